@@ -1,0 +1,1 @@
+//! The nodefit engine.
