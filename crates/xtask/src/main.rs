@@ -1,0 +1,41 @@
+//! `cargo xtask`: builds, serves, tests and measures nodefit.
+
+mod check;
+mod process;
+mod serve;
+mod site;
+mod tools;
+mod wasm;
+
+use anyhow::{Context, Result, bail};
+
+use crate::wasm::Build;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  serve [--dev] [--port N]   Build the planner and serve it on loopback (port 8080)
+  dist [--dev]               Write the static site to dist/
+  test [STEP]...             Run every check, or only: lint, rust, browser
+
+--dev builds quickly, without optimisation, the offline file or the npm package.";
+
+fn main() -> Result<()> {
+    std::env::set_current_dir(process::workspace_root()?)?;
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let mut words: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let build = if words.contains(&"--dev") { Build::Dev } else { Build::Release };
+    words.retain(|word| *word != "--dev");
+
+    match words.as_slice() {
+        ["serve"] => serve::run(build, 8080),
+        ["serve", "--port", port] => serve::run(build, port.parse().context("--port takes a port number")?),
+        ["dist"] => site::write(build),
+        ["test", steps @ ..] => check::run(steps),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("cannot understand `{}`\n\n{USAGE}", arguments.join(" ")),
+    }
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./tests/browser/support/browser.js";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  testMatch: "*.spec.js",
+  workers: 1,
+  forbidOnly: true,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: { launchOptions, viewport: { width: 1360, height: 900 }, screenshot: "only-on-failure" },
+});
