@@ -1,0 +1,3 @@
+//! Which nodes to buy for an install.
+
+pub mod packing;
