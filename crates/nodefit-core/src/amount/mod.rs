@@ -1,0 +1,15 @@
+//! Integer amounts: how they are read, written and booked.
+
+mod display;
+pub mod ledger;
+mod quantity;
+mod ratio;
+mod resources;
+
+pub use display::{format_quantity, manifest_floor};
+pub use quantity::{QuantityError, parse_quantity, parse_quantity_exact, parse_typed};
+pub use ratio::{Ratio, RatioError};
+pub use resources::{CPU, DISK, MEMORY, PODS, Resources, is_size};
+
+pub const MIB: i64 = 1 << 20;
+pub const GIB: i64 = 1 << 30;

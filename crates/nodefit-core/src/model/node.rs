@@ -1,0 +1,148 @@
+use serde::{Deserialize, Serialize};
+
+use super::{CubeNode, INSTANCE_TYPE_LABEL, Labels, NomadNode, POOL_LABEL, ZONE_LABEL};
+use crate::ledger::{Allocatable, Capacity};
+use crate::{Name, Resources, is_default};
+
+const POOL_LABELS: [&str; 8] = [
+    POOL_LABEL,
+    "eks.amazonaws.com/nodegroup",
+    "cloud.google.com/gke-nodepool",
+    "kubernetes.azure.com/agentpool",
+    "agentpool",
+    "karpenter.sh/nodepool",
+    "alpha.eksctl.io/nodegroup-name",
+    "kops.k8s.io/instancegroup",
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Node {
+    pub name: Name,
+    pub size: NodeSize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub labels: Labels,
+    #[serde(skip_serializing_if = "is_default")]
+    pub taints: Vec<Taint>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cordoned: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub not_ready: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub usage: Usage,
+    /// Totals that the input states. The node holds the larger of these and its listed pods' requests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reported_held: Resources,
+    /// Totals of limits that the input states.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reported_limits: Resources,
+    /// How far free room may be off, either way, because the input was rounded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub leeway: Resources,
+    /// Measured load. The scheduler does not look at it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub live: Resources,
+    #[serde(skip_serializing_if = "is_default")]
+    pub nomad: Option<Box<NomadNode>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cube: Option<Box<CubeNode>>,
+}
+
+impl Node {
+    pub fn new(name: impl Into<Name>, size: NodeSize) -> Self {
+        Self { name: name.into(), size, ..Self::default() }
+    }
+
+    pub fn zone(&self) -> Option<&Name> {
+        self.labels.get(ZONE_LABEL).or_else(|| self.labels.get("failure-domain.beta.kubernetes.io/zone"))
+    }
+
+    pub fn instance_type(&self) -> Option<&Name> {
+        self.labels.get(INSTANCE_TYPE_LABEL).or_else(|| self.labels.get("beta.kubernetes.io/instance-type"))
+    }
+
+    /// The pool, by whichever label the provider uses for it.
+    pub fn pool(&self) -> Option<&Name> {
+        POOL_LABELS.iter().find_map(|key| self.labels.get(key))
+    }
+}
+
+/// A node's size. The constructors make an importer say which stage of the ledger its numbers are at.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct NodeSize {
+    allocatable: Resources,
+    #[serde(skip_serializing_if = "is_default")]
+    capacity: Resources,
+}
+
+impl NodeSize {
+    /// From amounts that are already net of the reservation. `capacity` holds whichever totals are known.
+    pub fn from_allocatable(allocatable: Resources, capacity: Resources) -> Self {
+        Self { allocatable, capacity }
+    }
+
+    /// From totals, with the reservation still to subtract.
+    pub fn from_capacity(capacity: Resources, reserved: &Resources) -> Self {
+        let net =
+            |(name, total): (&Name, i64)| (name.clone(), Capacity::new(total).reserve(reserved.amount(name)).get());
+        Self { allocatable: capacity.iter().map(net).collect(), capacity }
+    }
+
+    pub fn allocatable(&self) -> &Resources {
+        &self.allocatable
+    }
+
+    /// The totals that are known.
+    pub fn capacity(&self) -> &Resources {
+        &self.capacity
+    }
+
+    /// The total, which is the allocatable amount when nothing more is known.
+    pub(crate) fn capacity_of(&self, resource: &str) -> Option<Capacity> {
+        self.capacity.get(resource).or_else(|| self.allocatable.get(resource)).map(Capacity::new)
+    }
+
+    /// What is allocatable as the node stands, or with `reserved` in place of its own reservation.
+    pub(crate) fn allocatable_of(&self, resource: &str, reserved: Option<i64>) -> Option<Allocatable> {
+        match reserved {
+            Some(reserved) => self.capacity_of(resource).map(|capacity| capacity.reserve(reserved)),
+            None => self.allocatable.get(resource).map(Allocatable::reported),
+        }
+    }
+}
+
+/// Where knowledge of what a node holds comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Usage {
+    /// The snapshot's pods, so it is known only when their list is complete.
+    #[default]
+    FromPods,
+    /// `reported_held`. A resource that it leaves out is unknown.
+    Reported,
+    /// `reported_held` is only a lower bound.
+    AtLeast,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Taint {
+    pub key: Name,
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: Name,
+    pub effect: TaintEffect,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub enum TaintEffect {
+    #[default]
+    NoSchedule,
+    PreferNoSchedule,
+    NoExecute,
+}

@@ -1,0 +1,112 @@
+//! A snapshot as data: in slices to cross from a worker to the page, or whole in a stored document.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Facts, Footprint, Node, Pod, PodStatus, Snapshot, SnapshotBuilder, Template};
+use crate::{Name, is_default};
+
+const NODES_PER_PART: usize = 250;
+const PODS_PER_PART: usize = 1000;
+
+/// Some or all of a snapshot. Pods refer to the part's own templates and footprints by position.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct SnapshotPart {
+    #[serde(skip_serializing_if = "is_default")]
+    facts: Option<Facts>,
+    #[serde(skip_serializing_if = "is_default")]
+    nodes: Vec<Arc<Node>>,
+    #[serde(skip_serializing_if = "is_default")]
+    templates: Vec<Arc<Template>>,
+    #[serde(skip_serializing_if = "is_default")]
+    footprints: Vec<Arc<Footprint>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pods: Vec<StoredPod>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+struct StoredPod {
+    name: Name,
+    #[serde(skip_serializing_if = "is_default")]
+    id: Name,
+    template: usize,
+    footprint: usize,
+    status: PodStatus,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the stored cluster is damaged: pod \"{0}\" refers to a template that is not there")]
+pub struct DamagedPart(Name);
+
+impl SnapshotPart {
+    fn new(facts: Option<&Facts>, nodes: &[Arc<Node>], pods: &[Arc<Pod>]) -> Self {
+        let mut part = Self { facts: facts.cloned(), nodes: nodes.to_vec(), ..Self::default() };
+        let (mut template_at, mut footprint_at) = (FxHashMap::default(), FxHashMap::default());
+        for pod in pods {
+            part.pods.push(StoredPod {
+                name: pod.name.clone(),
+                id: pod.id.clone(),
+                template: position(&mut part.templates, &mut template_at, &pod.template),
+                footprint: position(&mut part.footprints, &mut footprint_at, &pod.footprint),
+                status: pod.status.clone(),
+            });
+        }
+        part
+    }
+}
+
+fn position<T>(table: &mut Vec<Arc<T>>, known: &mut FxHashMap<usize, usize>, shared: &Arc<T>) -> usize {
+    *known.entry(Arc::as_ptr(shared).addr()).or_insert_with(|| {
+        table.push(shared.clone());
+        table.len() - 1
+    })
+}
+
+impl Snapshot {
+    /// Slices small enough to decode between frames.
+    pub fn parts(&self) -> impl Iterator<Item = SnapshotPart> {
+        let nodes = self.nodes.chunks(NODES_PER_PART).map(|nodes| SnapshotPart::new(None, nodes, &[]));
+        let pods = self.pods.chunks(PODS_PER_PART).map(|pods| SnapshotPart::new(None, &[], pods));
+        std::iter::once(SnapshotPart::new(Some(&self.facts), &[], &[])).chain(nodes).chain(pods)
+    }
+
+    /// All of it as one part.
+    pub fn to_part(&self) -> SnapshotPart {
+        SnapshotPart::new(Some(&self.facts), &self.nodes, &self.pods)
+    }
+
+    pub fn from_part(part: SnapshotPart) -> Result<Self, DamagedPart> {
+        let mut builder = SnapshotBuilder::default();
+        builder.add_part(part)?;
+        Ok(builder.finish())
+    }
+}
+
+impl SnapshotBuilder {
+    pub fn add_part(&mut self, part: SnapshotPart) -> Result<(), DamagedPart> {
+        if let Some(facts) = part.facts {
+            self.facts = facts;
+        }
+        part.nodes.into_iter().for_each(|node| self.add_shared_node(node));
+        let templates: Vec<_> =
+            part.templates.into_iter().map(|template| self.share_template(Arc::unwrap_or_clone(template))).collect();
+        let footprints: Vec<_> = part
+            .footprints
+            .into_iter()
+            .map(|footprint| self.share_footprint(Arc::unwrap_or_clone(footprint)))
+            .collect();
+        for StoredPod { name, id, template, footprint, status } in part.pods {
+            let Some((template, footprint)) = templates.get(template).zip(footprints.get(footprint)) else {
+                return Err(DamagedPart(name));
+            };
+            self.add_pod(Pod { name, id, template: template.clone(), footprint: footprint.clone(), status });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Footprint, Template};
+use crate::{Name, is_default};
+
+/// A pod, or a Nomad allocation. Replicas share their template and footprint.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pod {
+    pub name: Name,
+    /// Tells apart Nomad allocations that have one name.
+    pub id: Name,
+    pub template: Arc<Template>,
+    pub footprint: Arc<Footprint>,
+    pub status: PodStatus,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct PodStatus {
+    /// The node it is bound to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub node: Option<Name>,
+    /// The node that preemption is clearing for it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub nominated_node: Option<Name>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub phase: Phase,
+    #[serde(skip_serializing_if = "is_default")]
+    pub terminating: bool,
+    /// Seconds since 1970.
+    #[serde(skip_serializing_if = "is_default")]
+    pub created: Option<i64>,
+    /// Seconds since 1970.
+    #[serde(skip_serializing_if = "is_default")]
+    pub started: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub crash_looping: bool,
+    /// The most restarts of any one container.
+    #[serde(skip_serializing_if = "is_default")]
+    pub restarts: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    Pending,
+    #[default]
+    Running,
+    /// Succeeded or failed: it holds nothing.
+    Finished,
+}
+
+impl Pod {
+    /// `namespace/name`, or the allocation's name on Nomad.
+    pub fn full_name(&self) -> String {
+        match self.template.nomad {
+            Some(_) => self.name.to_string(),
+            None => format!("{}/{}", self.template.namespace, self.name),
+        }
+    }
+
+    /// The name of the workload it is a replica of, or its own when it has no owner.
+    pub fn workload_name(&self) -> &Name {
+        self.template.owner.as_ref().map_or(&self.name, |owner| &owner.name)
+    }
+}

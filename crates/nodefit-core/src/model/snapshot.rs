@@ -1,0 +1,106 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ArmadaConfig, CubeConfig, DisruptionBudget, Envelope, Namespace, Node, NomadConfig, Pod, PriorityClass,
+    RuntimeClass,
+};
+use crate::{Warning, is_default};
+
+/// A cluster at one moment. [`SnapshotBuilder`](super::SnapshotBuilder) makes one; what-ifs never change it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    pub(super) nodes: Vec<Arc<Node>>,
+    pub(super) pods: Vec<Arc<Pod>>,
+    pub(super) facts: Facts,
+}
+
+impl Snapshot {
+    /// In input order.
+    pub fn nodes(&self) -> &[Arc<Node>] {
+        &self.nodes
+    }
+
+    pub fn pods(&self) -> &[Arc<Pod>] {
+        &self.pods
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn platform(&self) -> Platform {
+        self.facts.platform
+    }
+}
+
+/// Everything in a snapshot that is neither a node nor a pod.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Facts {
+    pub platform: Platform,
+    pub pod_list: Coverage,
+    /// What was cut short or could not be read, a sentence each. With any gap, nothing is said to fit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gaps: Vec<String>,
+    /// What the reader should know about the input. Every report repeats them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub warnings: Vec<Warning>,
+    /// The newest timestamp in the input, in seconds since 1970. Ages are measured against it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub newest_time: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub priority_classes: Vec<PriorityClass>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub runtime_classes: Vec<RuntimeClass>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub namespaces: Vec<Namespace>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub budgets: Vec<DisruptionBudget>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub envelope: Option<Envelope>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub armada: Option<ArmadaConfig>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub nomad: Option<NomadConfig>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cube: Option<CubeConfig>,
+}
+
+/// Whose rules apply. A table of nodes follows Kubernetes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Platform {
+    #[default]
+    Kubernetes,
+    /// Kubernetes nodes under Armada's scheduler. A snapshot stays `kubernetes`; the question decides.
+    Armada,
+    Nomad,
+    CubeSandbox,
+}
+
+impl Platform {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kubernetes => "Kubernetes",
+            Self::Armada => "Armada",
+            Self::Nomad => "Nomad",
+            Self::CubeSandbox => "CubeSandbox",
+        }
+    }
+}
+
+/// How much of the cluster's pod list the input holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Coverage {
+    #[default]
+    Missing,
+    /// Cut short, or with a pod that could not be read.
+    Partial,
+    Complete,
+}

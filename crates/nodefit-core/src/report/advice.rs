@@ -1,0 +1,114 @@
+use serde::Serialize;
+
+use super::Verdict;
+use crate::{Change, Name, Ratio, Scenario};
+
+/// A change that was tried and makes everything fit.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Remedy {
+    pub kind: RemedyKind,
+    /// An instruction: "Shrink each replica to 4Gi memory".
+    pub label: String,
+    pub changes: Vec<Change>,
+}
+
+impl Remedy {
+    pub fn apply(&self, scenario: &mut Scenario) {
+        self.changes.iter().for_each(|change| scenario.apply(change));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum RemedyKind {
+    Wait,
+    Reorder,
+    Shrink,
+    FewerReplicas,
+    Tolerate,
+    Uncordon,
+    Relax,
+    GrowPool,
+    AddNodes,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Ratios {
+    pub cpu: Ratio,
+    pub memory: Ratio,
+}
+
+/// A corner of the CPU-by-memory region that fits. Everything below and left of it fits too.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Corner {
+    pub cpu: i64,
+    pub memory: i64,
+    /// The node that is tightest there.
+    pub node: Option<Name>,
+}
+
+/// What a slider changes. Ratios and growth are in percent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Slider {
+    /// One resource of the focused workload.
+    Request(Name),
+    Replicas,
+    CpuRatio,
+    MemoryRatio,
+    Growth,
+}
+
+/// A stretch of a slider with one verdict. It starts after the previous one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Stretch {
+    pub up_to: i64,
+    pub verdict: Verdict,
+}
+
+/// Whether everything still runs after losing any one node, or any one zone.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Resilience {
+    pub nodes: Survival,
+    /// Null when the nodes have no zones.
+    pub zones: Option<Survival>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Survival {
+    /// Null when missing data leaves it open.
+    pub survives: Option<bool>,
+    /// The answer as a sentence.
+    pub headline: String,
+    pub losses_tried: usize,
+    /// How many of them leave something Pending.
+    pub losses_failed: usize,
+    /// The loss that leaves most Pending, or else moves most.
+    pub worst: Option<Loss>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Loss {
+    /// The node or the zone.
+    pub name: Name,
+    pub displaced: usize,
+    pub pending: Vec<String>,
+}
+
+/// A workload that is already in the snapshot.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct RunningWorkload {
+    /// `namespace/name`.
+    pub name: Name,
+    pub kind: crate::Kind,
+    pub replicas: u32,
+    pub requests: super::Amounts,
+}

@@ -1,0 +1,164 @@
+//! The answers. Amounts are integers: millicores (MHz on Nomad), bytes or counts.
+
+mod advice;
+mod amounts;
+mod node;
+mod readiness;
+mod reasons;
+mod verdict;
+
+use serde::{Deserialize, Serialize};
+
+pub use advice::*;
+pub use amounts::*;
+pub use node::*;
+pub use readiness::*;
+pub use reasons::*;
+pub use verdict::*;
+
+use crate::{Name, Platform, Ratio};
+
+pub const REPORT_VERSION: u32 = 1;
+
+/// Everything that `nodefit check` says.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Report {
+    pub version: u32,
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// The nodes that take the first replica now.
+    pub feasible_nodes: Vec<Name>,
+    pub nodes: Vec<NodeReport>,
+    pub remedies: Vec<Remedy>,
+    /// For a workload that lacks room, the least overcommit at which it fits.
+    pub smallest_ratio: Option<Ratios>,
+    /// For several workloads, the largest growth at which all of them fit.
+    pub growth_ceiling: Option<Ratio>,
+    /// Room at each priority, lowest first.
+    pub levels: Vec<Level>,
+}
+
+/// The part of a report that is quick enough to follow a slider.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Summary {
+    pub platform: Platform,
+    pub verdict: Verdict,
+    /// The verdict with no what-if ratios, reservations or edits.
+    pub verdict_today: Verdict,
+    /// The verdict as one plain sentence.
+    pub headline: String,
+    /// The limit that binds, as a sentence.
+    pub detail: String,
+    /// For a refusal, whether it is proved or only that no placement was found.
+    pub proof: Option<Proof>,
+    /// Copies of the focused workload that can be placed now without preemption. Null if unknown.
+    pub max_replicas: Option<u64>,
+    /// What kube-scheduler would say, when no node takes the first replica.
+    pub scheduler_message: Option<String>,
+    pub preemption: Option<Preemption>,
+    /// The jobs whose end would make room.
+    pub waits_for: Vec<String>,
+    /// The largest request per replica, changing that resource alone, at which all replicas fit now.
+    pub ceiling: Ceilings,
+    /// The ceiling as the value to write in the first container or task.
+    pub container_ceiling: Ceilings,
+    /// The node that sets each ceiling.
+    pub ceiling_nodes: ByResource<Name>,
+    /// When only a what-if ratio makes it fit, lower requests that fit on the real cluster.
+    pub requests_today: Option<Amounts>,
+    pub workloads: Vec<WorkloadOutcome>,
+    /// What became of the pods that edits moved. Null when none did.
+    pub displaced: Option<Displaced>,
+    pub pools: Vec<PoolOutcome>,
+    pub reasons: ReasonDigest,
+    /// Each set of alternatives that was tried, in order. Empty when there are none.
+    pub alternatives: Vec<Alternative>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Warning {
+    /// Stable, in kebab case.
+    pub code: Name,
+    pub message: String,
+}
+
+impl Warning {
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code: Name::new_static(code), message: message.into() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Preemption {
+    /// Where the first replica goes.
+    pub node: Name,
+    /// Those evicted for all replicas, sorted: `namespace/name`, or Nomad allocation names.
+    pub victims: Vec<String>,
+    /// How many of the evictions break a disruption budget.
+    pub budget_violations: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct WorkloadOutcome {
+    pub name: Name,
+    /// One replica's requests as the scheduler counts them.
+    pub requests: Amounts,
+    pub priority: i32,
+    /// Replicas that must be placed, surge included.
+    pub asked: u32,
+    /// Replicas that get a node. A job with a range of tasks may get more than it must have.
+    pub placed: u32,
+    /// Where they land.
+    pub nodes: Vec<Landing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Landing {
+    pub node: Name,
+    pub replicas: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Displaced {
+    pub moved: Vec<Move>,
+    /// Pods that find no node.
+    pub pending: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Move {
+    pub pod: String,
+    /// Null for a new replica.
+    pub from: Option<Name>,
+    pub to: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct PoolOutcome {
+    pub name: Name,
+    pub total: i64,
+    /// Null when unknown.
+    pub used: Option<i64>,
+    pub needed: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Alternative {
+    /// The requests tried, for each workload that has alternatives.
+    pub requests: Vec<Amounts>,
+    pub verdict: Verdict,
+    /// The rest of the report is about this one.
+    pub chosen: bool,
+    pub reasons: ReasonDigest,
+}

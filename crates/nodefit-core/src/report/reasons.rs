@@ -1,0 +1,238 @@
+//! Why nodes refuse a workload. Each (node, resource, code) is kept once, in first-seen order.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::{Name, Platform};
+
+/// How many nodes people are shown.
+const SHOWN_NODES: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    /// The node would be short even if it were empty.
+    TooSmall,
+    OverCommitted,
+    HeldByJob,
+    HeldByNonPreemptible,
+    LoadGuard,
+    CountCap,
+    PoolExhausted,
+    NotReady,
+    Cordoned,
+    Taint,
+    Selector,
+    HostPort,
+    Spread,
+    /// The node lacks a label that a spread or uniformity rule needs.
+    MissingLabel,
+    PodAffinity,
+    PodAntiAffinity,
+    /// A running pod's anti-affinity keeps the workload away.
+    ExistingAntiAffinity,
+    DomainLimit,
+    /// The platform refuses the request before it looks at any node.
+    Rejected,
+}
+
+impl Code {
+    /// What is wrong with a node, to follow "3 nodes:".
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::TooSmall => "too small",
+            Self::OverCommitted => "over-committed",
+            Self::HeldByJob => "held by a job",
+            Self::HeldByNonPreemptible => "held by non-preemptible work",
+            Self::LoadGuard => "refused by a load guard",
+            Self::CountCap => "at the count cap",
+            Self::PoolExhausted => "shared pool exhausted",
+            Self::NotReady => "not ready",
+            Self::Cordoned => "cordoned",
+            Self::Taint => "taint not tolerated",
+            Self::Selector => "not selected",
+            Self::HostPort => "host port in use",
+            Self::Spread => "topology spread limit",
+            Self::MissingLabel => "topology label missing",
+            Self::PodAffinity => "pod affinity not met",
+            Self::PodAntiAffinity => "pod anti-affinity",
+            Self::ExistingAntiAffinity => "a running pod's anti-affinity",
+            Self::DomainLimit => "distinct hosts or property limit",
+            Self::Rejected => "rejected by the platform",
+        }
+    }
+}
+
+/// The amounts are null for a reason that is not about a resource.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Reason {
+    pub code: Code,
+    pub resource: Option<Name>,
+    pub needed: Option<i64>,
+    pub available: Option<i64>,
+    pub missing: Option<i64>,
+    /// The taint, label or rule at fault.
+    pub detail: Option<Name>,
+}
+
+impl Reason {
+    pub fn rule(code: Code, detail: Option<Name>) -> Self {
+        Self { code, resource: None, needed: None, available: None, missing: None, detail }
+    }
+
+    pub fn shortage(code: Code, resource: Name, needed: i64, available: i64) -> Self {
+        let available = available.max(0);
+        let missing = Some(needed.saturating_sub(available).max(0));
+        Self { code, resource: Some(resource), needed: Some(needed), available: Some(available), missing, detail: None }
+    }
+
+    /// For people: "memory over-committed: needs 8Gi, 4Gi available, 4Gi missing".
+    pub fn describe(&self, platform: Platform) -> String {
+        let label = label(self.code, self.resource.as_ref(), platform);
+        match (&self.resource, self.needed, self.available, self.missing, &self.detail) {
+            (Some(resource), Some(needed), Some(available), Some(missing), _) => {
+                let [needed, available, missing] =
+                    [needed, available, missing].map(|amount| platform.show(resource, amount));
+                format!("{label}: needs {needed}, {available} available, {missing} missing")
+            }
+            (.., Some(detail)) => format!("{label}: {detail}"),
+            _ => label,
+        }
+    }
+}
+
+fn label(code: Code, resource: Option<&Name>, platform: Platform) -> String {
+    match resource {
+        Some(resource) => format!("{} {}", platform.resource_name(resource), code.label()),
+        None => code.label().to_owned(),
+    }
+}
+
+/// The reasons of one attempt to place a workload, however many plans it tries.
+#[derive(Clone, Debug, Default)]
+pub struct ReasonSet {
+    main: Option<Reason>,
+    entries: Vec<Entry>,
+    /// Each node's newest entry. A node has few, so finding a repeat takes constant time.
+    newest: FxHashMap<Name, usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    node: Name,
+    reason: Reason,
+    previous: Option<usize>,
+}
+
+impl ReasonSet {
+    /// Records a reason unless the node has one with that resource and code.
+    pub fn insert(&mut self, node: &Name, reason: Reason) {
+        let at = self.entries.len();
+        let newest = self.newest.entry(node.clone()).or_insert(at);
+        let previous = Some(*newest).filter(|&newest| newest != at);
+        let is_repeat = |known: &Entry| known.reason.code == reason.code && known.reason.resource == reason.resource;
+        if !chain(&self.entries, previous).any(is_repeat) {
+            *newest = at;
+            self.entries.push(Entry { node: node.clone(), reason, previous });
+        }
+    }
+
+    /// Records what blocks the workload as a whole, and clears the nodes' reasons.
+    pub fn set_main(&mut self, reason: Reason) {
+        *self = Self { main: Some(reason), ..Self::default() };
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// In first-seen order.
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, &Reason)> {
+        self.entries.iter().map(|entry| (&entry.node, &entry.reason))
+    }
+
+    pub fn of_node(&self, node: &str) -> Vec<Reason> {
+        let newest_first = chain(&self.entries, self.newest.get(node).copied());
+        let mut reasons: Vec<_> = newest_first.map(|entry| entry.reason.clone()).collect();
+        reasons.reverse();
+        reasons
+    }
+
+    /// What people are shown.
+    pub fn digest(&self) -> ReasonDigest {
+        let mut digest = ReasonDigest { main: self.main.clone(), ..ReasonDigest::default() };
+        let mut is_shown = Vec::with_capacity(self.entries.len());
+        for entry in &self.entries {
+            let shown = entry.previous.map_or(digest.nodes.len() < SHOWN_NODES, |previous| is_shown[previous]);
+            is_shown.push(shown);
+            count(&mut digest.tally, &entry.reason);
+            if !shown {
+                count(&mut digest.omitted, &entry.reason);
+            } else if entry.previous.is_none() {
+                digest.nodes.push(NodeReasons { name: entry.node.clone(), reasons: self.of_node(&entry.node) });
+            }
+        }
+        digest.omitted_nodes = self.newest.len() - digest.nodes.len();
+        digest
+    }
+}
+
+fn chain(entries: &[Entry], newest: Option<usize>) -> impl Iterator<Item = &Entry> {
+    std::iter::successors(newest.map(|at| &entries[at]), |entry| entry.previous.map(|at| &entries[at]))
+}
+
+fn count(tallies: &mut Vec<Tally>, reason: &Reason) {
+    match tallies.iter_mut().find(|tally| tally.code == reason.code && tally.resource == reason.resource) {
+        Some(tally) => tally.nodes += 1,
+        None => tallies.push(Tally { code: reason.code, resource: reason.resource.clone(), nodes: 1 }),
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ReasonDigest {
+    /// What blocks the workload as a whole.
+    pub main: Option<Reason>,
+    /// Over all nodes, in first-seen order.
+    pub tally: Vec<Tally>,
+    /// The first 50 nodes that have a reason.
+    pub nodes: Vec<NodeReasons>,
+    /// The reasons of the other nodes.
+    pub omitted: Vec<Tally>,
+    pub omitted_nodes: usize,
+}
+
+impl ReasonDigest {
+    /// The reason found on most nodes; the first seen wins a tie.
+    pub fn commonest(&self) -> Option<&Tally> {
+        self.tally.iter().rev().max_by_key(|tally| tally.nodes)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Tally {
+    pub code: Code,
+    pub resource: Option<Name>,
+    pub nodes: usize,
+}
+
+impl Tally {
+    /// For people: "memory over-committed".
+    pub fn label(&self, platform: Platform) -> String {
+        label(self.code, self.resource.as_ref(), platform)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct NodeReasons {
+    pub name: Name,
+    pub reasons: Vec<Reason>,
+}

@@ -1,0 +1,163 @@
+use serde::{Deserialize, Serialize};
+
+use super::Scenario;
+use crate::{Labels, Name, Resources, Toleration, is_default};
+
+/// A what-if about the cluster. Pods that lose their place are placed again under their own rules.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Edit {
+    /// New nodes, which get the cluster's DaemonSets.
+    AddNodes {
+        count: u32,
+        /// The node whose size, labels and taints they copy.
+        #[serde(default, skip_serializing_if = "is_default")]
+        like: Option<Name>,
+        /// Amounts that differ from the copied node's.
+        #[serde(default, skip_serializing_if = "is_default")]
+        allocatable: Resources,
+        #[serde(default, skip_serializing_if = "is_default")]
+        labels: Labels,
+    },
+    /// The node is lost.
+    RemoveNode {
+        node: Name,
+    },
+    /// The node is emptied and removed. Unlike a loss, disruption budgets can hold it up.
+    Drain {
+        node: Name,
+    },
+    Cordon {
+        node: Name,
+    },
+    Uncordon {
+        node: Name,
+    },
+    /// Pods that no longer fit, lowest priority first, are placed again.
+    ResizeNode {
+        node: Name,
+        allocatable: Resources,
+    },
+    LoseZone {
+        zone: Name,
+    },
+    /// New requests for each replica of a running workload, named as `namespace/name`.
+    ResizeWorkload {
+        workload: Name,
+        requests: Resources,
+    },
+    ScaleWorkload {
+        workload: Name,
+        replicas: u32,
+    },
+    /// Running workloads or pods that have finished or been stopped.
+    Finish {
+        workloads: Vec<Name>,
+    },
+}
+
+/// One step of a remedy. Workloads are given by position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Change {
+    Requests {
+        workload: usize,
+        requests: Resources,
+    },
+    Replicas {
+        workload: usize,
+        replicas: u32,
+    },
+    Tolerate {
+        workload: usize,
+        tolerations: Vec<Toleration>,
+    },
+    Relax {
+        workload: usize,
+        rule: PlacementRule,
+    },
+    /// Makes the workloads arrive in this order.
+    Reorder {
+        workloads: Vec<usize>,
+    },
+    PoolTotal {
+        pool: Name,
+        total: i64,
+    },
+    Edit(Edit),
+}
+
+/// A rule that a workload can do without.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum PlacementRule {
+    /// The node selector and node affinity.
+    #[default]
+    NodeSelector,
+    HostPorts,
+    PodAffinity,
+    PodAntiAffinity,
+    Spread,
+    DomainLimits,
+    Uniformity,
+    TasksPerNode,
+}
+
+impl Scenario {
+    /// Applies a change. One that names a workload the scenario lacks does nothing.
+    pub fn apply(&mut self, change: &Change) {
+        match change {
+            Change::Requests { workload, requests } => {
+                self.workloads.get_mut(*workload).into_iter().for_each(|found| found.requests.overlay(requests));
+            }
+            Change::Replicas { workload, replicas } => {
+                if let Some(found) = self.workloads.get_mut(*workload) {
+                    found.replicas = *replicas;
+                    found.autoscaler_max =
+                        found.autoscaler_max.map(|most| if self.autoscale { *replicas } else { most });
+                }
+            }
+            Change::Tolerate { workload, tolerations } => {
+                if let Some(found) = self.workloads.get_mut(*workload) {
+                    found.template.tolerations.extend_from_slice(tolerations);
+                }
+            }
+            Change::Relax { workload, rule } => self.relax(*workload, *rule),
+            Change::Reorder { workloads } => {
+                if workloads.len() == self.workloads.len() && (0..workloads.len()).all(|at| workloads.contains(&at)) {
+                    self.focus = workloads.iter().position(|&at| at == self.focus).unwrap_or(0);
+                    self.workloads = workloads.iter().map(|&at| self.workloads[at].clone()).collect();
+                }
+            }
+            Change::PoolTotal { pool, total } => match self.pools.iter_mut().find(|known| known.name == *pool) {
+                Some(known) => known.total = Some(*total),
+                None => self.pools.push(super::SharedPool { name: pool.clone(), total: Some(*total), used: None }),
+            },
+            Change::Edit(edit) => self.edits.push(edit.clone()),
+        }
+    }
+
+    fn relax(&mut self, position: usize, rule: PlacementRule) {
+        let Some(workload) = self.workloads.get_mut(position) else { return };
+        let template = &mut workload.template;
+        match rule {
+            PlacementRule::NodeSelector => {
+                (template.node_selector, template.node_affinity, template.node_name) = Default::default();
+            }
+            PlacementRule::HostPorts => template.host_ports.clear(),
+            PlacementRule::PodAffinity => template.pod_affinity.clear(),
+            PlacementRule::PodAntiAffinity => template.pod_anti_affinity.clear(),
+            PlacementRule::Spread => template.spread.clear(),
+            PlacementRule::DomainLimits => template.domain_limits.clear(),
+            PlacementRule::TasksPerNode => workload.tasks_per_node = None,
+            PlacementRule::Uniformity => {
+                let id = workload.gang.as_ref().map(|gang| gang.id.clone());
+                let gangs = self.workloads.iter_mut().filter_map(|member| member.gang.as_mut());
+                gangs.filter(|gang| Some(&gang.id) == id.as_ref()).for_each(|gang| gang.uniform_by = None);
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The question put to a snapshot.
+
+mod document;
+mod edit;
+mod policy;
+mod sizing;
+mod workload;
+
+use serde::{Deserialize, Serialize};
+
+pub use document::*;
+pub use edit::*;
+pub use policy::*;
+pub use sizing::*;
+pub use workload::*;
+
+use crate::{Name, Ratio, Resources, is_default};
+
+/// The most replicas that a scenario may ask for, after growth.
+pub const MAX_REPLICAS: u32 = 1_000_000;
+/// The most nodes that a scenario's edits may add.
+pub const MAX_ADDED_NODES: u32 = 20_000;
+
+/// What to place, under which policy, after which changes to the cluster.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Scenario {
+    /// In order of arrival. With none, the question is whether the cluster survives the edits.
+    pub workloads: Vec<Workload>,
+    /// The position of the workload that `max_replicas` and the ceilings are about.
+    #[serde(skip_serializing_if = "is_default")]
+    pub focus: usize,
+    /// Multiplies every workload's replicas, rounding up.
+    #[serde(skip_serializing_if = "is_default")]
+    pub growth: Ratio,
+    /// Asks for each autoscaler's maximum.
+    #[serde(skip_serializing_if = "is_default")]
+    pub autoscale: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub policy: Policy,
+    /// Nodes whose usage is not given hold nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub empty: bool,
+    /// Applied in order, before the workloads arrive.
+    #[serde(skip_serializing_if = "is_default")]
+    pub edits: Vec<Edit>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub protect: Protection,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pools: Vec<SharedPool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub readiness: ReadinessSettings,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sizing: SizingOptions,
+}
+
+impl Scenario {
+    pub fn of(workload: Workload) -> Self {
+        Self { workloads: vec![workload], ..Self::default() }
+    }
+
+    /// The workload that `max_replicas` and the ceilings are about.
+    pub fn focused(&self) -> Option<&Workload> {
+        self.workloads.get(self.focus).or(self.workloads.first())
+    }
+
+    /// A workload's replicas after autoscaling and growth.
+    pub fn replicas_of(&self, workload: &Workload) -> u32 {
+        let base = workload.autoscaler_max.filter(|_| self.autoscale).unwrap_or(0).max(workload.replicas);
+        u32::try_from(self.growth.times_up(base.into())).unwrap_or(u32::MAX)
+    }
+}
+
+/// Pods that are not to be evicted, whatever their priority.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Protection {
+    #[serde(skip_serializing_if = "is_default")]
+    pub priority_classes: Vec<Name>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub namespaces: Vec<Name>,
+}
+
+/// A resource that belongs to the whole cluster, such as licences. Workloads request it by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct SharedPool {
+    pub name: Name,
+    /// Absent to take the quantity in Armada's config.
+    #[serde(skip_serializing_if = "is_default")]
+    pub total: Option<i64>,
+    /// Absent when unknown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub used: Option<i64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct ReadinessSettings {
+    /// Whose pods' health counts. Empty for all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub namespaces: Vec<Name>,
+    /// The workload runs on CPU when it gets no GPU.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gpu_fallback: bool,
+    /// Kept back from recommended sizes. It plays no part in the verdict.
+    #[serde(skip_serializing_if = "is_default")]
+    pub margin: Resources,
+}
+
+/// Why a scenario cannot be put to a snapshot.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ScenarioError {
+    #[error("the snapshot has no node named \"{0}\"")]
+    UnknownNode(Name),
+    #[error("the snapshot has no node in zone \"{0}\"")]
+    UnknownZone(Name),
+    #[error("the snapshot has no running workload or pod named \"{0}\"; write it as NAMESPACE/NAME")]
+    UnknownWorkload(Name),
+    #[error("the shared pool \"{0}\" has no total")]
+    PoolWithoutTotal(Name),
+    #[error("the scenario asks for more than {MAX_REPLICAS} replicas, which is the limit")]
+    TooManyReplicas,
+    #[error("the scenario adds more than {MAX_ADDED_NODES} nodes, which is the limit")]
+    TooManyNodes,
+}

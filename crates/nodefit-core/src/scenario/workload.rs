@@ -1,0 +1,115 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Footprint, Kind, Labels, Name, PodTerm, Resources, Selector, Spread, Template, is_default};
+
+/// Replicas of one shape.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Workload {
+    pub name: Name,
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: Kind,
+    /// How many must be placed. A DaemonSet ignores it.
+    pub replicas: u32,
+    /// One replica's requests. Each replaces what `footprint` comes to for its resource.
+    #[serde(skip_serializing_if = "is_default")]
+    pub requests: Resources,
+    /// A manifest's containers.
+    #[serde(skip_serializing_if = "is_default")]
+    pub footprint: Footprint,
+    #[serde(skip_serializing_if = "is_default")]
+    pub template: Template,
+    /// A job starts with `replicas` tasks and takes as many as it can up to this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_tasks: Option<u32>,
+    /// Exactly this many on each node that is used, and the remainder on one more.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tasks_per_node: Option<u32>,
+    /// Requests to try in order when the workload's own do not fit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub alternatives: Vec<Resources>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub gang: Option<Gang>,
+    /// The most replicas that its autoscaler may ask for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub autoscaler_max: Option<u32>,
+    /// The running workload or pod that this one replaces, as `namespace/name`. Its room is given back first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resize: Option<Name>,
+    /// Extra replicas that a rolling update runs at once. They need room too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub surge: u32,
+}
+
+impl Default for Workload {
+    fn default() -> Self {
+        Self {
+            name: Name::new_static("workload"),
+            kind: Kind::Envelope,
+            replicas: 1,
+            requests: Resources::default(),
+            footprint: Footprint::default(),
+            template: Template::default(),
+            max_tasks: None,
+            tasks_per_node: None,
+            alternatives: Vec::new(),
+            gang: None,
+            autoscaler_max: None,
+            resize: None,
+            surge: 0,
+        }
+    }
+}
+
+/// Workloads with one id are placed all together or not at all: a gang, or a compound request.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Gang {
+    pub id: Name,
+    /// All members land on nodes that share one value of this label.
+    #[serde(skip_serializing_if = "is_default")]
+    pub uniform_by: Option<Name>,
+}
+
+impl Workload {
+    pub fn envelope(requests: Resources, replicas: u32) -> Self {
+        Self { requests, replicas, ..Self::default() }
+    }
+
+    /// One replica's requests, before a runtime class adds its overhead.
+    pub fn effective_requests(&self) -> Resources {
+        let mut requests = self.footprint.requests();
+        requests.overlay(&self.requests);
+        requests
+    }
+
+    /// Allows at most one replica in each domain of a node label, by anti-affinity to its own kind.
+    pub fn keep_apart(&mut self, topology_key: &str) {
+        let selector = Some(self.own_selector());
+        self.template.pod_anti_affinity.push(PodTerm {
+            topology_key: topology_key.into(),
+            selector,
+            ..PodTerm::default()
+        });
+    }
+
+    /// Spreads the replicas evenly over the domains of a node label.
+    pub fn spread_over(&mut self, topology_key: &str) {
+        let selector = Some(self.own_selector());
+        self.template.spread.push(Spread {
+            topology_key: topology_key.into(),
+            max_skew: 1,
+            selector,
+            ..Spread::default()
+        });
+    }
+
+    fn own_selector(&mut self) -> Selector {
+        if self.template.labels.is_empty() {
+            self.template.labels = Labels::from_iter([("nodefit/workload", self.name.clone())]);
+        }
+        Selector::of(self.template.labels.clone())
+    }
+}
