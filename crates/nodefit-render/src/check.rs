@@ -1,0 +1,197 @@
+//! The answer to "does it fit?".
+
+use nodefit_core::{
+    CPU, Ceilings, MEMORY, MIB, PODS, Platform, Proof, Report, Summary, Verdict, WorkloadOutcome, format_quantity,
+    manifest_floor,
+};
+
+use crate::phrase::{self, SHOWN, UNKNOWN};
+use crate::{Page, Table, count, nodes, reasons};
+
+/// The verdict first, then what to do about it, then the working.
+pub fn check(report: &Report) -> Page {
+    let summary = &report.summary;
+    let mut page = Page::new(&phrase::title(summary.verdict.label(), &summary.headline));
+    page.paragraph(&summary.detail).list(facts(report));
+    page.heading("Warnings").list(phrase::warnings(&summary.warnings));
+    page.heading("Remedies").list(phrase::remedies(&report.remedies));
+    write_consequences(&mut page, summary);
+    page.heading("Workloads").table(workloads_table(summary));
+    page.heading("Shared pools").table(pools_table(summary));
+    page.heading("Ceiling per replica").table(ceiling_table(summary));
+    page.code("yaml", &resources_block(summary.platform, &summary.container_ceiling));
+    page.heading("Room by priority").table(levels_table(report));
+    write_nodes(&mut page, report);
+    page
+}
+
+fn facts(report: &Report) -> Vec<String> {
+    let summary = &report.summary;
+    let mut facts = Vec::new();
+    if summary.verdict_today != summary.verdict {
+        facts.push(format!("Verdict today, without the what-ifs: {}", summary.verdict_today.label()));
+    }
+    if let Some(requests) = &summary.requests_today {
+        facts.push(format!("Requests that fit today: {}", phrase::requests(summary.platform, requests)));
+    }
+    if !summary.workloads.is_empty() {
+        facts.push(format!("Most replicas: {}", summary.max_replicas.map_or(UNKNOWN.into(), |most| most.to_string())));
+        facts.push(format!("Feasible nodes: {} of {}", report.feasible_nodes.len(), report.nodes.len()));
+    }
+    facts.extend(summary.proof.map(|proof| {
+        match proof {
+            Proof::Impossible => "Proof: no placement exists",
+            Proof::OrderDependent => "Proof: a placement exists, but not in this order of arrival",
+            Proof::NoPlacementFound => "Proof: none; no placement was found, though one may exist",
+        }
+        .to_owned()
+    }));
+    facts.extend(summary.scheduler_message.iter().map(|message| format!("Scheduler message: {message}")));
+    let ratios = report.smallest_ratio.iter();
+    facts.extend(ratios.map(|ratio| format!("Smallest ratio that fits: CPU {}, memory {}", ratio.cpu, ratio.memory)));
+    facts.extend(report.growth_ceiling.map(|growth| format!("Growth ceiling: {growth}x")));
+    facts
+}
+
+/// What happens to the pods that are already there.
+fn write_consequences(page: &mut Page, summary: &Summary) {
+    if let Some(preemption) = &summary.preemption {
+        let mut sentence = format!("The first replica goes to {}.", preemption.node);
+        if preemption.budget_violations > 0 {
+            let evictions = count(preemption.budget_violations as usize, "eviction");
+            sentence += &format!(" {evictions} would break a disruption budget.");
+        }
+        page.heading("Evicted").paragraph(&sentence).list(phrase::first_of(&preemption.victims, SHOWN));
+    }
+    page.heading("Waits for").list(phrase::first_of(&summary.waits_for, SHOWN));
+    if let Some(displaced) = &summary.displaced {
+        page.heading("Left Pending").list(phrase::first_of(&displaced.pending, SHOWN));
+        let moves = displaced.moved.iter().map(|step| match &step.from {
+            Some(from) => format!("{}: from {from} to {}", step.pod, step.to),
+            None => format!("{}: new on {}", step.pod, step.to),
+        });
+        page.heading("Placed again").list(phrase::first_of(&moves.collect::<Vec<_>>(), SHOWN));
+    }
+}
+
+fn write_nodes(page: &mut Page, report: &Report) {
+    let summary = &report.summary;
+    let platform = summary.platform;
+    // Reasons and room together name at most 50 nodes, so a large cluster gets the one that bears on the verdict.
+    let is_small = report.nodes.len() <= SHOWN;
+    let shows_reasons = is_small || (summary.verdict != Verdict::Fits && !summary.reasons.tally.is_empty());
+    for (at, alternative) in summary.alternatives.iter().enumerate() {
+        let requests: Vec<_> = alternative.requests.iter().map(|each| phrase::requests(platform, each)).collect();
+        let chosen = if alternative.chosen { " The rest of this report is about it." } else { "" };
+        page.heading(&format!("Alternative {}: {}", at + 1, requests.join(" and ")));
+        page.paragraph(&format!("{}.{chosen}", alternative.verdict.label()));
+        reasons::write(page, platform, &alternative.reasons);
+    }
+    if summary.alternatives.is_empty() {
+        page.heading("Reasons");
+        if shows_reasons {
+            reasons::write(page, platform, &summary.reasons);
+        } else {
+            reasons::write_tally(page, platform, &summary.reasons);
+        }
+    }
+    if is_small || !shows_reasons {
+        nodes::write_room(page, report);
+    }
+}
+
+/// Each workload, how much of it is placed, and where.
+pub fn workloads_table(summary: &Summary) -> Table {
+    let mut table = Table::new(&["Workload", "Each replica", "Asked", "Placed", "Where"]);
+    for workload in &summary.workloads {
+        table.row(vec![
+            workload.name.to_string(),
+            phrase::requests(summary.platform, &workload.requests),
+            workload.asked.to_string(),
+            workload.placed.to_string(),
+            landings(workload),
+        ]);
+    }
+    table
+}
+
+fn landings(workload: &WorkloadOutcome) -> String {
+    match workload.nodes.as_slice() {
+        [only] => only.node.to_string(),
+        many if many.len() > 3 => count(many.len(), "node"),
+        few => few.iter().map(|at| format!("{} ({})", at.node, at.replicas)).collect::<Vec<_>>().join(", "),
+    }
+}
+
+fn pools_table(summary: &Summary) -> Table {
+    let mut table = Table::new(&["Pool", "Total", "Used", "Needed"]);
+    for pool in &summary.pools {
+        let used = pool.used.map_or(UNKNOWN.into(), |used| used.to_string());
+        table.row(vec![pool.name.to_string(), pool.total.to_string(), used, pool.needed.to_string()]);
+    }
+    table
+}
+
+fn ceiling_table(summary: &Summary) -> Table {
+    let mut table = Table::new(&["Resource", "Ceiling", "First container", "Set by"]);
+    if summary.ceiling.iter().any(|(_, side)| side.is_some()) {
+        for (resource, &side) in summary.ceiling.iter() {
+            table.row(vec![
+                phrase::resource_title(summary.platform, resource),
+                ceiling(summary.platform, resource, side),
+                ceiling(summary.platform, resource, summary.container_ceiling.side(resource)),
+                summary.ceiling_nodes.get(resource).map(ToString::to_string).unwrap_or_default(),
+            ]);
+        }
+    }
+    table
+}
+
+/// One side of a ceiling, rounded down to a value for a manifest.
+pub(crate) fn ceiling(platform: Platform, resource: &str, side: Option<i64>) -> String {
+    side.map_or("none".into(), |amount| platform.show_exact(resource, manifest_floor(resource, amount)))
+}
+
+/// The first container's requests with one side at its ceiling, ready to paste. Empty when no side has one.
+///
+/// Each ceiling holds only while the other requests stay as they are, so the other sides are comments.
+pub fn resources_block(platform: Platform, ceiling: &Ceilings) -> String {
+    let mut lines = Vec::new();
+    for resource in [MEMORY, CPU] {
+        let Some(amount) = ceiling.side(resource).filter(|&amount| amount > 0) else { continue };
+        let setting = match (platform, resource) {
+            (Platform::Nomad, CPU) => format!("cpu = {amount}"),
+            (Platform::Nomad, _) => format!("memory = {}", amount / MIB),
+            _ => format!("{resource}: {}", format_quantity(resource, manifest_floor(resource, amount))),
+        };
+        lines.push(if lines.is_empty() { setting } else { format!("# or, instead, {setting}") });
+    }
+    match platform {
+        _ if lines.is_empty() => String::new(),
+        Platform::Nomad => format!("resources {{\n  {}\n}}\n", lines.join("\n  ")),
+        Platform::CubeSandbox => String::new(),
+        _ => format!("resources:\n  requests:\n    {}\n", lines.join("\n    ")),
+    }
+}
+
+fn levels_table(report: &Report) -> Table {
+    let platform = report.summary.platform;
+    let mut table = Table::new(&["Priority", "Classes", "Available in all", "Most on one node"]);
+    let differs = report.levels.windows(2).any(|pair| pair[0].available != pair[1].available);
+    let resources = nodes::resources_asked(&report.summary);
+    let show = |amounts: &nodefit_core::Amounts| {
+        let shown = resources.iter().filter(|&&resource| resource != PODS).map(|&resource| {
+            format!("{} {}", platform.show(resource, amounts.amount(resource)), platform.resource_name(resource))
+        });
+        shown.collect::<Vec<_>>().join(", ")
+    };
+    for level in report.levels.iter().filter(|_| differs) {
+        table.row(vec![
+            level.priority.to_string(),
+            level.classes.join(", "),
+            show(&level.available),
+            show(&level.largest),
+        ]);
+    }
+    table
+}

@@ -1,0 +1,25 @@
+//! Reports as text, Markdown and CSV, shared by the command and the page.
+//!
+//! A report becomes a [`Page`] or a [`Table`] of plain strings, and only their writers escape. So a name from a
+//! snapshot is never markup, a formula or a terminal command. Nothing here decides an answer.
+
+mod check;
+mod comparison;
+mod escape;
+mod nodes;
+mod page;
+mod phrase;
+mod readiness;
+mod reasons;
+mod resilience;
+mod table;
+
+pub use check::{check, resources_block, workloads_table};
+pub use comparison::{comparison, comparison_table};
+pub use escape::visible;
+pub use nodes::{ledger, nodes_table};
+pub use page::Page;
+pub use phrase::count;
+pub use readiness::{findings_table, readiness};
+pub use resilience::resilience;
+pub use table::Table;

@@ -1,0 +1,53 @@
+//! Pieces of sentences that several reports use.
+
+use nodefit_core::{Amounts, PODS, Platform, Remedy, Warning};
+
+pub(crate) const UNKNOWN: &str = "unknown";
+
+/// People are shown at most this many nodes or pods. CSV and JSON have them all.
+pub(crate) const SHOWN: usize = 50;
+
+/// "1 node", "3 nodes".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first `limit` items, then how many more there are.
+pub(crate) fn first_of(items: &[String], limit: usize) -> Vec<String> {
+    let mut shown = items[..items.len().min(limit)].to_vec();
+    if items.len() > limit {
+        shown.push(format!("and {} more", items.len() - limit));
+    }
+    shown
+}
+
+/// "2 CPU, 8Gi memory".
+pub(crate) fn requests(platform: Platform, amounts: &Amounts) -> String {
+    let asked = amounts.iter().filter(|&(resource, &amount)| amount != 0 && resource != PODS);
+    let parts: Vec<_> = asked.map(|(resource, &amount)| platform.describe(resource, amount)).collect();
+    if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") }
+}
+
+/// A resource's name at the start of a header or a row.
+pub(crate) fn resource_title(platform: Platform, resource: &str) -> String {
+    let mut name = platform.resource_name(resource).to_owned();
+    if (name != resource || resource == nodefit_core::MEMORY)
+        && let Some(initial) = name.get_mut(..1)
+    {
+        initial.make_ascii_uppercase();
+    }
+    name
+}
+
+pub(crate) fn warnings(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(|warning| warning.message.clone()).collect()
+}
+
+pub(crate) fn remedies(remedies: &[Remedy]) -> Vec<String> {
+    remedies.iter().map(|remedy| remedy.label.clone()).collect()
+}
+
+/// A title: the label, then the sentence unless that already starts with it.
+pub(crate) fn title(label: &str, sentence: &str) -> String {
+    if sentence.starts_with(label) { sentence.to_owned() } else { format!("{label}: {sentence}") }
+}
