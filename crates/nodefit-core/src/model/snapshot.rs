@@ -42,6 +42,9 @@ impl Snapshot {
 pub struct Facts {
     pub platform: Platform,
     pub pod_list: Coverage,
+    /// The nodes come from a table that names no platform, so the question may choose one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tabular: bool,
     /// What was cut short or could not be read, a sentence each. With any gap, nothing is said to fit.
     #[serde(skip_serializing_if = "is_default")]
     pub gaps: Vec<String>,

@@ -3,6 +3,7 @@
 mod document;
 mod edit;
 mod policy;
+mod preset;
 mod sizing;
 mod workload;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use document::*;
 pub use edit::*;
 pub use policy::*;
+pub use preset::*;
 pub use sizing::*;
 pub use workload::*;
 

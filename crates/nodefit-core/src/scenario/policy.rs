@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{CPU, Labels, MEMORY, Name, Node, Ratio, Resources, is_default};
+use crate::{CPU, Labels, MEMORY, Name, Node, Preset, Ratio, Resources, is_default};
 
 /// Overcommit and reservations. What is absent stays as the cluster has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -11,6 +11,9 @@ pub struct Policy {
     pub cpu_ratio: Option<Ratio>,
     #[serde(skip_serializing_if = "is_default")]
     pub memory_ratio: Option<Ratio>,
+    /// Gives the ratios that `cpu_ratio` and `memory_ratio` leave out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub preset: Option<Preset>,
     /// Takes the place of each node's own reservation, so it is subtracted from capacity.
     #[serde(skip_serializing_if = "is_default")]
     pub reserved: Resources,
@@ -88,6 +91,7 @@ impl PolicyGroup {
 impl Policy {
     pub(crate) fn setting(&self, node: &Node, resource: &str) -> Setting {
         let mut setting = Setting::new(resource, self.cpu_ratio, self.memory_ratio, &self.reserved);
+        setting.ratio = setting.ratio.or_else(|| self.preset?.ratio(resource));
         for group in &self.groups {
             let own = Setting::new(resource, group.cpu_ratio, group.memory_ratio, &group.reserved);
             if (own.ratio.is_some() || own.reserved.is_some()) && group.covers(node) {
