@@ -1,0 +1,114 @@
+//! What the page knows, and the one reducer that changes it. Nothing here needs a browser.
+
+mod cluster;
+mod history;
+mod sample;
+mod scale;
+pub(crate) mod typed;
+
+use std::rc::Rc;
+
+use nodefit_core::{Scenario, Summary};
+use yew::Reducible;
+
+pub(crate) use self::cluster::{Cluster, Origin};
+use self::history::History;
+pub(crate) use self::scale::Scale;
+
+#[derive(Clone)]
+pub(crate) struct State {
+    pub work: Work,
+    pub history: History,
+    pub pinned: Option<Rc<Pinned>>,
+    /// The chosen tab's panel.
+    pub tab: &'static str,
+    /// The titles of the open disclosures.
+    pub open: Vec<&'static str>,
+}
+
+/// What undo restores.
+#[derive(Clone)]
+pub(crate) struct Work {
+    pub cluster: Rc<Cluster>,
+    pub scenario: Rc<Scenario>,
+}
+
+/// A scenario kept for comparison, with the answer it had.
+pub(crate) struct Pinned {
+    pub work: Work,
+    pub summary: Summary,
+}
+
+pub(crate) enum Action {
+    /// A run of edits by one `control`, such as a drag, is one step to undo.
+    Edit { control: Option<&'static str>, change: Box<dyn FnOnce(&mut Scenario)> },
+    /// A new cluster. The scenario stays, but for what names parts that the cluster lacks.
+    Load(Cluster),
+    /// A scenario from a link, a file or storage, with its cluster if it has one.
+    Restore(Box<Scenario>, Option<Cluster>),
+    Undo,
+    Redo,
+    Pin(Option<Box<Summary>>),
+    ReturnToPinned,
+    ShowTab(&'static str),
+    Toggle(&'static str),
+}
+
+impl State {
+    /// The sample, unless a cluster is on its way.
+    pub(crate) fn new(awaits_cluster: bool) -> Self {
+        let cluster = if awaits_cluster { Cluster::awaited() } else { Cluster::sample() };
+        let work = Work { cluster: Rc::new(cluster), scenario: Rc::new(sample::scenario()) };
+        Self { work, history: History::default(), pinned: None, tab: "", open: Vec::new() }
+    }
+
+    fn apply(&mut self, action: Action) {
+        let Work { cluster, scenario } = self.work.clone();
+        match action {
+            Action::Edit { control, change } => {
+                let mut changed = Scenario::clone(&scenario);
+                change(&mut changed);
+                if changed != *scenario {
+                    self.go_to(Work { cluster, scenario: Rc::new(changed) }, control);
+                }
+            }
+            Action::Load(cluster) => {
+                let scenario = Rc::new(cluster.adopt(&scenario));
+                self.go_to(Work { cluster: Rc::new(cluster), scenario }, None);
+            }
+            Action::Restore(scenario, stored) => {
+                self.go_to(Work { cluster: stored.map_or(cluster, Rc::new), scenario: scenario.into() }, None);
+            }
+            Action::Undo => self.history.undo(&mut self.work),
+            Action::Redo => self.history.redo(&mut self.work),
+            Action::Pin(summary) => {
+                self.pinned = summary.map(|summary| Rc::new(Pinned { work: self.work.clone(), summary: *summary }));
+            }
+            Action::ReturnToPinned => {
+                if let Some(pinned) = self.pinned.clone() {
+                    self.go_to(pinned.work.clone(), None);
+                }
+            }
+            Action::ShowTab(tab) => self.tab = tab,
+            Action::Toggle(title) if self.open.contains(&title) => self.open.retain(|&open| open != title),
+            Action::Toggle(title) => self.open.push(title),
+        }
+    }
+
+    fn go_to(&mut self, work: Work, control: Option<&'static str>) {
+        let before = std::mem::replace(&mut self.work, work);
+        if before.cluster.origin != Origin::Awaited {
+            self.history.record(before, &self.work, control);
+        }
+    }
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        let mut state = Rc::unwrap_or_clone(self);
+        state.apply(action);
+        Rc::new(state)
+    }
+}

@@ -1,0 +1,111 @@
+//! Buttons and choices.
+
+use gloo::timers::callback::Timeout;
+use web_sys::{File, FileList, HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::{element, icon, plain, text};
+
+/// `class` is empty, or any of `primary`, `quiet`, `link` and `small`.
+pub(crate) fn button(label: &str, class: &'static str, on_click: Callback<()>) -> Html {
+    button_with(None, class, plain(label), Some(on_click))
+}
+
+/// A button that shows only an icon.
+pub(crate) fn icon_button(name: &str, path: &str, on_click: Option<Callback<()>>) -> Html {
+    button_with(Some(name), "quiet square", icon(path), on_click)
+}
+
+pub(crate) fn remove_button(name: &str, on_click: Callback<()>) -> Html {
+    icon_button(name, "M4.5 4.5l7 7M11.5 4.5l-7 7", Some(on_click))
+}
+
+/// Without a callback it is disabled, but keeps the focus.
+pub(crate) fn button_with(name: Option<&str>, class: &'static str, body: Html, on_click: Option<Callback<()>>) -> Html {
+    let name = name.map(|name| AttrValue::from(name.to_owned()));
+    let disabled = on_click.is_none().then_some("true");
+    let onclick = on_click.unwrap_or_default().reform(|_| ());
+    html! {
+        <button type="button" {class} aria-label={name.clone()} title={name} aria-disabled={disabled} {onclick}>
+            { body }
+        </button>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct CopyProps {
+    label: &'static str,
+    on_copy: Callback<()>,
+}
+
+#[function_component]
+fn CopyButton(props: &CopyProps) -> Html {
+    let reset = use_state(|| None::<Timeout>);
+    let label = if reset.is_some() { "Copied" } else { props.label };
+    let on_copy = props.on_copy.clone();
+    let on_click = move |()| {
+        on_copy.emit(());
+        let later = reset.setter();
+        reset.set(Some(Timeout::new(1500, move || later.set(None))));
+    };
+    button(label, "small", on_click.into())
+}
+
+/// A button that says "Copied" for a moment after `on_copy`.
+pub(crate) fn copy_button(label: &'static str, on_copy: Callback<()>) -> Html {
+    html! { <CopyButton {label} {on_copy} /> }
+}
+
+/// A real file input that looks like a button.
+pub(crate) fn file_button(label: &'static str, on_files: Callback<Vec<File>>) -> Html {
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let files = files_of(input.files());
+        // Lets the same file be chosen again.
+        input.set_value("");
+        if !files.is_empty() {
+            on_files.emit(files);
+        }
+    };
+    html! { <label class="button small file">{ label }<input type="file" multiple=true {onchange} /></label> }
+}
+
+pub(crate) fn files_of(list: Option<FileList>) -> Vec<File> {
+    list.map_or(Vec::new(), |list| (0..list.length()).filter_map(|at| list.get(at)).collect())
+}
+
+pub(crate) fn checkbox(label: &str, checked: bool, on_change: Callback<bool>) -> Html {
+    let onchange = on_change.reform(move |_| !checked);
+    element("label", "check", vec![html! { <input type="checkbox" {checked} {onchange} /> }, text("span", "", label)])
+}
+
+#[derive(PartialEq, Properties)]
+struct SelectProps {
+    name: String,
+    choices: Vec<String>,
+    chosen: usize,
+    on_choose: Callback<usize>,
+}
+
+#[function_component]
+fn Select(props: &SelectProps) -> Html {
+    let node = use_node_ref();
+    // Once a person has chosen, the `selected` attribute no longer moves the choice.
+    let (shown, chosen) = (node.clone(), props.chosen as i32);
+    use_effect(move || shown.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_selected_index(chosen)));
+    let onchange = props
+        .on_choose
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize);
+    let options: Html = props.choices.iter().map(|choice| text("option", "", choice)).collect();
+    html! { <select ref={node} aria-label={props.name.clone()} {onchange}>{ options }</select> }
+}
+
+/// A labelled drop-down list. The callback gets the position of the choice.
+pub(crate) fn select(label: &str, choices: Vec<String>, chosen: usize, on_choose: Callback<usize>) -> Html {
+    super::field(label, html! { <Select name={label.to_owned()} {choices} {chosen} {on_choose} /> })
+}
+
+/// The choices of a [`select`], from literals.
+pub(crate) fn choices(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.to_owned()).collect()
+}
