@@ -25,6 +25,11 @@ fn frame(page: &Page) -> Html {
     let inputs = div("column inputs", vec![]);
     let answer = div("column answer", vec![tabs(page, TABS)]);
     let body = ui::element(if options.standalone { "main" } else { "div" }, "workspace", vec![inputs, answer]);
-    let class = classes!("app", options.dark.then_some("dark"), options.standalone.then_some("standalone"), options.compact.then_some("compact"));
+    let class = classes!(
+        "app",
+        options.dark.then_some("dark"),
+        options.standalone.then_some("standalone"),
+        options.compact.then_some("compact")
+    );
     html! { <div {class}>{ header(page) }{ body }</div> }
 }

@@ -93,12 +93,6 @@ impl Page {
         Callback::from(move |()| dispatcher.dispatch(action()))
     }
 
-    /// A button that copies text, which is made only on a click.
-    pub(crate) fn copy_button(&self, label: &'static str, text: impl Fn() -> String + 'static) -> Html {
-        let host = self.host.clone();
-        ui::copy_button(label, Callback::from(move |()| host.copy(&text())))
-    }
-
     /// A section that opens. Its body is made only while it is open. `in_use` marks one that hides a setting.
     pub(crate) fn disclosure(&self, title: &'static str, in_use: bool, body: &dyn Fn() -> Vec<Html>) -> Html {
         let open = self.state.open.contains(&title);

@@ -6,7 +6,8 @@ use crate::ui::{self, div, text};
 
 pub(crate) fn header(page: &Page) -> Html {
     let brand = || {
-        let pitch = "Will it fit? Paste a cluster, size a workload, get the scheduler's answer. Nothing leaves your browser.";
+        let pitch =
+            "Will it fit? Paste a cluster, size a workload, get the scheduler's answer. Nothing leaves your browser.";
         div("brand", vec![ui::icon("M3 4.5h10M3 8h6M3 11.5h8"), text("h1", "", "nodefit"), text("p", "", pitch)])
     };
     let history = &page.state.history;

@@ -41,7 +41,10 @@ pub(crate) struct Pinned {
 
 pub(crate) enum Action {
     /// A run of edits by one `control`, such as a drag, is one step to undo.
-    Edit { control: Option<&'static str>, change: Box<dyn FnOnce(&mut Scenario)> },
+    Edit {
+        control: Option<&'static str>,
+        change: Box<dyn FnOnce(&mut Scenario)>,
+    },
     /// A new cluster. The scenario stays, but for what names parts that the cluster lacks.
     Load(Cluster),
     /// A scenario from a link, a file or storage, with its cluster if it has one.

@@ -11,7 +11,8 @@ const ZONES: [&str; 3] = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
 /// Name, instance type, node count, cores and GiB.
 const POOLS: [(&str, &str, usize, i64, i64); 3] =
     [("general", "m6i.2xlarge", 8, 8, 32), ("memory", "r6i.2xlarge", 3, 8, 64), ("gpu", "g5.2xlarge", 1, 8, 32)];
-const CLASSES: [(&str, i32); 3] = [("best-effort", -100), ("production", 1000), ("system-node-critical", 2_000_001_000)];
+const CLASSES: [(&str, i32); 3] =
+    [("best-effort", -100), ("production", 1000), ("system-node-critical", 2_000_001_000)];
 const EVERY_NODE: &[usize] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 
 /// Namespace, name, kind, position in `CLASSES`, millicores, MiB, and the position of each replica's node.
@@ -59,8 +60,17 @@ fn node(pool: &str, at: usize, instance_type: &str, machine: Resources) -> Node 
     }
     let reserved = Resources::cpu_memory(90, 2 * GIB).with(DISK, 10 * GIB);
     let name = format!("{pool}-{}", at + 1);
-    let labels = [(HOSTNAME_LABEL, &*name), (POOL_LABEL, pool), (INSTANCE_TYPE_LABEL, instance_type), (ZONE_LABEL, ZONES[at % 3])];
-    Node { labels: labels.into_iter().collect(), taints, ..Node::new(&name, NodeSize::from_capacity(capacity, &reserved)) }
+    let labels = [
+        (HOSTNAME_LABEL, &*name),
+        (POOL_LABEL, pool),
+        (INSTANCE_TYPE_LABEL, instance_type),
+        (ZONE_LABEL, ZONES[at % 3]),
+    ];
+    Node {
+        labels: labels.into_iter().collect(),
+        taints,
+        ..Node::new(&name, NodeSize::from_capacity(capacity, &reserved))
+    }
 }
 
 fn add_replicas(builder: &mut SnapshotBuilder, &(namespace, name, kind, class, cpu, mebibytes, nodes): &Row) {

@@ -37,7 +37,13 @@ impl Scale {
 
     /// Overcommit ratios in percent.
     pub(crate) fn ratios() -> Self {
-        Self((100..200).step_by(10).chain((200..400).step_by(25)).chain([400, 500, 600, 800, 1000, 1200, 1600]).collect())
+        Self(
+            (100..200)
+                .step_by(10)
+                .chain((200..400).step_by(25))
+                .chain([400, 500, 600, 800, 1000, 1200, 1600])
+                .collect(),
+        )
     }
 
     /// Growth in percent.
@@ -75,7 +81,11 @@ impl Scale {
 
     /// The value after the thumb goes from `value` to `position`. One step from between two stops lands on either.
     pub(crate) fn moved_to(&self, position: usize, value: i64) -> i64 {
-        if position + 1 == self.position(value) { self.below(value) } else { self.0[position.min(self.last_position())] }
+        if position + 1 == self.position(value) {
+            self.below(value)
+        } else {
+            self.0[position.min(self.last_position())]
+        }
     }
 
     /// The next stop down.

@@ -40,7 +40,10 @@ pub(crate) fn slider(view: SliderView) -> Html {
         />
     };
     let heading = div("slider-name", vec![text("span", "", name), text("small", "", &caption)]);
-    div("slider", vec![heading, div("rail", vec![track, input]), text_box(&format!("{name} value"), &shown, "", on_text)])
+    div(
+        "slider",
+        vec![heading, div("rail", vec![track, input]), text_box(&format!("{name} value"), &shown, "", on_text)],
+    )
 }
 
 fn track(scale: &Scale, marks: &[(i64, Tone)]) -> Html {
