@@ -1,3 +1,39 @@
-//! Which nodes to buy for an install.
+//! Which nodes to buy for an install: a [`Scenario`] in, a [`SizingReport`] out.
+//!
+//! It is pure and deterministic, and knows nothing of input formats or the browser.
+//!
+//! ```
+//! use nodefit_core::{Provider, Resources, Scenario, Workload};
+//! let mut scenario = Scenario::of(Workload::envelope(Resources::cpu_memory(4000, 5_000_000_000), 9));
+//! scenario.sizing.provider = Some(Provider::Eks);
+//! scenario.sizing.instances = vec!["c5.4xlarge".into()];
+//! assert_eq!(nodefit_sizing::size(&scenario)?.options[0].recommended_nodes, 3);
+//! # Ok::<(), nodefit_sizing::SizingError>(())
+//! ```
 
+mod assumptions;
+mod catalogue;
+mod counts;
+mod error;
+mod machine;
+mod near_miss;
+mod option;
 pub mod packing;
+mod pool;
+mod ranking;
+mod report;
+mod reservation;
+mod rules;
+mod search;
+
+pub use error::SizingError;
+use nodefit_core::Scenario;
+pub use report::*;
+pub use search::Search;
+
+/// Runs a whole [`Search`].
+pub fn size(scenario: &Scenario) -> Result<SizingReport, SizingError> {
+    let mut search = Search::new(scenario)?;
+    while !search.step()? {}
+    Ok(search.report())
+}

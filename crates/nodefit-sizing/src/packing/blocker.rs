@@ -22,7 +22,8 @@ pub(super) fn lightest(
     budget: &mut Budget,
 ) -> Lightest {
     let best = lightest_by_rule(problem, refused, weights, available);
-    let mut search = Search { problem, weights, available, resource: 0, order: Vec::new(), load: Load::empty(problem), best };
+    let mut search =
+        Search { problem, weights, available, resource: 0, order: Vec::new(), load: Load::empty(problem), best };
     for (resource, &demand) in problem.items[refused].demand.iter().enumerate().filter(|(_, demand)| **demand > 0) {
         search.resource = resource;
         search.order = (0..weights.len()).filter(|&item| available[item] > 0 && search.demand(item) > 0).collect();

@@ -48,7 +48,8 @@ fn matching_room(problem: &Problem, order: &[usize], left: &[u32], budget: &mut 
             let likeness: f64 = problem.shares(&pod.demand).zip(problem.shares(&load.left)).map(|(a, b)| a * b).sum();
             likeness + f64::from(left[item] - load.counts[item]) / f64::from(pod.per_node)
         };
-        let open = order.iter().copied().filter(|&item| load.counts[item] < left[item] && load.spare(problem, item) > 0);
+        let open =
+            order.iter().copied().filter(|&item| load.counts[item] < left[item] && load.spare(problem, item) > 0);
         let Some(item) = open.max_by(|&a, &b| merit(a).total_cmp(&merit(b))) else { break };
         load.set(problem, item, load.counts[item] + 1);
     }

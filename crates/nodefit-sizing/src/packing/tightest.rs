@@ -38,9 +38,11 @@ pub fn tightest(problem: &Problem, mut budget: Budget) -> Option<Tightest> {
 }
 
 fn by_totals(problem: &Problem, wanted: &[u32]) -> u64 {
-    let by_resource = problem.room.iter().enumerate().map(|(resource, &room)| {
-        problem.total(resource, wanted).div_ceil(u128::from(room.max(1))) as u64
-    });
+    let by_resource = problem
+        .room
+        .iter()
+        .enumerate()
+        .map(|(resource, &room)| problem.total(resource, wanted).div_ceil(u128::from(room.max(1))) as u64);
     let by_item = wanted.iter().enumerate().map(|(item, count)| u64::from(count.div_ceil(problem.alone(item).max(1))));
     by_resource.chain(by_item).max().unwrap_or(0)
 }
@@ -118,7 +120,8 @@ impl Search<'_> {
             while bound < hopeless && !budget.is_spent() {
                 let weights = program.weights(budget);
                 budget.spend(patterns.len() * wanted.len() / 8);
-                let known = heaviest_known(patterns, &weights, wanted).filter(|known| weigh(&weights, known) > worthwhile);
+                let known =
+                    heaviest_known(patterns, &weights, wanted).filter(|known| weigh(&weights, known) > worthwhile);
                 let pattern = match known {
                     Some(pattern) => pattern,
                     None => {

@@ -16,7 +16,10 @@ pub enum Scope {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RuleKind {
-    Spread { max_skew: u32, min_domains: u32 },
+    Spread {
+        max_skew: u32,
+        min_domains: u32,
+    },
     /// No selected pod in the same domain. List it on both sides.
     Apart,
     /// A selected pod in the same domain, unless this is the first and selects itself.
@@ -65,7 +68,8 @@ impl Topology {
         let mut ruled_first = by_size.clone();
         ruled_first.sort_by_key(|&item| !self.rules.iter().any(|rule| rule.item == item));
         self.node_counts(problem, node_count(relaxed)).find_map(|nodes| {
-            let mut ways = [Scoring::Fullest, Scoring::Emptiest].into_iter().flat_map(|s| [(s, &ruled_first), (s, &by_size)]);
+            let mut ways =
+                [Scoring::Fullest, Scoring::Emptiest].into_iter().flat_map(|s| [(s, &ruled_first), (s, &by_size)]);
             ways.find_map(|(scoring, order)| {
                 Trial::run(self, problem, nodes, scoring, pods(problem, order), 0, &mut budget).map(Trial::into_fills)
             })
