@@ -46,6 +46,11 @@ impl SnapshotBuilder {
         &self.pods
     }
 
+    /// The name, as the copy that its node holds if that was added already.
+    pub fn share_node_name(&self, name: &str) -> Name {
+        self.node_at.get_key_value(name).map_or_else(|| name.into(), |(name, _)| name.clone())
+    }
+
     /// The one copy of this template.
     pub fn share_template(&mut self, template: Template) -> Arc<Template> {
         share(&mut self.templates, template)

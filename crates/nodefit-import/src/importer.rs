@@ -1,0 +1,124 @@
+use nodefit_core::{Snapshot, SnapshotBuilder, Workload};
+
+use crate::error::Result;
+use crate::output::{Output, Purpose};
+use crate::readers::Readers;
+use crate::text::Piece;
+use crate::{AddOn, Converter, ImportError, ImportWarning, Summary, limits};
+
+/// Large chunks are taken in slices that stay in the processor's cache from one stage to the next.
+const SLICE: usize = 128 << 10;
+
+/// Reads named pieces, a chunk at a time, and merges them. Each piece's format is told from its content.
+///
+/// After an error, every later call repeats it.
+pub struct Importer {
+    readers: Readers,
+    piece: Option<Piece>,
+    size: u64,
+    failure: Option<ImportError>,
+}
+
+/// All that an import found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Imported {
+    /// Empty when workloads were read.
+    pub snapshot: Snapshot,
+    /// Empty when a snapshot was read.
+    pub workloads: Vec<Workload>,
+    pub summary: Summary,
+    /// A snapshot keeps these too, so that every report repeats them. Workloads do not.
+    pub warnings: Vec<ImportWarning>,
+}
+
+/// Reads one whole piece as a snapshot.
+pub fn read_snapshot(name: &str, bytes: &[u8]) -> Result<Imported> {
+    let mut importer = Importer::for_snapshot();
+    importer.read(name, bytes)?;
+    importer.finish()
+}
+
+/// Reads one whole piece as workloads.
+pub fn read_workloads(name: &str, bytes: &[u8]) -> Result<Imported> {
+    let mut importer = Importer::for_workloads();
+    importer.read(name, bytes)?;
+    importer.finish()
+}
+
+impl Importer {
+    pub fn for_snapshot() -> Self {
+        Self::new(Purpose::Snapshot, SnapshotBuilder::default())
+    }
+
+    /// Merges the pieces into a copy of an earlier snapshot.
+    pub fn on_top_of(snapshot: &Snapshot) -> Self {
+        Self::new(Purpose::Snapshot, snapshot.into())
+    }
+
+    pub fn for_workloads() -> Self {
+        Self::new(Purpose::Workloads, SnapshotBuilder::default())
+    }
+
+    fn new(purpose: Purpose, builder: SnapshotBuilder) -> Self {
+        Self { readers: Readers::new(Output::new(purpose, builder)), piece: None, size: 0, failure: None }
+    }
+
+    /// Supplies an add-on that was not compiled in.
+    #[must_use]
+    pub fn with_converter(mut self, add_on: AddOn, converter: Converter) -> Self {
+        self.readers.converters.push((add_on, converter));
+        self
+    }
+
+    /// Starts a piece, after ending the one before. The name appears in messages.
+    pub fn begin(&mut self, name: &str) -> Result<()> {
+        self.end()?;
+        self.readers.begin(name);
+        self.piece = Some(Piece::new());
+        Ok(())
+    }
+
+    /// Takes the next chunk of the piece. The result does not depend on where chunks split.
+    pub fn feed(&mut self, chunk: &[u8]) -> Result<()> {
+        if self.piece.is_none() {
+            self.begin("input")?;
+        }
+        self.attempt(&mut |importer| {
+            importer.size += chunk.len() as u64;
+            if importer.size > limits::INPUT_SIZE.most {
+                return Err(ImportError::new(limits::INPUT_SIZE.refusal()));
+            }
+            let Some(piece) = &mut importer.piece else { return Ok(()) };
+            chunk.chunks(SLICE).try_for_each(|slice| piece.feed(slice, &mut importer.readers))
+        })
+    }
+
+    /// Ends the current piece, if there is one.
+    pub fn end(&mut self) -> Result<()> {
+        self.attempt(&mut |importer| {
+            let Some(piece) = importer.piece.take() else { return Ok(()) };
+            piece.end(&mut importer.readers)?;
+            importer.readers.end()
+        })
+    }
+
+    /// Reads one whole piece.
+    pub fn read(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.begin(name)?;
+        self.feed(bytes)?;
+        self.end()
+    }
+
+    /// Fails if the pieces together hold no node, or no workload.
+    pub fn finish(mut self) -> Result<Imported> {
+        self.end()?;
+        self.readers.finish()
+    }
+
+    fn attempt(&mut self, work: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if self.failure.is_none() {
+            self.failure = work(self).err().map(|error| self.readers.output.locate(error));
+        }
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,153 @@
+//! The hand-tuned part of reading JSON: finding where blanks, strings and unwanted values end, many bytes at a time.
+//!
+//! `wide` compiles these comparisons to SSE2, NEON or simd128. Every function returns `None`, or says `Unfinished`, when
+//! the input stops first.
+
+use wide::u8x16;
+
+const LANES: usize = 16;
+const BLOCK: usize = 64;
+
+/// How skipping a list or map ended. Lengths and line breaks are counted from its opening bracket.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Skipped {
+    Closed {
+        length: usize,
+        line_breaks: u32,
+    },
+    Unfinished,
+    /// A line ended inside a string, so quotes no longer pair up.
+    OpenString {
+        length: usize,
+        line_breaks: u32,
+    },
+    TooDeep,
+}
+
+/// The length of the leading run of blanks, and the line breaks in it.
+#[inline]
+pub(super) fn blanks(bytes: &[u8]) -> Option<(usize, u32)> {
+    let (mut length, mut line_breaks) = (0, 0);
+    while length < bytes.len() {
+        let lanes = u8x16::from_array(padded(&bytes[length..]));
+        let breaks = equal(lanes, b'\n');
+        let run = (equal(lanes, b' ') | equal(lanes, b'\t') | breaks).to_bitmask().trailing_ones();
+        line_breaks += (breaks.to_bitmask() & ((1 << run) - 1)).count_ones();
+        length += run as usize;
+        if run < LANES as u32 {
+            return (length < bytes.len()).then_some((length, line_breaks));
+        }
+    }
+    None
+}
+
+/// The position of the first quote, backslash or line break.
+#[inline]
+pub(super) fn plain_text(bytes: &[u8]) -> Option<usize> {
+    let mut length = 0;
+    while length < bytes.len() {
+        let lanes = u8x16::from_array(padded(&bytes[length..]));
+        let stops = (equal(lanes, b'"') | equal(lanes, b'\\') | equal(lanes, b'\n')).to_bitmask();
+        if stops != 0 {
+            return Some(length + stops.trailing_zeros() as usize);
+        }
+        length += LANES;
+    }
+    None
+}
+
+/// Skips the list or map that `bytes` starts with. Only quotes and the count of brackets are checked.
+pub(super) fn container(bytes: &[u8], deepest: u32) -> Skipped {
+    let (mut depth, mut line_breaks) = (0, 0);
+    let (mut starts_escaped, mut starts_in_string) = (false, 0);
+    for offset in (0..bytes.len()).step_by(BLOCK) {
+        let masks = Masks::of(&padded(&bytes[offset..]));
+        let quotes = masks.quotes & !escaped(masks.backslashes, &mut starts_escaped);
+        let in_string = prefix_parity(quotes) ^ starts_in_string;
+        starts_in_string = ((in_string as i64) >> 63) as u64;
+        let broken = masks.line_breaks & in_string;
+        let mut events = ((masks.opening | masks.closing) & !in_string) | broken;
+        while events != 0 {
+            let bit = events & events.wrapping_neg();
+            events ^= bit;
+            depth = if masks.opening & bit != 0 { depth + 1 } else { depth - 1 };
+            if depth == 0 || broken & bit != 0 {
+                let length = offset + bit.trailing_zeros() as usize;
+                let line_breaks = line_breaks + (masks.line_breaks & (bit - 1)).count_ones();
+                return match broken & bit {
+                    0 => Skipped::Closed { length: length + 1, line_breaks },
+                    _ => Skipped::OpenString { length, line_breaks },
+                };
+            }
+            if depth > deepest {
+                return Skipped::TooDeep;
+            }
+        }
+        line_breaks += masks.line_breaks.count_ones();
+    }
+    Skipped::Unfinished
+}
+
+/// One bit per byte of a block.
+#[derive(Default)]
+struct Masks {
+    quotes: u64,
+    backslashes: u64,
+    line_breaks: u64,
+    opening: u64,
+    closing: u64,
+}
+
+impl Masks {
+    #[inline]
+    fn of(block: &[u8; BLOCK]) -> Self {
+        let mut masks = Self::default();
+        for (index, bytes) in block.as_chunks::<LANES>().0.iter().enumerate() {
+            let bits = |matches: u8x16| u64::from(matches.to_bitmask()) << (index * LANES);
+            let lanes = u8x16::from_array(*bytes);
+            // Square and curly brackets differ in this one bit.
+            let curled = lanes | u8x16::splat(0x20);
+            masks.quotes |= bits(equal(lanes, b'"'));
+            masks.backslashes |= bits(equal(lanes, b'\\'));
+            masks.line_breaks |= bits(equal(lanes, b'\n'));
+            masks.opening |= bits(equal(curled, b'{'));
+            masks.closing |= bits(equal(curled, b'}'));
+        }
+        masks
+    }
+}
+
+/// The bytes that a backslash escapes. `carry` passes a block's final backslash to the next block.
+#[inline]
+fn escaped(backslashes: u64, carry: &mut bool) -> u64 {
+    let mut escaped = u64::from(std::mem::take(carry));
+    let mut pending = backslashes & !escaped;
+    while pending != 0 {
+        let bit = pending & pending.wrapping_neg();
+        escaped |= bit << 1;
+        *carry = bit >> 63 == 1;
+        pending &= !(bit | bit << 1);
+    }
+    escaped
+}
+
+/// Sets each bit that has an odd number of set bits at or below it.
+#[inline]
+fn prefix_parity(bits: u64) -> u64 {
+    [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ (bits << shift))
+}
+
+#[inline]
+fn equal(lanes: u8x16, byte: u8) -> u8x16 {
+    lanes.simd_eq(u8x16::splat(byte))
+}
+
+/// The first `N` bytes, filled out with zeros, which no scan looks for.
+#[inline]
+fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut block = [0; N];
+        block[..bytes.len()].copy_from_slice(bytes);
+        block
+    })
+}

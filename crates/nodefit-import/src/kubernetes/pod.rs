@@ -1,0 +1,122 @@
+//! A pod of a snapshot: its owner, its state and its health.
+
+use nodefit_core::{ArmadaJob, HOSTNAME_LABEL, Kind, Name, Owner, Phase, Pod, PodStatus, SnapshotBuilder, Template};
+
+use super::fields::{flag, optional_name, required_name, seconds};
+use super::footprint::{add_resizes, footprint};
+use super::manifest::controller_kind;
+use super::shape::{ARMADA_GANG, ARMADA_POOL, MIRROR_POD};
+use super::template::template;
+use crate::error::Result;
+use crate::tree::Value;
+
+const ARMADA_JOB_LABEL: &str = "armada_job_id";
+const BATCH_LABELS: [&str; 3] = ["job-name", "batch.kubernetes.io/job-name", ARMADA_JOB_LABEL];
+
+pub(super) fn pod(object: Value, builder: &mut SnapshotBuilder) -> Result<Pod> {
+    let (metadata, spec, status) = (object.get("metadata"), object.get("spec"), object.get("status"));
+    let name = required_name(metadata, "name")?;
+    let mut footprint = footprint(spec)?;
+    add_resizes(&mut footprint, status)?;
+
+    let mut template = template(metadata, spec)?;
+    template.owner = owner(metadata, &name, &template)?;
+    template.batch = BATCH_LABELS.iter().any(|key| template.labels.get(key).is_some());
+    template.armada = armada_job(metadata, &template);
+    if template.priority_class.is_none() {
+        template.priority.get_or_insert(0);
+    }
+    if template.owner.as_ref().is_some_and(|owner| owner.kind == Kind::DaemonSet) {
+        unpin(&mut template);
+    }
+
+    let chosen_by_armada = template.armada.as_ref().and_then(|_| template.node_selector.get(HOSTNAME_LABEL));
+    let node = spec.get("nodeName").as_str().filter(|name| !name.is_empty()).or(chosen_by_armada.map(Name::as_str));
+    let status = pod_status(metadata, status, node.map(|name| builder.share_node_name(name)))?;
+    Ok(Pod {
+        name,
+        id: Name::default(),
+        template: builder.share_template(template),
+        footprint: builder.share_footprint(footprint),
+        status,
+    })
+}
+
+fn owner(metadata: Value, name: &Name, template: &Template) -> Result<Option<Owner>> {
+    let static_pod = || Some(Owner { kind: Kind::StaticPod, name: name.clone() });
+    if metadata.get("annotations").get(MIRROR_POD).exists() {
+        return Ok(static_pod());
+    }
+    let references = metadata.get("ownerReferences").children();
+    let controller = references.clone().find(|reference| flag(reference.get("controller")) == Ok(true));
+    let Some(reference) = controller.or(references.clone().next()) else { return Ok(None) };
+    let (kind, name) = (reference.get("kind").text(), reference.get("name").text());
+    let hash = template.labels.get("pod-template-hash").filter(|_| kind == "ReplicaSet");
+    Ok(match hash.and_then(|hash| name.strip_suffix(hash.as_str())?.strip_suffix('-')) {
+        Some(deployment) => Some(Owner { kind: Kind::Deployment, name: deployment.into() }),
+        None if kind == "Node" => static_pod(),
+        None => Some(Owner { kind: controller_kind(kind).unwrap_or(Kind::Other), name: name.into() }),
+    })
+}
+
+/// Undoes the DaemonSet controller's pinning of each pod to its node, so that the pods share the DaemonSet's template.
+fn unpin(template: &mut Template) {
+    template.node_affinity.iter_mut().flatten().for_each(|term| term.fields = Vec::new());
+    template.node_affinity.take_if(|terms| terms.iter().any(|term| term.expressions.is_empty()));
+}
+
+fn armada_job(metadata: Value, template: &Template) -> Option<Box<ArmadaJob>> {
+    template.labels.get(ARMADA_JOB_LABEL)?;
+    let annotations = metadata.get("annotations");
+    let queue = template.labels.get("armada_queue_id").map_or("", Name::as_str);
+    Some(Box::new(ArmadaJob {
+        preemptible: template.labels.get("armada_preemptible").and_then(|text| text.parse().ok()),
+        pool: optional_name(annotations.get(ARMADA_POOL)),
+        gang: optional_name(annotations.get(ARMADA_GANG)).map(|id| format!("{queue}/{id}").into()),
+    }))
+}
+
+fn pod_status(metadata: Value, status: Value, node: Option<Name>) -> Result<PodStatus> {
+    let created = seconds(metadata.get("creationTimestamp"));
+    if created.is_some() && node.is_none() && !status.exists() {
+        return Err(metadata.error("it has neither a node nor a status, so it seems to be cut short"));
+    }
+    let phase = match status.get("phase").text() {
+        "Succeeded" | "Failed" => Phase::Finished,
+        "Pending" => Phase::Pending,
+        _ if node.is_none() => Phase::Pending,
+        _ => Phase::Running,
+    };
+    let (mut crash_looping, mut restarts) = (false, 0);
+    for report in container_reports(status) {
+        crash_looping |= report.get("state").get("waiting").get("reason").text() == "CrashLoopBackOff";
+        restarts = report.get("restartCount").integer()?.unwrap_or(0).max(restarts);
+    }
+    Ok(PodStatus {
+        node,
+        nominated_node: optional_name(status.get("nominatedNodeName")),
+        phase,
+        terminating: metadata.get("deletionTimestamp").exists(),
+        created,
+        started: seconds(status.get("startTime")),
+        crash_looping,
+        restarts,
+    })
+}
+
+fn container_reports(status: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    status.get("initContainerStatuses").children().chain(status.get("containerStatuses").children())
+}
+
+/// The latest moment that an object records. A deletion time may lie in the future, and is left out.
+pub(super) fn newest_time(object: Value) -> Option<i64> {
+    let status = object.get("status");
+    let mut newest = seconds(object.get("metadata").get("creationTimestamp")).max(seconds(status.get("startTime")));
+    let states = container_reports(status).flat_map(|report| report.get("state").children());
+    for field in status.get("conditions").children().chain(states).flat_map(Value::children) {
+        if matches!(field.key(), "lastTransitionTime" | "lastHeartbeatTime" | "startedAt" | "finishedAt") {
+            newest = newest.max(seconds(field));
+        }
+    }
+    newest
+}

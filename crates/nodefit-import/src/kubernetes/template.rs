@@ -1,0 +1,158 @@
+//! Who a pod is and where it may go.
+
+use nodefit_core::{
+    HostPort, Name, NodeTerm, Operator, PodTerm, Protocol, Requirement, Role, Selector, Spread, TaintEffect, Template,
+    Toleration,
+};
+
+use super::fields::{choice, flag, labels, names, only_keys, optional_name, required_name};
+use super::footprint::containers;
+use super::shape::REQUIRED;
+use crate::error::Result;
+use crate::tree::Value;
+
+pub(super) const VOLUME_CLAIM: &str = "a volume claim";
+pub(super) const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+/// `metadata` is anything with `namespace` and `labels`.
+pub(crate) fn template(metadata: Value, spec: Value) -> Result<Template> {
+    let affinity = spec.get("affinity");
+    let node_terms = affinity.get("nodeAffinity").get(REQUIRED);
+    let node_affinity = node_terms.exists().then(|| each(node_terms.get("nodeSelectorTerms"), node_term));
+    let mut spread = Vec::new();
+    for constraint in spec.get("topologySpreadConstraints").children() {
+        if choice(constraint.get("whenUnsatisfiable"), &["DoNotSchedule", "ScheduleAnyway"])? != Some(1) {
+            spread.push(spread_constraint(constraint)?);
+        }
+    }
+    Ok(Template {
+        namespace: namespace(metadata),
+        labels: labels(metadata.get("labels"))?,
+        priority: spec.get("priority").integer()?,
+        priority_class: optional_name(spec.get("priorityClassName")),
+        never_preempts: never_preempts(spec)?,
+        runtime_class: optional_name(spec.get("runtimeClassName")),
+        node_selector: labels(spec.get("nodeSelector"))?,
+        node_affinity: node_affinity.transpose()?,
+        tolerations: each(spec.get("tolerations"), toleration)?,
+        host_ports: host_ports(spec)?,
+        pod_affinity: each(affinity.get("podAffinity").get(REQUIRED), pod_term)?,
+        pod_anti_affinity: each(affinity.get("podAntiAffinity").get(REQUIRED), pod_term)?,
+        spread,
+        unmodelled: unmodelled(spec),
+        ..Template::default()
+    })
+}
+
+pub(super) fn namespace(metadata: Value) -> Name {
+    optional_name(metadata.get("namespace")).unwrap_or(Name::new_static("default"))
+}
+
+pub(super) fn never_preempts(owner: Value) -> Result<bool> {
+    Ok(choice(owner.get("preemptionPolicy"), &["PreemptLowerPriority", "Never"])? == Some(1))
+}
+
+pub(super) fn each<T>(list: Value, read: fn(Value) -> Result<T>) -> Result<Vec<T>> {
+    let mut all = Vec::with_capacity(list.children().count());
+    for item in list.children() {
+        all.push(read(item)?);
+    }
+    Ok(all)
+}
+
+pub(super) fn effect(index: usize) -> TaintEffect {
+    [TaintEffect::NoSchedule, TaintEffect::PreferNoSchedule, TaintEffect::NoExecute][index]
+}
+
+pub(super) fn toleration(value: Value) -> Result<Toleration> {
+    Ok(Toleration {
+        key: value.get("key").text().into(),
+        any_value: choice(value.get("operator"), &["Equal", "Exists", "Gt", "Lt"])? == Some(1),
+        value: value.get("value").text().into(),
+        effect: choice(value.get("effect"), &EFFECTS)?.map(effect),
+    })
+}
+
+pub(super) fn selector(value: Value) -> Result<Option<Selector>> {
+    if !value.exists() {
+        return Ok(None);
+    }
+    only_keys(value, &["matchLabels", "matchExpressions"])?;
+    let expressions = each(value.get("matchExpressions"), requirement)?;
+    Ok(Some(Selector { labels: labels(value.get("matchLabels"))?, expressions }))
+}
+
+fn requirement(value: Value) -> Result<Requirement> {
+    use Operator::{DoesNotExist, Exists, Gt, In, Lt, NotIn};
+    let index = choice(value.get("operator"), &["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])?;
+    let index = index.ok_or_else(|| value.error("\"operator\" is missing"))?;
+    let operator = [In, NotIn, Exists, DoesNotExist, Gt, Lt][index];
+    Ok(Requirement { key: required_name(value, "key")?, operator, values: names(value.get("values")) })
+}
+
+fn node_term(value: Value) -> Result<NodeTerm> {
+    only_keys(value, &["matchExpressions", "matchFields"])?;
+    let expressions = each(value.get("matchExpressions"), requirement)?;
+    Ok(NodeTerm { expressions, fields: each(value.get("matchFields"), requirement)? })
+}
+
+fn pod_term(value: Value) -> Result<PodTerm> {
+    Ok(PodTerm {
+        topology_key: required_name(value, "topologyKey")?,
+        selector: selector(value.get("labelSelector"))?,
+        namespaces: names(value.get("namespaces")),
+        namespace_selector: selector(value.get("namespaceSelector"))?,
+        match_label_keys: names(value.get("matchLabelKeys")),
+        mismatch_label_keys: names(value.get("mismatchLabelKeys")),
+    })
+}
+
+fn spread_constraint(value: Value) -> Result<Spread> {
+    let policy = |key| choice(value.get(key), &["Honor", "Ignore"]);
+    let max_skew = value.get("maxSkew").integer()?.filter(|&skew| skew > 0);
+    Ok(Spread {
+        topology_key: required_name(value, "topologyKey")?,
+        max_skew: max_skew.ok_or_else(|| value.error("\"maxSkew\" must be 1 or more"))?,
+        selector: selector(value.get("labelSelector"))?,
+        min_domains: value.get("minDomains").integer()?,
+        ignore_node_affinity: policy("nodeAffinityPolicy")? == Some(1),
+        honor_taints: policy("nodeTaintsPolicy")? == Some(0),
+        match_label_keys: names(value.get("matchLabelKeys")),
+    })
+}
+
+/// With `hostNetwork`, every container port is a host port. An ordinary init container's ports are not held.
+fn host_ports(spec: Value) -> Result<Vec<HostPort>> {
+    let is_on_host = flag(spec.get("hostNetwork"))?;
+    let mut ports = Vec::new();
+    let lasting = containers(spec).filter(|(_, role)| *role != Role::Init);
+    for value in lasting.flat_map(|(container, _)| container.get("ports").children()) {
+        let mut port = value.get("hostPort").integer()?.unwrap_or(0);
+        if port == 0 && is_on_host {
+            port = value.get("containerPort").integer()?.unwrap_or(0);
+        }
+        if port != 0 {
+            let protocol = choice(value.get("protocol"), &["TCP", "UDP", "SCTP"])?.unwrap_or(0);
+            let protocol = [Protocol::Tcp, Protocol::Udp, Protocol::Sctp][protocol];
+            ports.push(HostPort {
+                port,
+                protocol,
+                ip: optional_name(value.get("hostIP")).filter(|ip| ip != "0.0.0.0"),
+            });
+        }
+    }
+    Ok(ports)
+}
+
+fn unmodelled(spec: Value) -> Vec<Name> {
+    let is_claim = |volume: Value| {
+        volume.get("persistentVolumeClaim").exists() || volume.get("ephemeral").get("volumeClaimTemplate").exists()
+    };
+    let uses = [
+        (spec.get("volumes").children().any(is_claim), VOLUME_CLAIM),
+        (spec.get("resourceClaims").has_children(), "a resource claim"),
+        (spec.get("schedulingGates").has_children(), "a scheduling gate"),
+        (!matches!(spec.get("schedulerName").text(), "" | "default-scheduler"), "a custom scheduler"),
+    ];
+    uses.iter().filter(|(is_used, _)| *is_used).map(|(_, what)| Name::new_static(what)).collect()
+}

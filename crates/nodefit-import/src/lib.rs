@@ -1,0 +1,39 @@
+//! Chunks of bytes in; a snapshot or workloads out, with located warnings. It knows nothing of verdicts.
+//!
+//! ```
+//! use nodefit_import::Importer;
+//!
+//! let mut importer = Importer::for_snapshot();
+//! importer.begin("node.yaml")?;
+//! importer.feed(b"kind: Node\nmetadata: {name: worker-1}\nstatus:\n  alloc")?;
+//! importer.feed(b"atable: {cpu: 4, memory: 16Gi, pods: 110}\n")?;
+//! importer.read("pods.json", br#"{"kind": "PodList", "items": []}"#)?;
+//! let imported = importer.finish()?;
+//! assert_eq!(imported.snapshot.nodes()[0].size.allocatable().amount("cpu"), 4000);
+//! # Ok::<(), nodefit_import::ImportError>(())
+//! ```
+//!
+//! A piece flows through `text`, which unpacks, cleans and splits it, then `json` or `yaml`, to whichever `format`
+//! recognises it. Formats write to the `output`.
+
+mod add_on;
+mod armada;
+mod error;
+mod format;
+mod importer;
+mod json;
+mod kubernetes;
+pub mod limits;
+mod output;
+mod readers;
+mod shape;
+mod summary;
+mod text;
+mod tree;
+mod yaml;
+
+pub use add_on::{AddOn, Converter};
+pub use error::{ImportError, ImportWarning, Place};
+pub use importer::{Imported, Importer, read_snapshot, read_workloads};
+pub use kubernetes::SNAPSHOT_COMMAND;
+pub use summary::{Count, Missing, Summary};

@@ -1,0 +1,82 @@
+//! The bounds on input. `docs/limits.md` lists them, and a test keeps the two in step.
+
+use crate::ImportError;
+
+/// A bound on input. Past it, the importer stops and names it.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub name: &'static str,
+    pub most: u64,
+    pub unit: &'static str,
+}
+
+const BYTES: &str = "bytes";
+const MIB: u64 = 1 << 20;
+
+pub const INPUT_SIZE: Limit = Limit { name: "input size", most: 16 * 1024 * MIB, unit: BYTES };
+/// What is held in memory at once: one list item, YAML document, table, job file or workbook.
+pub const OBJECT_SIZE: Limit = Limit { name: "object size", most: 64 * MIB, unit: BYTES };
+pub const OBJECT_VALUES: Limit = Limit { name: "values in one object", most: 1_000_000, unit: "values" };
+/// JSON has no such limit, since a whole list may come on one line.
+pub const LINE_LENGTH: Limit = Limit { name: "line length", most: 4 * MIB, unit: BYTES };
+pub const NESTING: Limit = Limit { name: "nesting", most: 100, unit: "levels" };
+pub const YAML_ALIASES: Limit = Limit { name: "YAML aliases", most: 500_000, unit: "copied values" };
+/// Applies once a file has unpacked to more than `DECOMPRESSION_GRACE`.
+pub const DECOMPRESSION: Limit = Limit { name: "decompression", most: 400, unit: "times the packed size" };
+pub(crate) const DECOMPRESSION_GRACE: u64 = 32 * MIB;
+pub const NODES: Limit = Limit { name: "nodes", most: 100_000, unit: "nodes" };
+pub const PODS: Limit = Limit { name: "pods", most: 1_000_000, unit: "pods" };
+/// Of each kind: namespaces, disruption budgets, autoscalers and the like.
+pub const OTHER_OBJECTS: Limit = Limit { name: "other objects", most: 200_000, unit: "of a kind" };
+pub const CLASSES: Limit = Limit { name: "classes in manifests or a config", most: 1000, unit: "classes" };
+pub const CONTAINERS: Limit = Limit { name: "containers in a pod", most: 500, unit: "containers" };
+pub const LABELS: Limit = Limit { name: "labels on an object", most: 2000, unit: "labels" };
+pub const RESOURCES: Limit = Limit { name: "resources in a list", most: 256, unit: "resources" };
+pub const WORKLOADS: Limit = Limit { name: "workloads", most: 100_000, unit: "workloads" };
+pub const REPLICAS: Limit = Limit { name: "replicas", most: nodefit_core::MAX_REPLICAS as u64, unit: "replicas" };
+
+pub const ALL: [Limit; 16] = [
+    INPUT_SIZE,
+    OBJECT_SIZE,
+    OBJECT_VALUES,
+    LINE_LENGTH,
+    NESTING,
+    YAML_ALIASES,
+    DECOMPRESSION,
+    NODES,
+    PODS,
+    OTHER_OBJECTS,
+    CLASSES,
+    CONTAINERS,
+    LABELS,
+    RESOURCES,
+    WORKLOADS,
+    REPLICAS,
+];
+
+impl Limit {
+    /// The bound as people write it, such as `64 MiB` or `100 levels`.
+    pub fn amount(&self) -> String {
+        match (self.unit, self.most / MIB) {
+            (BYTES, mebibytes @ 1024..) => format!("{} GiB", mebibytes / 1024),
+            (BYTES, mebibytes) => format!("{mebibytes} MiB"),
+            (unit, _) => format!("{} {unit}", self.most),
+        }
+    }
+
+    pub(crate) fn is_passed_by(&self, amount: usize) -> bool {
+        amount as u64 > self.most
+    }
+
+    pub(crate) fn check(&self, amount: usize, line: u32) -> Result<(), ImportError> {
+        if self.is_passed_by(amount) { Err(ImportError::at(line, self.refusal())) } else { Ok(()) }
+    }
+
+    pub(crate) fn check_total(&self, amount: usize) -> Result<(), ImportError> {
+        if self.is_passed_by(amount) { Err(ImportError::new(self.refusal())) } else { Ok(()) }
+    }
+
+    pub(crate) fn refusal(&self) -> String {
+        format!("over the limit on {}, which is {}", self.name, self.amount())
+    }
+}

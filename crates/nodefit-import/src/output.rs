@@ -1,0 +1,170 @@
+//! Where formats put what they read, and what they could not.
+
+use nodefit_core::{Node, Pod, SnapshotBuilder, Warning, Workload};
+
+use crate::error::Result;
+use crate::summary::{self, Count};
+use crate::{ImportError, ImportWarning, Imported, Place, Summary, limits};
+
+/// Past this many, warnings, gaps and skipped kinds are no longer listed one by one.
+const MOST_LISTED: usize = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Snapshot,
+    Workloads,
+}
+
+pub(crate) struct Output {
+    pub purpose: Purpose,
+    /// Add nodes and pods through [`Self::add_node`] and [`Self::add_pod`], which keep to the limits.
+    pub builder: SnapshotBuilder,
+    pub workloads: Vec<Workload>,
+    pieces: Vec<String>,
+    file: String,
+    warnings: Vec<ImportWarning>,
+    gaps: Vec<ImportWarning>,
+    unlisted: usize,
+    piece_gap: Option<ImportError>,
+    /// The best explanation, should nothing be read at all.
+    hint: Option<ImportError>,
+    skipped: Vec<Count>,
+}
+
+impl Output {
+    pub(crate) fn new(purpose: Purpose, builder: SnapshotBuilder) -> Self {
+        let (workloads, pieces, file, warnings, gaps, unlisted, piece_gap, hint, skipped) = Default::default();
+        Self { purpose, builder, workloads, pieces, file, warnings, gaps, unlisted, piece_gap, hint, skipped }
+    }
+
+    pub(crate) fn add_node(&mut self, node: Node) -> Result<()> {
+        self.builder.add_node(node);
+        limits::NODES.check_total(self.builder.nodes().len())
+    }
+
+    pub(crate) fn add_pod(&mut self, pod: Pod) -> Result<()> {
+        self.builder.add_pod(pod);
+        limits::PODS.check_total(self.builder.pods().len())
+    }
+
+    pub(crate) fn add_workload(&mut self, workload: Workload, line: u32) -> Result<()> {
+        limits::REPLICAS.check(workload.replicas as usize, line)?;
+        self.workloads.push(workload);
+        limits::WORKLOADS.check(self.workloads.len(), line)
+    }
+
+    /// Counts something that was understood but has no bearing on the question. `what` is singular.
+    pub(crate) fn skip(&mut self, what: &str) {
+        let is_listed = self.skipped.len() < MOST_LISTED || self.skipped.iter().any(|count| count.what == what);
+        let what = if is_listed && what.len() < 64 { what } else { "other object" };
+        match self.skipped.iter_mut().find(|count| count.what == what) {
+            Some(known) => known.count += 1,
+            None => self.skipped.push(Count { what: what.into(), count: 1 }),
+        }
+    }
+
+    pub(crate) fn warn(&mut self, line: Option<u32>, code: &str, message: &str) {
+        let warning = self.warning(line, code, message);
+        self.unlisted += list(&mut self.warnings, warning);
+    }
+
+    /// Records that input was lost. A snapshot with a gap is never said to fit; for workloads a gap is an error.
+    pub(crate) fn gap(&mut self, line: Option<u32>, code: &str, message: &str) {
+        let gap = self.warning(line, code, message);
+        self.piece_gap.get_or_insert_with(|| as_error(&gap));
+        self.unlisted += list(&mut self.gaps, gap);
+    }
+
+    pub(crate) fn cut_short(&mut self, line: u32, what: &str) {
+        self.gap(Some(line), "cut-short", &format!("{what} is cut short here, so the rest is missing"));
+    }
+
+    /// Says that output was recognised but lacks the figures, and what to run instead. If the import finds nothing
+    /// else, this becomes its error.
+    pub(crate) fn unusable(&mut self, line: u32, message: &str) {
+        let warning = self.warning(Some(line), "unusable-output", message);
+        self.hint.get_or_insert_with(|| as_error(&warning));
+        self.unlisted += list(&mut self.warnings, warning);
+    }
+
+    /// Counts the pieces from 1.
+    pub(crate) fn piece_number(&self) -> usize {
+        self.pieces.len()
+    }
+
+    pub(crate) fn begin(&mut self, name: &str) {
+        self.pieces.push(name.into());
+        (self.file, self.piece_gap) = (name.into(), None);
+    }
+
+    pub(crate) fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
+    }
+
+    pub(crate) fn first_gap_of_piece(&self) -> Option<ImportError> {
+        self.piece_gap.clone()
+    }
+
+    /// From here on, messages are about all the pieces together.
+    pub(crate) fn end_of_pieces(&mut self) {
+        self.file = self.pieces.join(", ");
+    }
+
+    pub(crate) fn locate(&self, mut error: ImportError) -> ImportError {
+        if error.place.file.is_empty() {
+            error.place.file.clone_from(&self.file);
+        }
+        error
+    }
+
+    fn warning(&self, line: Option<u32>, code: &str, message: &str) -> ImportWarning {
+        ImportWarning { code: code.into(), message: message.into(), place: Place { file: self.file.clone(), line } }
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Imported> {
+        let is_empty = self.builder.nodes().is_empty() && self.workloads.is_empty();
+        if let Some(gap) = self.gaps.first().filter(|_| is_empty || self.purpose == Purpose::Workloads) {
+            return Err(as_error(gap));
+        }
+        if is_empty {
+            let nothing = ImportError::new(summary::nothing_found(self.purpose, &self.builder, &self.skipped));
+            return Err(self.hint.take().unwrap_or_else(|| self.locate(nothing)));
+        }
+        if self.unlisted > 0 {
+            let more = self.warning(None, "more-warnings", &format!("{} more warnings are not listed", self.unlisted));
+            self.warnings.push(more);
+        }
+        if self.purpose == Purpose::Snapshot {
+            self.store_warnings();
+        } else {
+            self.builder = SnapshotBuilder::default();
+        }
+        let snapshot = self.builder.finish();
+        let summary = Summary::of(self.pieces, &snapshot, &self.workloads, self.skipped);
+        self.gaps.append(&mut self.warnings);
+        Ok(Imported { snapshot, workloads: self.workloads, summary, warnings: self.gaps })
+    }
+
+    fn store_warnings(&mut self) {
+        let facts = &mut self.builder.facts;
+        for gap in &self.gaps {
+            list(&mut facts.gaps, format!("{gap}."));
+        }
+        for warning in &self.warnings {
+            list(&mut facts.warnings, Warning { code: warning.code.as_str().into(), message: format!("{warning}.") });
+        }
+    }
+}
+
+/// Adds an item once, if there is room. Returns how many were left out for lack of it.
+fn list<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+    let is_full = items.len() >= MOST_LISTED;
+    if !is_full && !items.contains(&item) {
+        items.push(item);
+    }
+    usize::from(is_full)
+}
+
+fn as_error(warning: &ImportWarning) -> ImportError {
+    ImportError { place: warning.place.clone(), ..ImportError::new(&warning.message) }
+}

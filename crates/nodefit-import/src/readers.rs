@@ -1,0 +1,114 @@
+//! Offers each record and section to the formats in turn, and notices what none of them takes.
+
+use crate::error::{Result, quote};
+use crate::format::{Format, Opening, Record, Section, formats};
+use crate::output::Output;
+use crate::text::Piece;
+use crate::{AddOn, Converter, ImportError, Imported};
+
+pub(crate) struct Readers {
+    pub output: Output,
+    pub converters: Vec<(AddOn, Converter)>,
+    formats: Vec<Box<dyn Format>>,
+    is_converting: bool,
+    /// Whether any of the current piece was in a known format.
+    is_recognised: bool,
+    /// The error to give if none was.
+    first_unknown: Option<ImportError>,
+}
+
+impl Readers {
+    pub(crate) fn new(output: Output) -> Self {
+        let (converters, formats) = (AddOn::built_in(), formats());
+        Self { output, converters, formats, is_converting: false, is_recognised: false, first_unknown: None }
+    }
+
+    pub(crate) fn begin(&mut self, name: &str) {
+        self.output.begin(name);
+        (self.is_recognised, self.first_unknown) = (false, None);
+    }
+
+    pub(crate) fn opens(&self, line: &str) -> Option<Opening> {
+        self.formats.iter().find_map(|format| format.opens(line))
+    }
+
+    /// Returns whether the record was of a known format, even if it was of no use.
+    pub(crate) fn record(&mut self, record: Record) -> Result<bool> {
+        let is_taken = self.offer(&|format, output| format.read_record(record, output))?;
+        if is_taken {
+            return Ok(true);
+        }
+        let kind = record.value.get("kind").as_str().or(record.list_kind.strip_suffix("List"));
+        let Some(kind) = kind.filter(|kind| !kind.is_empty()) else { return Ok(false) };
+        self.output.skip(kind);
+        self.is_recognised = true;
+        Ok(true)
+    }
+
+    /// Unlike YAML, JSON cannot be prose or a table, so what no format takes is reported here.
+    pub(crate) fn json_record(&mut self, record: Record) -> Result<()> {
+        if !self.record(record)? {
+            self.unknown(record.value.error("this JSON is not an export that nodefit knows"), "unknown JSON value");
+        }
+        Ok(())
+    }
+
+    pub(crate) fn section(&mut self, section: Section) -> Result<bool> {
+        self.offer(&|format, output| format.read_text(section, output))
+    }
+
+    pub(crate) fn unrecognised(&mut self, line: u32, start: &str) {
+        let message = format!("the text that starts {} is in no format that nodefit knows", quote(start));
+        self.unknown(ImportError::at(line, message), "passage of other text");
+    }
+
+    fn unknown(&mut self, error: ImportError, what: &str) {
+        self.output.skip(what);
+        self.first_unknown.get_or_insert(error);
+    }
+
+    fn offer(&mut self, read: &dyn Fn(&mut dyn Format, &mut Output) -> Result<bool>) -> Result<bool> {
+        for format in &mut self.formats {
+            if read(format.as_mut(), &mut self.output)? {
+                self.is_recognised = true;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Has an add-on turn the bytes into text, and reads that.
+    pub(crate) fn convert(&mut self, add_on: AddOn, bytes: &[u8]) -> Result<()> {
+        if std::mem::replace(&mut self.is_converting, true) {
+            return Err(ImportError::new("this holds another workbook or job file; give that by itself"));
+        }
+        let (_, converter) =
+            self.converters.iter().find(|(known, _)| *known == add_on).ok_or_else(|| add_on.needed())?;
+        let text = converter(bytes).map_err(ImportError::from_converter)?;
+        let mut piece = Piece::new();
+        let outcome = piece.feed(&text, self).and_then(|()| piece.end(self));
+        self.is_converting = false;
+        outcome.map_err(|mut error| {
+            // A workbook's rows keep their numbers, but lines of a job's JSON would mean nothing to its author.
+            error.place.line = error.place.line.filter(|_| add_on == AddOn::Xlsx);
+            error
+        })
+    }
+
+    /// A piece with nothing known in it is an error, however good the others are.
+    pub(crate) fn end(&mut self) -> Result<()> {
+        if self.is_recognised {
+            return Ok(());
+        }
+        let cause = self.output.first_gap_of_piece().or(self.first_unknown.take());
+        Err(cause.unwrap_or_else(|| ImportError::new("there is nothing to read in it")))
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Imported> {
+        self.output.end_of_pieces();
+        for format in &mut self.formats {
+            format.finish(&mut self.output)?;
+        }
+        self.output.finish()
+    }
+}

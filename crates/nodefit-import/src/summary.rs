@@ -1,0 +1,110 @@
+//! What an import read, skipped and still lacks, in words for people.
+
+use std::fmt;
+
+use nodefit_core::{Coverage, Platform, Snapshot, SnapshotBuilder, Usage, Workload};
+use serde::{Deserialize, Serialize};
+
+use crate::SNAPSHOT_COMMAND;
+use crate::output::Purpose;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    /// The names of the pieces.
+    pub pieces: Vec<String>,
+    /// What the result holds, each thing counted once however often it was given.
+    pub read: Vec<Count>,
+    /// What has no bearing on the question, such as a chart's Services.
+    pub skipped: Vec<Count>,
+    pub missing: Vec<Missing>,
+}
+
+/// Displays as `1 node` or `3 nodes`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Count {
+    /// In the singular.
+    pub what: String,
+    pub count: usize,
+}
+
+/// Something that would make the answer surer, and the command that prints it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Missing {
+    pub what: String,
+    pub command: String,
+}
+
+impl Summary {
+    pub(crate) fn of(pieces: Vec<String>, snapshot: &Snapshot, workloads: &[Workload], skipped: Vec<Count>) -> Self {
+        let facts = snapshot.facts();
+        let counts = [
+            ("node", snapshot.nodes().len()),
+            (if facts.platform == Platform::Nomad { "allocation" } else { "pod" }, snapshot.pods().len()),
+            ("priority class", facts.priority_classes.len()),
+            ("namespace", facts.namespaces.len()),
+            ("disruption budget", facts.budgets.len()),
+            ("runtime class", facts.runtime_classes.len()),
+            ("usage reading", snapshot.nodes().iter().filter(|node| !node.live.is_empty()).count()),
+            ("Armada config", usize::from(facts.armada.is_some())),
+            ("workload", workloads.len()),
+        ];
+        let read = counts.iter().filter(|(_, count)| *count > 0);
+        let read = read.map(|&(what, count)| Count { what: what.into(), count }).collect();
+        Self { pieces, read, skipped, missing: missing(snapshot) }
+    }
+}
+
+fn missing(snapshot: &Snapshot) -> Vec<Missing> {
+    let (facts, pods) = (snapshot.facts(), snapshot.pods());
+    let lacks_usage =
+        facts.pod_list != Coverage::Complete && snapshot.nodes().iter().any(|node| node.usage != Usage::Reported);
+    let is_kubernetes = facts.platform == Platform::Kubernetes;
+    let wanted = [
+        (lacks_usage && is_kubernetes, "the full list of pods", "kubectl get pods -A -o json"),
+        (
+            lacks_usage && facts.platform == Platform::Nomad,
+            "the full list of allocations",
+            "nomad operator api -X GET '/v1/allocations?resources=true&namespace=*'",
+        ),
+        (
+            !lacks_usage && is_kubernetes && pods.iter().any(|pod| pod.template.opaque),
+            "the pods' labels, priorities and rules",
+            SNAPSHOT_COMMAND,
+        ),
+        (
+            is_kubernetes && facts.priority_classes.is_empty() && pods.iter().any(|pod| !pod.template.opaque),
+            "priority classes and disruption budgets",
+            "kubectl get priorityclasses,poddisruptionbudgets -A -o json",
+        ),
+    ];
+    let wanted = wanted.iter().filter(|(is_missing, ..)| *is_missing);
+    wanted.map(|&(_, what, command)| Missing { what: what.into(), command: command.into() }).collect()
+}
+
+/// Why an import that read without a fault is still of no use.
+pub(crate) fn nothing_found(purpose: Purpose, builder: &SnapshotBuilder, skipped: &[Count]) -> String {
+    let mut found: Vec<String> = skipped.iter().take(5).map(Count::to_string).collect();
+    if !builder.pods().is_empty() {
+        found.insert(0, Count { what: "pod".into(), count: builder.pods().len() }.to_string());
+    }
+    let found = if found.is_empty() { String::new() } else { format!(", only {}", found.join(", ")) };
+    match (purpose, builder.facts.platform) {
+        (Purpose::Workloads, _) => format!("no workload was found{found}"),
+        (_, Platform::Kubernetes) => format!("no node was found{found}; give the output of `{SNAPSHOT_COMMAND}`"),
+        (_, platform) => format!("no node was found{found}; give {}'s node list too", platform.name()),
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (noun, rest) = self.what.split_at(self.what.find(" of ").unwrap_or(self.what.len()));
+        let (stem, ending) = match noun.strip_suffix('y') {
+            _ if self.count == 1 => (noun, ""),
+            Some(stem) if !stem.ends_with(['a', 'e', 'o']) => (stem, "ies"),
+            _ if noun.ends_with("ss") => (noun, "es"),
+            _ if noun.ends_with('s') => (noun, ""),
+            _ => (noun, "s"),
+        };
+        write!(f, "{} {stem}{ending}{rest}", self.count)
+    }
+}
