@@ -2,7 +2,6 @@ import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./tests/browser/support/browser.js";
 
 export default defineConfig({
-  testDir: "tests/browser",
   testMatch: "*.spec.js",
   workers: 1,
   forbidOnly: true,
@@ -10,4 +9,9 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   reporter: "list",
   use: { launchOptions, viewport: { width: 1360, height: 900 }, screenshot: "only-on-failure" },
+  projects: [
+    { name: "browser", testDir: "tests/browser" },
+    { name: "install", testDir: "tests/install", timeout: 1_200_000 },
+    { name: "firefox", testDir: "tests/firefox" },
+  ],
 });

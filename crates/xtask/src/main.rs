@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, serves, tests and measures nodefit.
 
+mod bench;
 mod check;
 mod process;
 mod serve;
@@ -15,8 +16,10 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [--dev] [--port N]   Build the planner and serve it on loopback (port 8080)
-  dist [--dev]               Write the static site to dist/
-  test [STEP]...             Run every check, or only: lint, rust, browser
+  dist [--dev]               Write the static site, the offline file and the npm package to dist/
+  site DIRECTORY [--dev]     Write the static site alone
+  test [STEP]...             Run lint, rust, browser and size. Further steps: python, install, firefox, or all
+  bench [GROUP]...           Measure beside baselines: open, command, largest, yaml, scheduler
 
 --dev builds quickly, without optimisation, the offline file or the npm package.";
 
@@ -30,7 +33,9 @@ fn main() -> Result<()> {
     match words.as_slice() {
         ["serve"] => serve::run(build, 8080),
         ["serve", "--port", port] => serve::run(build, port.parse().context("--port takes a port number")?),
-        ["dist"] => site::write(build),
+        ["dist"] => site::write_all(build),
+        ["site", directory] => site::write_site(build, directory.as_ref()).map(drop),
+        ["bench", groups @ ..] => bench::run(groups),
         ["test", steps @ ..] => check::run(steps),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

@@ -85,3 +85,12 @@ pub(crate) fn is_newer(product: impl AsRef<Path>, source: impl AsRef<Path>) -> b
     let modified = |path: &Path| fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
     matches!((modified(product.as_ref()), modified(source.as_ref())), (Some(product), Some(source)) if product >= source)
 }
+
+/// Copies a directory's files and subdirectories into another.
+pub(crate) fn copy_files(from: impl AsRef<Path>, to: &Path) -> Result<()> {
+    for path in list(&from)? {
+        let target = to.join(path.strip_prefix(&from)?);
+        if path.is_dir() { copy_files(&path, &target)? } else { write(target, read(&path)?)? }
+    }
+    Ok(())
+}

@@ -13,7 +13,7 @@ pub(crate) fn run(build: Build, port: u16) -> Result<()> {
     // Bound first, so that a port in use is reported before the build and not after it.
     let server = Server::http(("127.0.0.1", port))
         .map_err(|error| anyhow!("cannot listen on port {port} ({error}); choose another with --port"))?;
-    site::write(build)?;
+    site::write_site(build, Path::new(DIST))?;
     println!("nodefit is at http://{}/ (Ctrl+C stops it)", server.server_addr());
     for request in server.incoming_requests() {
         // A browser that closes its connection early is no reason to stop.

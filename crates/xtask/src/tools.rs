@@ -5,9 +5,11 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::process::{is_newer, node_tool, npm, output, run};
+use crate::process::{is_newer, node_tool, npm, output, run, write};
 
 pub(crate) const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+const PYTHON_ENVIRONMENT: &str = "target/python";
 
 /// Older releases cannot parse what current compilers write.
 const OLDEST_WASM_OPT: u32 = 121;
@@ -35,4 +37,23 @@ pub(crate) fn wasm_opt() -> Command {
         Some(version) if version >= OLDEST_WASM_OPT => Command::new("wasm-opt"),
         _ => node_tool("wasm-opt"),
     }
+}
+
+pub(crate) fn python() -> Command {
+    Command::new(if cfg!(windows) { "python" } else { "python3" })
+}
+
+/// A program from `tools/requirements.txt`.
+pub(crate) fn python_tool(name: &str) -> Command {
+    Command::new(Path::new(PYTHON_ENVIRONMENT).join(if cfg!(windows) { "Scripts" } else { "bin" }).join(name))
+}
+
+pub(crate) fn ensure_python_packages() -> Result<()> {
+    let (requirements, installed) = ("tools/requirements.txt", Path::new(PYTHON_ENVIRONMENT).join("installed"));
+    if is_newer(&installed, requirements) {
+        return Ok(());
+    }
+    run(python().args(["-m", "venv", PYTHON_ENVIRONMENT])).context("this step needs Python 3.11 or later")?;
+    run(python_tool("pip").args(["install", "--quiet", "--disable-pip-version-check", "-r", requirements]))?;
+    write(installed, "")
 }
