@@ -1,46 +1,91 @@
-import { glues, styles } from "#generated";
-import { Bridge } from "./bridge.ts";
-import { loadModule } from "./modules.ts";
-import type { Planner } from "./wasm.ts";
+// `<nodefit-planner>`: ties a session's life to the element's time in a page.
+import { styles } from "#generated";
+import { ATTRIBUTES, FRAME_ATTRIBUTES } from "./attributes.ts";
+import { type Distribution, loadModule, messageOf, useDistribution } from "./modules.ts";
+import { Session } from "./session.ts";
 
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(styles);
+const TAG = "nodefit-planner";
+/** An element that is back in the page this soon was moved, not removed. */
+const MOVE_MS = 250;
 
-export class PlannerElement extends HTMLElement {
-  static observedAttributes = ["standalone", "compact", "theme", "panels", "controls"];
-  readonly #root = document.createElement("div");
-  #planner: Planner | undefined;
-  #started = false;
+export function define(distribution: Distribution): void {
+  if (customElements.get(TAG)) return;
+  useDistribution(distribution);
+  customElements.define(TAG, PlannerElement);
+}
 
-  constructor() {
-    super();
-    const shadow = this.attachShadow({ mode: "open" });
-    shadow.adoptedStyleSheets = [sheet];
-    shadow.append(this.#root);
+let sheet: CSSStyleSheet | undefined;
+
+class PlannerElement extends HTMLElement {
+  static observedAttributes = ATTRIBUTES;
+  readonly #shadow = this.attachShadow({ mode: "open" });
+  readonly #internals = this.attachInternals();
+  readonly #children = new MutationObserver(() => this.#session?.refresh());
+  #session: Session | undefined;
+  #removal: number | undefined;
+
+  /** The current report, or null while there is none. */
+  get report(): unknown {
+    return this.#session?.report() ?? null;
   }
 
-  async connectedCallback(): Promise<void> {
-    if (this.#started) return;
-    this.#started = true;
-    const glue = glues.planner?.();
-    if (!glue) return;
-    await glue({ module_or_path: await loadModule("planner") });
-    this.#planner = new glue.Planner(this.#root, new Bridge(), this.#options());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.attributeChangedCallback());
+  connectedCallback(): void {
+    clearTimeout(this.#removal);
+    if (this.#session) this.#session.refresh();
+    else this.#start();
   }
 
-  attributeChangedCallback(): void {
-    this.#planner?.setOptions(this.#options());
+  disconnectedCallback(): void {
+    this.#removal = setTimeout(() => this.#stop(), MOVE_MS);
   }
 
-  #options(): string {
-    const words = (name: string): string[] | undefined => this.getAttribute(name)?.split(/[\s,]+/);
-    return JSON.stringify({
-      standalone: this.hasAttribute("standalone"),
-      compact: this.hasAttribute("compact"),
-      dark: (this.getAttribute("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark",
-      panels: words("panels"),
-      controls: words("controls"),
+  attributeChangedCallback(name: string): void {
+    if (this.#session && (name === "standalone" || name === "storage-key")) this.#start();
+    else this.#session?.refresh();
+  }
+
+  async #start(): Promise<void> {
+    this.#stop();
+    if (!this.isConnected) return;
+    if (this.hasAttribute("framed")) this.#takeAttributesFromUrl();
+    if (!sheet) {
+      sheet = new CSSStyleSheet();
+      sheet.replaceSync(styles);
+    }
+    // A strict content security policy drops <style> elements, but not adopted sheets.
+    this.#shadow.adoptedStyleSheets = [sheet];
+    const root = this.#shadow.appendChild(document.createElement("div"));
+    const session = new Session(this, {
+      restart: () => this.#session === session && this.#start(),
+      looksChanged: (dark) => this.#internals.states?.[dark ? "add" : "delete"]("dark"),
     });
+    this.#session = session;
+    try {
+      await Promise.all([loadModule("planner"), documentParsed()]);
+      this.#children.observe(this, { childList: true, characterData: true, subtree: true });
+      await session.start(root);
+    } catch (error) {
+      root.role = "alert";
+      root.textContent = `nodefit could not start. ${messageOf(error)}`;
+    }
   }
+
+  #stop(): void {
+    this.#children.disconnect();
+    this.#session?.stop();
+    this.#session = undefined;
+    this.#shadow.replaceChildren();
+  }
+
+  #takeAttributesFromUrl(): void {
+    for (const [name, value] of new URLSearchParams(location.search)) {
+      if (FRAME_ATTRIBUTES.includes(name)) this.setAttribute(name, value);
+    }
+  }
+}
+
+/** Until then, an element's children may not have arrived. */
+function documentParsed(): Promise<unknown> | undefined {
+  if (document.readyState !== "loading") return undefined;
+  return new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true }));
 }

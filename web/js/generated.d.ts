@@ -3,3 +3,5 @@ import type { Glues } from "./wasm.ts";
 
 export const styles: string;
 export const glues: Glues;
+/** By module name, each written as the `new URL("./file", import.meta.url)` that bundlers look for. */
+export function moduleUrls(): Record<string, URL>;

@@ -1,21 +1,43 @@
-// What the wasm modules export. The Rust side is web/src/host/exports.rs and web/addons.
+// What the wasm modules export. The Rust side is web/src/host/{exports,reader}.rs and web/addons.
 import type { Bridge } from "./bridge.ts";
 
-/** Each call makes fresh wasm-bindgen glue, and so a fresh instance with its own memory. */
+/** By module name. Each call makes fresh wasm-bindgen glue, and so an instance with its own memory. */
 export type Glues = Record<string, () => Glue>;
-export type Glue = PlannerExports &
-  AddonExports &
-  ((source: { module_or_path: WebAssembly.Module }) => Promise<{ memory: WebAssembly.Memory }>);
 
-export interface PlannerExports {
-  Planner: new (root: Element, bridge: Bridge, options: string) => Planner;
-}
-
-export interface Planner {
-  setOptions(options: string): void;
-  free(): void;
-}
-
-export interface AddonExports {
+export interface Glue {
+  (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
+  PlannerApp: new (root: Element, bridge: Bridge, options: string) => PlannerApp;
+  Reader: new (forWorkloads: boolean, base: Uint8Array[]) => Reader;
+  /** An add-on's one export. */
   run(request: Uint8Array, progress: (update: Uint8Array) => void): Uint8Array;
+}
+
+export interface PlannerApp {
+  setOptions(options: string): void;
+  /** Hands the app an input. Throws a string that says why it cannot be used. */
+  receive(kind: "snapshot" | "workload" | "envelope" | "calculator" | "problem", value: unknown): void;
+  /** Opens a stored document, with the cluster of another if given, and says whether a cluster came. Throws likewise. */
+  open(json: string, clusterJson?: string): boolean;
+  /** The current work as a stored document, in JSON. */
+  document(withCluster: boolean): string;
+  /** The current report in JSON, unless the scenario cannot be put to the cluster. */
+  report(): string | undefined;
+  /** Unmounts the app. The object cannot be used afterwards. */
+  destroy(): void;
+}
+
+/** Each method throws a `Refusal` for bad input. */
+export interface Reader {
+  withConverter(name: string, convert: (bytes: Uint8Array) => Uint8Array): Reader;
+  begin(name: string): void;
+  feed(chunk: Uint8Array): void;
+  end(): void;
+  /** Hands over the snapshot part by part, and returns the rest of what was read. */
+  finish(onPart: (part: Uint8Array) => void): Uint8Array;
+}
+
+export interface Refusal {
+  message: string;
+  /** The add-on with which the input could be read. */
+  addon?: string;
 }

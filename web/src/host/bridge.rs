@@ -1,6 +1,6 @@
 //! The declaration of `web/js/bridge.ts`.
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 /// Takes a kind of update and its data.
@@ -10,11 +10,44 @@ pub(super) type Listener = Closure<dyn FnMut(String, JsValue)>;
 extern "C" {
     pub type Bridge;
 
+    #[wasm_bindgen(method)]
+    pub(super) fn read(this: &Bridge, sources: Array, for_workloads: bool, base: Array, listener: &Listener) -> Abort;
+
     #[wasm_bindgen(method, js_name = runAddon)]
     pub(super) fn run_addon(this: &Bridge, name: &str, request: Uint8Array, listener: &Listener) -> Abort;
+
+    #[wasm_bindgen(method)]
+    pub(super) fn published(this: &Bridge, cluster_changed: bool);
+
+    #[wasm_bindgen(method)]
+    pub(super) fn forget(this: &Bridge);
+
+    #[wasm_bindgen(method, js_name = plannerUrl)]
+    pub(super) fn planner_url(this: &Bridge) -> String;
+
+    #[wasm_bindgen(method, js_name = siteUrl)]
+    pub(super) fn site_url(this: &Bridge, file: &str) -> String;
+
+    #[wasm_bindgen(method)]
+    pub(super) fn fragment(this: &Bridge, json: &str) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub(super) fn copy(this: &Bridge, text: &str);
+
+    #[wasm_bindgen(method)]
+    pub(super) fn download(this: &Bridge, name: &str, media_type: &str, text: &str);
 
     pub(super) type Abort;
 
     #[wasm_bindgen(method)]
     pub(super) fn abort(this: &Abort);
+}
+
+/// A plain JavaScript object.
+pub(super) fn object(fields: &[(&str, &JsValue)]) -> JsValue {
+    let object = js_sys::Object::new().into();
+    for (name, value) in fields {
+        js_sys::Reflect::set(&object, &JsValue::from_str(name), value).unwrap_throw();
+    }
+    object
 }

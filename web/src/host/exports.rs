@@ -1,37 +1,78 @@
-//! What `web/js` calls. Its declaration there is `web/js/wasm.ts`.
+//! The app as `web/js` holds it. Its declaration there is `web/js/wasm.ts`.
 
 use std::rc::Rc;
 
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use super::bridge::Bridge;
-use super::{AppProps, Host, Shared};
+use super::work::from_json;
+use super::{AppProps, Host, Incoming, Options, Source, envelope};
 use crate::app::App;
 
-/// One mounted app.
 #[wasm_bindgen]
-pub struct Planner {
+pub struct PlannerApp {
     host: Host,
     app: AppHandle<App>,
 }
 
 #[wasm_bindgen]
-impl Planner {
+impl PlannerApp {
     #[wasm_bindgen(constructor)]
-    pub fn new(root: Element, bridge: Bridge, options: &str) -> Self {
-        let host = Host(Rc::new(Shared { bridge }));
-        let app = Renderer::with_root_and_props(root, props(&host, options)).render();
-        Self { host, app }
+    pub fn new(root: Element, bridge: Bridge, options: &str) -> Result<Self, String> {
+        let host = Host::new(bridge);
+        let app = Renderer::with_root_and_props(root, props(&host, options)?).render();
+        Ok(Self { host, app })
     }
 
     #[wasm_bindgen(js_name = setOptions)]
-    pub fn set_options(&mut self, options: &str) {
-        self.app.update(props(&self.host, options));
+    pub fn set_options(&mut self, options: &str) -> Result<(), String> {
+        self.app.update(props(&self.host, options)?);
+        Ok(())
+    }
+
+    pub fn receive(&self, kind: &str, value: JsValue) -> Result<(), String> {
+        let items = || value.unchecked_ref::<Array>().iter();
+        self.host.send(match kind {
+            "snapshot" => Incoming::Cluster(items().map(Source).collect()),
+            "workload" => Incoming::Workloads(items().map(Source).collect()),
+            "calculator" => Incoming::Calculator(value.as_string().unwrap_or_default()),
+            "envelope" => {
+                let work = self.host.work();
+                let mut scenario = Box::new((*work.scenario).clone());
+                let mut words = items().filter_map(|word| word.as_string());
+                while let Some((name, value)) = words.next().zip(words.next()) {
+                    envelope::apply(&mut scenario, work.snapshot.platform(), &name, &value)?;
+                }
+                Incoming::Work { scenario, cluster: None }
+            }
+            _ => Incoming::Problem(value.as_string().unwrap_or_default()),
+        });
+        Ok(())
+    }
+
+    pub fn open(&self, json: &str, cluster_json: Option<String>) -> Result<bool, String> {
+        self.host.open(json, cluster_json.as_deref())
+    }
+
+    pub fn document(&self, with_cluster: bool) -> String {
+        self.host.work().document(with_cluster)
+    }
+
+    pub fn report(&self) -> Option<String> {
+        self.host.work().report()
+    }
+
+    pub fn destroy(self) {
+        self.host.0.listener.take();
+        self.app.destroy();
     }
 }
 
-fn props(host: &Host, options: &str) -> AppProps {
-    AppProps { host: host.clone(), options: Rc::new(serde_json::from_str(options).unwrap_or_default()) }
+fn props(host: &Host, options: &str) -> Result<AppProps, String> {
+    let options: Rc<Options> = Rc::new(from_json(options.as_bytes())?);
+    host.0.options.replace(options.clone());
+    Ok(AppProps { host: host.clone(), options })
 }

@@ -1,22 +1,49 @@
 //! Everything between the app and the page it lives in. The other half is in `web/js`.
 
 mod bridge;
+mod envelope;
 mod exports;
 mod options;
+mod read;
+mod reader;
+mod share;
+mod snippet;
 mod task;
+mod work;
 
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use yew::Properties;
+use nodefit_core::{Scenario, Snapshot};
+use yew::{Callback, Properties};
 
 use self::bridge::Bridge;
 pub use self::options::Options;
+pub use self::read::{ReadEvent, Reading, Source};
+pub(crate) use self::share::ShareMenu;
 pub use self::task::{AddonEvent, Task};
+use self::work::Work;
 
 #[derive(PartialEq, Properties)]
 pub struct AppProps {
     pub host: Host,
     pub options: Rc<Options>,
+}
+
+/// What reaches the app from attributes, links, files and storage.
+pub enum Incoming {
+    /// A stored document. Without a cluster, the current one stays.
+    Work {
+        scenario: Box<Scenario>,
+        cluster: Option<Box<Snapshot>>,
+    },
+    Cluster(Vec<Source>),
+    Workloads(Vec<Source>),
+    /// A calculator file's text.
+    Calculator(String),
+    /// A message for the user. Nothing was changed.
+    Problem(String),
 }
 
 /// One element's services. Cheap to clone.
@@ -25,10 +52,60 @@ pub struct Host(Rc<Shared>);
 
 struct Shared {
     bridge: Bridge,
+    options: RefCell<Rc<Options>>,
+    listener: RefCell<Option<Callback<Incoming>>>,
+    /// What came before the app listened.
+    waiting: RefCell<Vec<Incoming>>,
+    work: RefCell<Work>,
 }
 
 impl PartialEq for Host {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Host {
+    fn new(bridge: Bridge) -> Self {
+        Self(Rc::new(Shared {
+            bridge,
+            options: RefCell::default(),
+            listener: RefCell::default(),
+            waiting: RefCell::default(),
+            work: RefCell::default(),
+        }))
+    }
+
+    /// Sets the one listener. Each input comes after the reads begun for the one before have ended.
+    pub fn listen(&self, listener: Callback<Incoming>) {
+        self.0.listener.replace(Some(listener));
+        self.0.waiting.take().into_iter().for_each(|incoming| self.send(incoming));
+    }
+
+    /// Tells the host what the app now shows, for the report event, storage and sharing.
+    pub fn publish(&self, snapshot: Arc<Snapshot>, scenario: Rc<Scenario>) {
+        let before = self.0.work.replace(Work { snapshot: snapshot.clone(), scenario });
+        self.0.bridge.published(!Arc::ptr_eq(&before.snapshot, &snapshot));
+    }
+
+    /// Puts text on the clipboard. Call it from a click.
+    pub fn copy(&self, text: &str) {
+        self.0.bridge.copy(text);
+    }
+
+    pub fn download(&self, file_name: &str, media_type: &str, text: &str) {
+        self.0.bridge.download(file_name, media_type, text);
+    }
+
+    fn send(&self, incoming: Incoming) {
+        let listener = self.0.listener.borrow().clone();
+        match listener {
+            Some(listener) => listener.emit(incoming),
+            None => self.0.waiting.borrow_mut().push(incoming),
+        }
+    }
+
+    fn work(&self) -> Work {
+        self.0.work.borrow().clone()
     }
 }

@@ -9,6 +9,9 @@ pub struct Options {
     pub compact: bool,
     /// The `theme` attribute, or else the host page's mode.
     pub dark: bool,
+    /// An attribute or child gives the cluster, so the sample's verdict would only mislead.
+    pub awaits_cluster: bool,
+    pub(super) keeps_work: bool,
     panels: Option<Vec<String>>,
     controls: Option<Vec<String>>,
 }

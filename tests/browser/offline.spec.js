@@ -1,0 +1,45 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expectAnswer, planOnNeighbour, share, textOf } from "./support/embedding.js";
+import { dist } from "./support/server.js";
+import { expect, test } from "./support/test.js";
+
+/** Opens a copy of the file that has nothing beside it. */
+async function openAlone(page) {
+  const copy = test.info().outputPath("carried.html");
+  copyFileSync(join(dist, "nodefit-offline.html"), copy);
+  const requests = [];
+  page.on("request", (request) => /^(blob|data):/.test(request.url()) || requests.push(request.url()));
+  await page.goto(pathToFileURL(copy).href);
+  return requests;
+}
+
+test("the one file does the main job from file://, in a worker, and its links open", async ({ page }) => {
+  const requests = await openAlone(page);
+  const worker = page.waitForEvent("worker");
+  await planOnNeighbour(page);
+  await worker;
+  expect(requests).toEqual([page.url()]);
+
+  const dialog = await share(page, "Include the cluster");
+  const link = await textOf(dialog, "Link");
+  await dialog.getByRole("button", { name: "Forget stored work" }).click();
+  await expect(dialog).toBeHidden();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expectAnswer(page, "fits", 4);
+});
+
+test("its policy forbids every connection", async ({ page, site, allowed }) => {
+  allowed.errors.push(/Content Security Policy/);
+  await openAlone(page);
+  const refusedBy = await page.evaluate((url) => {
+    fetch(url).catch(() => {});
+    return new Promise((resolve) =>
+      addEventListener("securitypolicyviolation", (event) => resolve(event.originalPolicy)),
+    );
+  }, site.url);
+  expect(refusedBy).toContain("default-src 'none'");
+  expect(refusedBy).not.toContain("connect-src");
+});

@@ -1,0 +1,5 @@
+// `import "nodefit/element"`: a bundler finds the wasm modules and serves them with its own assets.
+import { moduleUrls } from "#generated";
+import { define } from "../element.ts";
+
+define({ fetchModule: (name) => fetch(moduleUrls()[name] ?? name) });

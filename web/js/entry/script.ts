@@ -1,0 +1,6 @@
+// dist/nodefit.js: a classic script with the wasm modules beside it.
+import { define } from "../element.ts";
+
+const scriptUrl = (document.currentScript as HTMLScriptElement | null)?.src || document.baseURI;
+
+define({ scriptUrl, fetchModule: (name) => fetch(new URL(`nodefit-${name}.wasm`, scriptUrl)) });

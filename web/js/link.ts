@@ -1,0 +1,45 @@
+// A stored document in a URL fragment: `#scenario=` and its JSON, deflated, in base64url.
+
+const PREFIX = "#scenario=";
+/** Mail and chat programs cut links long before browsers do. */
+const LONGEST_FRAGMENT = 16_000;
+/** Deflate shrinks at most about a thousand times, so no link that nodefit wrote holds more. */
+const LARGEST_DOCUMENT = LONGEST_FRAGMENT * 1000;
+
+/** The fragment for a document, unless it would be too long. */
+export async function toFragment(json: string): Promise<string | undefined> {
+  const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
+  if (PREFIX.length + Math.ceil((bytes.length * 4) / 3) > LONGEST_FRAGMENT) return undefined;
+  const base64 = btoa(String.fromCharCode(...bytes));
+  return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export function holdsDocument(fragment: string): boolean {
+  return fragment.startsWith(PREFIX);
+}
+
+/** Deflate's checksum shows up any link that was cut short or changed on its way. */
+export async function fromFragment(fragment: string): Promise<string> {
+  try {
+    const base64 = fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
+    let size = 0;
+    const limit = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, output): void {
+        size += chunk.length;
+        if (size > LARGEST_DOCUMENT) throw new RangeError();
+        output.enqueue(chunk);
+      },
+    });
+    return await new Response(inflate(base64, "deflate").pipeThrough(limit)).text();
+  } catch {
+    throw new Error("it is damaged or was cut short");
+  }
+}
+
+export function inflate(base64: string, format: CompressionFormat): ReadableStream<Uint8Array> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Blob([bytes]).stream().pipeThrough(new DecompressionStream(format));
+}

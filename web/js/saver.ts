@@ -1,0 +1,77 @@
+// Decides when work is written to the store. Nothing is, until the user changes what the planner opened with.
+import type { Store } from "./store.ts";
+import type { PlannerApp } from "./wasm.ts";
+
+const QUIET_MS = 250;
+
+/** Where a reload would find the current cluster: in the page itself, nowhere yet, or in the store. */
+export type ClusterHome = "page" | "nowhere" | { stamp: string };
+
+export class Saver {
+  readonly #store: Store;
+  readonly #planner: PlannerApp;
+  readonly #signal: AbortSignal;
+  readonly #onSaved: () => void;
+  #home: ClusterHome;
+  #saved: string;
+  #clusterChanged = false;
+  #timer: number | undefined;
+  #writes: Promise<void> = Promise.resolve();
+
+  constructor(store: Store, planner: PlannerApp, home: ClusterHome, signal: AbortSignal, onSaved: () => void) {
+    this.#store = store;
+    this.#planner = planner;
+    this.#home = home;
+    this.#signal = signal;
+    this.#onSaved = onSaved;
+    this.#saved = planner.document(false);
+    addEventListener("pagehide", () => this.#save(), { signal });
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+  }
+
+  changed(clusterChanged: boolean): void {
+    clearTimeout(this.#timer);
+    this.#clusterChanged ||= clusterChanged;
+    this.#timer = setTimeout(() => this.#save(), clusterChanged ? 0 : QUIET_MS);
+  }
+
+  /** Resolves when every write that has begun is over. */
+  finished(): Promise<void> {
+    return this.#writes;
+  }
+
+  #save(): void {
+    const scenario = this.#planner.document(false);
+    if (scenario === this.#saved && !this.#clusterChanged) return;
+    const clusterChanged = this.#clusterChanged;
+    this.#saved = scenario;
+    this.#clusterChanged = false;
+    try {
+      this.#store.saveScenario(scenario);
+      this.#onSaved();
+    } catch {
+      this.#warn();
+    }
+    this.#writes = this.#writes.then(() => this.#saveCluster(clusterChanged)).catch(() => this.#warn());
+  }
+
+  /** The stored scenario must never be restored onto a cluster that it was not made for. */
+  async #saveCluster(changed: boolean): Promise<void> {
+    const home = changed ? "nowhere" : this.#home;
+    const wanted = typeof home === "object" ? home.stamp : null;
+    if (this.#signal.aborted || (home !== "nowhere" && this.#store.stamp === wanted)) return;
+    if (home === "page") return this.#store.forgetCluster();
+    this.#home = "nowhere";
+    try {
+      this.#home = { stamp: await this.#store.saveCluster(this.#planner.document(true)) };
+    } catch (error) {
+      await this.#store.forgetCluster();
+      throw error;
+    }
+  }
+
+  #warn(): void {
+    if (this.#signal.aborted) return;
+    this.#planner.receive("problem", "This browser has no room to keep your work. Save it as a file from Share.");
+  }
+}

@@ -1,0 +1,200 @@
+// One running planner, from its element's arrival in a page to its removal.
+import { glues } from "#generated";
+import { envelopeOf, INPUTS, type Input, optionsOf, sourcesOf, storageKeyOf } from "./attributes.ts";
+import { Bridge, type Owner } from "./bridge.ts";
+import { fromFragment, holdsDocument } from "./link.ts";
+import { loadModule, messageOf } from "./modules.ts";
+import { type ClusterHome, Saver } from "./saver.ts";
+import { type Source, toPiece } from "./sources.ts";
+import { Store, storageIsAllowed } from "./store.ts";
+import { watchTheme } from "./theme.ts";
+import type { PlannerApp } from "./wasm.ts";
+
+interface Hooks {
+  restart(): void;
+  looksChanged(dark: boolean): void;
+}
+
+export class Session implements Owner {
+  readonly element: Element;
+  readonly #lifetime = new AbortController();
+  readonly signal = this.#lifetime.signal;
+  readonly #hooks: Hooks;
+  readonly #bridge = new Bridge(this);
+  readonly #store: Store | undefined;
+  /** Each input as it was last applied. */
+  readonly #applied = new Map<string, string>();
+  #planner: PlannerApp | undefined;
+  #saver: Saver | undefined;
+  #options = "";
+  #queue: Promise<void> = Promise.resolve();
+  #steps = 0;
+  #version = 0;
+  #unannounced = false;
+
+  constructor(element: Element, hooks: Hooks) {
+    this.element = element;
+    this.#hooks = hooks;
+    const key = storageKeyOf(element);
+    this.#store = key !== null && storageIsAllowed() ? new Store(key) : undefined;
+  }
+
+  async start(root: Element): Promise<void> {
+    const glue = glues.planner?.();
+    await glue?.({ module_or_path: await loadModule("planner") });
+    if (this.signal.aborted || !glue) return;
+    this.#updateOptions();
+    this.#planner = new glue.PlannerApp(root, this.#bridge, this.#options);
+    watchTheme(() => this.#updateOptions(), this.signal);
+    this.#enqueue(() => this.#open());
+    if (this.#ownsUrl()) addEventListener("hashchange", () => this.#enqueue(() => this.#openLink()), this);
+  }
+
+  stop(): void {
+    this.#lifetime.abort();
+    this.#planner?.destroy();
+    this.#planner = undefined;
+  }
+
+  /** Acts on whichever attributes and children have changed. */
+  refresh(): void {
+    if (!this.#planner) return;
+    this.#updateOptions();
+    this.#enqueue(() => this.#applyInputs());
+  }
+
+  report(): unknown {
+    return JSON.parse(this.#planner?.report() ?? "null");
+  }
+
+  published(clusterChanged: boolean): void {
+    if (this.signal.aborted) return;
+    this.#version += 1;
+    this.#unannounced = true;
+    this.#saver?.changed(clusterChanged);
+    this.#announce();
+  }
+
+  async forget(): Promise<void> {
+    this.stop();
+    await this.#saver?.finished();
+    await this.#store?.forget().catch(() => {});
+    this.#dropLink();
+    this.#hooks.restart();
+  }
+
+  /** Inputs are applied one after another, and no event tells of the states in between. */
+  #enqueue(step: () => Promise<unknown>): void {
+    this.#steps += 1;
+    this.#queue = this.#queue
+      .then(step)
+      .catch((error) => this.#planner?.receive("problem", messageOf(error)))
+      .then(() => {
+        this.#steps -= 1;
+        this.#announce();
+      });
+  }
+
+  #announce(): void {
+    if (this.#steps > 0 || !this.#unannounced || this.signal.aborted) return;
+    this.#unannounced = false;
+    const event = new CustomEvent("nodefit-report", { bubbles: true, composed: true });
+    const version = this.#version;
+    let report: unknown;
+    // A large cluster's report takes longer than a frame, so it is built only for a listener that reads it.
+    Object.defineProperty(event, "detail", {
+      get: () => (report ??= version === this.#version ? this.report() : null),
+    });
+    this.element.dispatchEvent(event);
+  }
+
+  /** A link outranks stored work, which outranks the attributes. */
+  async #open(): Promise<void> {
+    await this.#applyInputs();
+    const restored = await this.#restore();
+    const linkHadCluster = await this.#openLink();
+    await this.#bridge.idle();
+    if (!this.#store || !this.#planner || !restored || this.#version === 0) return;
+    const home = linkHadCluster ? "nowhere" : restored;
+    this.#saver = new Saver(this.#store, this.#planner, home, this.signal, () => this.#dropLink());
+  }
+
+  /** Gives nothing when the stored work cannot be read, so that it is not overwritten either. */
+  async #restore(): Promise<ClusterHome | undefined> {
+    try {
+      const work = await this.#store?.load();
+      if (work) this.#planner?.open(work.scenario, work.cluster?.document);
+      return work?.cluster ? { stamp: work.cluster.stamp } : "page";
+    } catch (error) {
+      this.#planner?.receive(
+        "problem",
+        `The work stored in this browser could not be opened: ${messageOf(error)}. It has been left as it is, and ` +
+          "new work is not stored until you choose Forget stored work under Share.",
+      );
+      return undefined;
+    }
+  }
+
+  /** Says whether the link brought a cluster. */
+  async #openLink(): Promise<boolean> {
+    if (!this.#ownsUrl() || !holdsDocument(location.hash)) return false;
+    try {
+      const json = await fromFragment(location.hash);
+      return this.#planner?.open(json) ?? false;
+    } catch (error) {
+      this.#planner?.receive("problem", `This link could not be opened: ${messageOf(error)}. Nothing was changed.`);
+      return false;
+    }
+  }
+
+  /** Once the work has moved on from the link, a reload must not go back to it. */
+  #dropLink(): void {
+    if (!this.#ownsUrl() || !holdsDocument(location.hash)) return;
+    history.replaceState(null, "", location.href.replace(/#.*/, ""));
+  }
+
+  #ownsUrl(): boolean {
+    return this.element.hasAttribute("standalone") || this.element.hasAttribute("framed");
+  }
+
+  async #applyInputs(): Promise<void> {
+    for (const input of INPUTS) {
+      const sources = sourcesOf(this.element, input);
+      if (!this.#hasChanged(input, sources)) continue;
+      if (sources.length === 0) return this.#hooks.restart();
+      await this.#apply(input, sources).catch((error) =>
+        this.#planner?.receive("problem", `The ${input} could not be opened: ${messageOf(error)}`),
+      );
+      await this.#bridge.idle();
+      // The envelope's attributes have the last word over a new scenario or workload.
+      if (input !== "snapshot") this.#applied.delete("envelope");
+    }
+    const envelope = envelopeOf(this.element);
+    if (!this.#hasChanged("envelope", envelope)) return;
+    this.#planner?.receive("envelope", envelope.flat());
+    await this.#bridge.idle();
+  }
+
+  async #apply(input: Input, sources: Source[]): Promise<void> {
+    if (input === "snapshot" || input === "workload") return this.#planner?.receive(input, sources);
+    for (const source of sources) {
+      const text = await (await toPiece(source, this.signal)).blob.text();
+      if (input === "scenario") this.#planner?.open(text);
+      else this.#planner?.receive(input, text);
+    }
+  }
+
+  #hasChanged(name: string, value: unknown[]): boolean {
+    const before = this.#applied.get(name) ?? "[]";
+    this.#applied.set(name, JSON.stringify(value));
+    return this.#applied.get(name) !== before;
+  }
+
+  #updateOptions(): void {
+    const options = optionsOf(this.element);
+    if (options === this.#options) return;
+    this.#options = options;
+    this.#hooks.looksChanged(JSON.parse(options).dark);
+    this.#planner?.setOptions(options);
+  }
+}

@@ -1,0 +1,89 @@
+//! The page's side of reading input: it starts a job, and puts the snapshot together from the parts that come back.
+
+use std::sync::Arc;
+
+use js_sys::{Array, JsString, Uint8Array};
+use nodefit_core::{Snapshot, SnapshotBuilder};
+use nodefit_import::Imported;
+use wasm_bindgen::prelude::*;
+use web_sys::File;
+use yew::Callback;
+
+use super::bridge::object;
+use super::reader::{add_part, encode_parts};
+use super::work::from_json;
+use super::{Host, Task};
+
+/// One piece of input. Its content stays on the JavaScript side, so size costs the page nothing.
+#[derive(Clone, PartialEq)]
+pub struct Source(pub(super) JsValue);
+
+impl Source {
+    pub fn file(file: File) -> Self {
+        Self::new(&file.name(), &file)
+    }
+
+    pub fn text(name: &str, text: impl Into<JsString>) -> Self {
+        Self::new(name, &text.into())
+    }
+
+    fn new(name: &str, content: &JsValue) -> Self {
+        Self(object(&[("name", &name.into()), ("content", content)]))
+    }
+}
+
+pub enum Reading {
+    Cluster,
+    /// More pieces of a cluster that is already loaded.
+    OnTopOf(Arc<Snapshot>),
+    Workloads,
+}
+
+pub enum ReadEvent {
+    /// In bytes.
+    Progress {
+        done: f64,
+        total: f64,
+    },
+    Done(Box<Imported>),
+    Failed(String),
+}
+
+impl Host {
+    pub fn read(&self, reading: Reading, sources: Vec<Source>, on_event: Callback<ReadEvent>) -> Task {
+        let base = Array::new();
+        if let Reading::OnTopOf(snapshot) = &reading {
+            encode_parts(snapshot, &mut |part| {
+                base.push(&part);
+            });
+        }
+        let sources = sources.into_iter().map(|source| source.0).collect();
+        let mut snapshot = Ok(SnapshotBuilder::default());
+        Task::start(
+            |listener| self.0.bridge.read(sources, matches!(reading, Reading::Workloads), base, listener),
+            move |kind, data| match kind.as_str() {
+                "progress" => {
+                    let [done, total] = [0, 1].map(|at| data.unchecked_ref::<Array>().get(at).as_f64().unwrap_or(0.0));
+                    on_event.emit(ReadEvent::Progress { done, total });
+                }
+                "part" => {
+                    if let Ok(builder) = &mut snapshot
+                        && let Err(message) = add_part(builder, data)
+                    {
+                        snapshot = Err(message);
+                    }
+                }
+                "done" => {
+                    let snapshot = std::mem::replace(&mut snapshot, Err(String::new()));
+                    on_event.emit(assemble(snapshot, data).map_or_else(ReadEvent::Failed, ReadEvent::Done));
+                }
+                _ => on_event.emit(ReadEvent::Failed(data.as_string().unwrap_or_default())),
+            },
+        )
+    }
+}
+
+fn assemble(snapshot: Result<SnapshotBuilder, String>, rest: JsValue) -> Result<Box<Imported>, String> {
+    let (workloads, summary, warnings) = from_json(&Uint8Array::from(rest).to_vec())?;
+    Ok(Box::new(Imported { snapshot: snapshot?.finish(), workloads, summary, warnings }))
+}

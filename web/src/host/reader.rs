@@ -1,0 +1,74 @@
+//! The worker's side of reading input: the importer, as `web/js/runner.ts` drives it.
+
+use js_sys::{Array, Function, Uint8Array};
+use nodefit_core::{Snapshot, SnapshotBuilder};
+use nodefit_import::{AddOn, ImportError, Imported, Importer};
+use wasm_bindgen::prelude::*;
+
+use super::bridge::object;
+use super::work::{from_json, to_json};
+
+#[wasm_bindgen]
+pub struct Reader(Importer);
+
+#[wasm_bindgen]
+impl Reader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(for_workloads: bool, base: Array) -> Result<Self, String> {
+        if for_workloads {
+            return Ok(Self(Importer::for_workloads()));
+        }
+        if base.length() == 0 {
+            return Ok(Self(Importer::for_snapshot()));
+        }
+        let mut builder = SnapshotBuilder::default();
+        base.iter().try_for_each(|part| add_part(&mut builder, part))?;
+        Ok(Self(Importer::on_top_of(&builder.finish())))
+    }
+
+    #[wasm_bindgen(js_name = withConverter)]
+    pub fn with_converter(self, name: &str, convert: Function) -> Self {
+        let add_on = if name == AddOn::Xlsx.name() { AddOn::Xlsx } else { AddOn::Hcl };
+        Self(self.0.with_converter(
+            add_on,
+            Box::new(move |bytes| match convert.call1(&JsValue::NULL, &Uint8Array::from(bytes)) {
+                Ok(converted) => Ok(Uint8Array::from(converted).to_vec()),
+                Err(error) => Err(error.as_string().unwrap_or_else(|| "it is too large or too complex to read".into())),
+            }),
+        ))
+    }
+
+    pub fn begin(&mut self, name: &str) -> Result<(), JsValue> {
+        self.0.begin(name).map_err(refusal)
+    }
+
+    pub fn feed(&mut self, chunk: &[u8]) -> Result<(), JsValue> {
+        self.0.feed(chunk).map_err(refusal)
+    }
+
+    pub fn end(&mut self) -> Result<(), JsValue> {
+        self.0.end().map_err(refusal)
+    }
+
+    pub fn finish(self, on_part: &Function) -> Result<Vec<u8>, JsValue> {
+        let Imported { snapshot, workloads, summary, warnings } = self.0.finish().map_err(refusal)?;
+        encode_parts(&snapshot, &mut |part| {
+            on_part.call1(&JsValue::NULL, &part).unwrap_throw();
+        });
+        // The instance is dropped whole, which is quicker than freeing each pod.
+        std::mem::forget(snapshot);
+        Ok(to_json(&(workloads, summary, warnings)).into_bytes())
+    }
+}
+
+fn refusal(error: ImportError) -> JsValue {
+    object(&[("message", &error.to_string().into()), ("addon", &error.add_on.map(AddOn::name).into())])
+}
+
+pub(super) fn encode_parts(snapshot: &Snapshot, take: &mut dyn FnMut(Uint8Array)) {
+    snapshot.parts().for_each(|part| take(to_json(&part).as_bytes().into()));
+}
+
+pub(super) fn add_part(builder: &mut SnapshotBuilder, part: JsValue) -> Result<(), String> {
+    builder.add_part(from_json(&Uint8Array::from(part).to_vec())?).map_err(|error| error.to_string())
+}

@@ -1,0 +1,214 @@
+//! The Share button and its dialog: a link, a file, "Embed this" and stored work.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{File, HtmlDialogElement};
+use yew::prelude::*;
+
+use super::work::Work;
+use super::{Host, snippet};
+use crate::ui::{self, div, fragment, hint, when};
+
+const FILE_NAME: &str = "nodefit-scenario.json";
+/// The largest supported cluster takes a fraction of this as a document.
+const LARGEST_FILE: f64 = 256.0 * 1024.0 * 1024.0;
+
+#[derive(PartialEq, Properties)]
+pub(crate) struct ShareProps {
+    pub host: Host,
+}
+
+pub(crate) enum Message {
+    Show,
+    Close,
+    IncludeCluster(bool),
+    HideNames(bool),
+    Linked(Rc<str>, Link),
+    Save,
+    Open(Vec<File>),
+    Refused(String),
+    Forget,
+}
+
+#[derive(Default)]
+pub(crate) enum Link {
+    #[default]
+    Pending,
+    TooLong,
+    Fragment(String),
+}
+
+#[derive(Default)]
+pub(crate) struct ShareMenu {
+    dialog: NodeRef,
+    with_cluster: bool,
+    names_hidden: bool,
+    /// What is being shared, while the dialog is open.
+    document: Option<Rc<str>>,
+    link: Link,
+    refusal: Option<String>,
+}
+
+impl Component for ShareMenu {
+    type Message = Message;
+    type Properties = ShareProps;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self::default()
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let host = &context.props().host;
+        match message {
+            Message::Show => self.prepare(context),
+            // The choices go too: the cluster is included only when the user asks, each time.
+            Message::Close => *self = Self { dialog: self.dialog.clone(), ..Self::default() },
+            Message::IncludeCluster(chosen) => {
+                self.with_cluster = chosen;
+                self.prepare(context);
+            }
+            Message::HideNames(chosen) => {
+                self.names_hidden = chosen;
+                self.prepare(context);
+            }
+            Message::Linked(document, link) => {
+                if self.document.as_ref().is_some_and(|current| Rc::ptr_eq(current, &document)) {
+                    self.link = link;
+                }
+            }
+            Message::Save => host.download(FILE_NAME, "application/json", self.document.as_deref().unwrap_or("")),
+            Message::Open(mut files) => {
+                let (host, scope, file) = (host.clone(), context.link().clone(), files.remove(0));
+                spawn_local(async move {
+                    let refusal = |cause| format!("{} could not be opened: {cause}. Nothing was changed.", file.name());
+                    let opened = open_file(&host, &file).await.map_err(refusal);
+                    scope.send_message(opened.map_or_else(Message::Refused, |_| Message::Close));
+                });
+            }
+            Message::Refused(refusal) => self.refusal = Some(refusal),
+            Message::Forget => host.0.bridge.forget(),
+        }
+        true
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        let Some(dialog) = self.dialog.cast::<HtmlDialogElement>() else { return };
+        if self.document.is_none() {
+            dialog.close();
+        } else if !dialog.open() {
+            dialog.show_modal().ok();
+        }
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let contents = self.document.as_ref().map(|document| self.contents(context, document));
+        let onclose = context.link().callback(|_| Message::Close);
+        fragment(vec![
+            button(context, "Share", || Message::Show),
+            html! { <dialog class="share" aria-label="Share" ref={&self.dialog} {onclose}>{ contents }</dialog> },
+        ])
+    }
+}
+
+impl ShareMenu {
+    fn prepare(&mut self, context: &Context<Self>) {
+        let host = &context.props().host;
+        let mut work = host.work();
+        if self.with_cluster && self.names_hidden {
+            let (snapshot, scenario) = (nodefit_core::Snapshot::default(), nodefit_core::Scenario::default()); // AWAITS-HIDE-NAMES
+            work = Work { snapshot: Arc::new(snapshot), scenario: Rc::new(scenario) };
+        }
+        let document: Rc<str> = work.document(self.with_cluster).into();
+        (self.document, self.link) = (Some(document.clone()), Link::Pending);
+        let (fragment, scope) = (JsFuture::from(host.0.bridge.fragment(&document)), context.link().clone());
+        spawn_local(async move {
+            let fragment = fragment.await.ok().and_then(|fragment| fragment.as_string());
+            scope.send_message(Message::Linked(document, fragment.map_or(Link::TooLong, Link::Fragment)));
+        });
+    }
+
+    fn contents(&self, context: &Context<Self>, document: &str) -> Html {
+        let (host, scope) = (&context.props().host, context.link());
+        let promise = match (self.with_cluster, self.names_hidden) {
+            (false, _) => "Only the workload, policy and what-ifs are shared. The reader brings a cluster.",
+            (true, false) => {
+                "Sizes, names, labels and placement rules go too. Environment values and commands never do."
+            }
+            (true, true) => "Names and labels are replaced. Every answer stays the same.",
+        };
+        let choices = vec![
+            ui::checkbox("Include the cluster", self.with_cluster, scope.callback(Message::IncludeCluster)),
+            when(self.with_cluster, &|| {
+                ui::checkbox("Hide names", self.names_hidden, scope.callback(Message::HideNames))
+            }),
+        ];
+        let files = vec![
+            button(context, "Save as a file", || Message::Save),
+            ui::file_button("Open a saved file", scope.callback(Message::Open)),
+            when(host.0.options.borrow().keeps_work, &|| button(context, "Forget stored work", || Message::Forget)),
+        ];
+        let (link, embed) = self.link_and_embed(host, document);
+        div(
+            "stack",
+            vec![
+                div("card-head", vec![ui::text("h2", "", "Share"), button(context, "Close", || Message::Close)]),
+                div("row", choices),
+                hint(promise),
+                link,
+                div("row", files),
+                self.refusal.iter().map(|refusal| ui::alert(vec![ui::plain(refusal)])).collect(),
+                ui::element("details", "", vec![ui::text("summary", "", "Embed this"), div("stack", embed)]),
+            ],
+        )
+    }
+
+    fn link_and_embed(&self, host: &Host, document: &str) -> (Html, Vec<Html>) {
+        let bridge = &host.0.bridge;
+        let script_url = bridge.site_url("nodefit.js");
+        match &self.link {
+            Link::Pending => (hint("Making the link…"), Vec::new()),
+            Link::TooLong => (
+                ui::note(
+                    ui::Tone::Caution,
+                    vec![ui::plain("This is too long for a link. Save it as a file and send that.")],
+                ),
+                vec![
+                    hint("Save it as a file, and put that beside your page."),
+                    copyable(host, "Embed snippet", "Copy snippet", snippet::element_with_file(&script_url, FILE_NAME)),
+                ],
+            ),
+            Link::Fragment(fragment) => (
+                copyable(host, "Link", "Copy link", bridge.planner_url() + fragment),
+                vec![
+                    copyable(host, "Embed snippet", "Copy snippet", snippet::element(&script_url, document)),
+                    hint("Where scripts are not allowed:"),
+                    copyable(
+                        host,
+                        "Iframe snippet",
+                        "Copy iframe",
+                        snippet::iframe(&bridge.site_url("embed.html"), fragment),
+                    ),
+                ],
+            ),
+        }
+    }
+}
+
+fn button(context: &Context<ShareMenu>, label: &str, message: fn() -> Message) -> Html {
+    ui::button(label, "small", context.link().callback(move |()| message()))
+}
+
+fn copyable(host: &Host, name: &str, button_label: &'static str, text: String) -> Html {
+    let (host, block) = (host.clone(), ui::code_block(name, &text));
+    div("copyable", vec![block, ui::copy_button(button_label, (move |()| host.copy(&text)).into())])
+}
+
+async fn open_file(host: &Host, file: &File) -> Result<bool, String> {
+    if file.size() > LARGEST_FILE {
+        return Err("it is over 256 MiB, the limit for a saved file".into());
+    }
+    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
+    host.open(&text.ok_or("it could not be read")?, None)
+}
