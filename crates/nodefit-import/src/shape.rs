@@ -17,7 +17,7 @@ pub(crate) enum Shape {
     /// A map kept whole, but for these keys, which have shapes of their own.
     Open(Fields),
     /// Wanted only if it holds this text somewhere, which is rare.
-    Mentioning(&'static str),
+    Mentioning(&'static str, &'static Shape),
 }
 
 impl Shape {
@@ -36,10 +36,18 @@ impl Shape {
         if let Self::List(item) = self { item } else { &Self::Any }
     }
 
+    /// The shape of the maps found here, whether one stands alone or in a list.
+    pub(crate) fn members(&self) -> &Shape {
+        match self {
+            Self::List(inner) | Self::Mentioning(_, inner) => inner.members(),
+            _ => self,
+        }
+    }
+
     /// Finds a list where a map belongs, and the like, which would otherwise read as if nothing were there.
     pub(crate) fn check(&self, value: Value) -> Result<()> {
         match (self, value.kind()) {
-            (Self::Any | Self::Mentioning(_), _) | (_, Kind::Null) | (Self::Scalar, Kind::Scalar) => Ok(()),
+            (Self::Any | Self::Mentioning(..), _) | (_, Kind::Null) | (Self::Scalar, Kind::Scalar) => Ok(()),
             (Self::Scalar, _) => Err(value.expected("a single value")),
             (Self::List(item), Kind::List) => value.children().try_for_each(|child| item.check(child)),
             (Self::List(_), _) => Err(value.expected("a list")),

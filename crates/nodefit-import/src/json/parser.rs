@@ -33,7 +33,7 @@ pub(super) struct Raw<'a> {
 
 impl<'a> Parser<'a> {
     /// Moves to the next byte that is not blank, and returns it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&mut self) -> Step<u8> {
         match self.bytes[self.at..] {
             [byte @ b'!'..=u8::MAX, ..] => Ok(byte),
@@ -45,7 +45,12 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(never)]
     fn peek_past_blanks(&mut self) -> Step<u8> {
+        if let Some((length, byte)) = scan::indented_line(&self.bytes[self.at..]) {
+            self.advance(length, 1);
+            return Ok(byte);
+        }
         let (length, line_breaks) = scan::blanks(&self.bytes[self.at..]).ok_or(Stop::Unfinished)?;
         self.advance(length, line_breaks);
         Ok(self.bytes[self.at])
@@ -83,13 +88,13 @@ impl<'a> Parser<'a> {
     pub(super) fn member(&mut self, key: Raw, parent: &Shape, tree: &mut TreeBuilder, depth: u32) -> Step<()> {
         let (start, line) = (self.at, self.line);
         let shape = if key.has_escapes { Some(&Shape::Any) } else { parent.field(key.bytes) };
-        let Some(shape) = shape else { return self.skip(depth) };
-        if let Shape::Mentioning(text) = shape {
+        let Some(mut shape) = shape else { return self.skip(depth) };
+        if let Shape::Mentioning(text, inner) = shape {
             self.skip(depth)?;
             if memchr::memmem::find(&self.bytes[start..self.at], text.as_bytes()).is_none() {
                 return Ok(());
             }
-            (self.at, self.line) = (start, line);
+            (self.at, self.line, shape) = (start, line, inner);
         }
         let key = key.store(tree)?;
         self.value(key, shape, tree, depth)

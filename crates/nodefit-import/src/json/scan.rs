@@ -24,8 +24,20 @@ pub(super) enum Skipped {
     TooDeep,
 }
 
+/// The usual blanks of printed JSON, without a loop: one line break and some spaces. Gives their length and the next byte.
+#[inline(always)]
+pub(super) fn indented_line(bytes: &[u8]) -> Option<(usize, u8)> {
+    let [b'\n', line @ ..] = bytes.first_chunk::<{ 3 * LANES + 2 }>()? else { return None };
+    let spaces = |index: usize| {
+        let lanes = u8x16::from_array(line.as_chunks().0[index]);
+        u64::from(equal(lanes, b' ').to_bitmask()) << (index * LANES)
+    };
+    let indent = (spaces(0) | spaces(1) | spaces(2)).trailing_ones() as usize;
+    line.get(indent).filter(|&&byte| byte > b' ').map(|&byte| (indent + 1, byte))
+}
+
 /// The length of the leading run of blanks, and the line breaks in it.
-#[inline]
+#[inline(always)]
 pub(super) fn blanks(bytes: &[u8]) -> Option<(usize, u32)> {
     let (mut length, mut line_breaks) = (0, 0);
     while length < bytes.len() {
@@ -42,7 +54,7 @@ pub(super) fn blanks(bytes: &[u8]) -> Option<(usize, u32)> {
 }
 
 /// The position of the first quote, backslash or line break.
-#[inline]
+#[inline(always)]
 pub(super) fn plain_text(bytes: &[u8]) -> Option<usize> {
     let mut length = 0;
     while length < bytes.len() {
@@ -99,7 +111,7 @@ struct Masks {
 }
 
 impl Masks {
-    #[inline]
+    #[inline(always)]
     fn of(block: &[u8; BLOCK]) -> Self {
         let mut masks = Self::default();
         for (index, bytes) in block.as_chunks::<LANES>().0.iter().enumerate() {
@@ -118,7 +130,7 @@ impl Masks {
 }
 
 /// The bytes that a backslash escapes. `carry` passes a block's final backslash to the next block.
-#[inline]
+#[inline(always)]
 fn escaped(backslashes: u64, carry: &mut bool) -> u64 {
     let mut escaped = u64::from(std::mem::take(carry));
     let mut pending = backslashes & !escaped;
@@ -132,18 +144,18 @@ fn escaped(backslashes: u64, carry: &mut bool) -> u64 {
 }
 
 /// Sets each bit that has an odd number of set bits at or below it.
-#[inline]
+#[inline(always)]
 fn prefix_parity(bits: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ (bits << shift))
 }
 
-#[inline]
+#[inline(always)]
 fn equal(lanes: u8x16, byte: u8) -> u8x16 {
     lanes.simd_eq(u8x16::splat(byte))
 }
 
 /// The first `N` bytes, filled out with zeros, which no scan looks for.
-#[inline]
+#[inline(always)]
 fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     bytes.first_chunk().copied().unwrap_or_else(|| {
         let mut block = [0; N];

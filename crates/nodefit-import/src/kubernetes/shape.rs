@@ -41,7 +41,7 @@ static SPEC: [(&str, Shape); 32] = [
     ("overhead", Scalars),
     ("resources", RESOURCES),
     // Matches both persistentVolumeClaim and an ephemeral volume's volumeClaimTemplate.
-    ("volumes", Mentioning("olumeClaim")),
+    ("volumes", Mentioning("olumeClaim", &List(&Only(&[("persistentVolumeClaim", Any), ("ephemeral", Any)])))),
     ("resourceClaims", Any),
     ("schedulingGates", Any),
     // Nodes.
@@ -72,7 +72,7 @@ const CONTAINER: Shape = Only(&[
         "ports",
         List(&Only(&[("containerPort", Scalar), ("hostPort", Scalar), ("protocol", Scalar), ("hostIP", Scalar)])),
     ),
-    ("env", Mentioning("RESOURCE_REQUESTS")),
+    ("env", Mentioning("RESOURCE_REQUESTS", &List(&Only(&[("name", Any), ("value", Any)])))),
     // Wrongly indented, and reported as such.
     ("requests", Any),
     ("limits", Any),

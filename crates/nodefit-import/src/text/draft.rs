@@ -56,6 +56,7 @@ impl Draft {
             self.text.extend(self.outline.restart(self.margin));
             self.first_line = number - 1;
         }
+        let line = self.outline.prune(line, indent);
         self.append(line, number)
     }
 

@@ -4,14 +4,17 @@
 //! and each batch is parsed as a document of its own.
 
 mod parser;
+mod prune;
 
 pub(crate) use self::parser::Fault;
+use self::prune::Pruner;
 use crate::error::Result;
 use crate::format::{Record, Section};
+use crate::kubernetes;
 use crate::tree::{Kind, Value};
 
 /// Text gathered before a list's items are parsed.
-const BATCH: usize = 256 << 10;
+const BATCH: usize = 128 << 10;
 
 /// What the lines of one document have shown so far.
 #[derive(Default)]
@@ -25,6 +28,8 @@ pub(crate) struct Outline {
     last_item: usize,
     /// A later item may refer to an anchor, so the list has to be parsed in one go.
     has_anchor: bool,
+    /// Set once the list has proved long.
+    pruner: Option<Pruner>,
 }
 
 impl Outline {
@@ -54,7 +59,16 @@ impl Outline {
     pub(crate) fn restart(&mut self, margin: usize) -> Vec<u8> {
         let head = [" ".repeat(margin).as_bytes(), b"items:\n"].concat();
         self.last_item = head.len();
+        self.pruner = Some(Pruner::new(&kubernetes::OBJECT));
         head
+    }
+
+    /// The part of a line that the parser needs to see.
+    pub(crate) fn prune<'a>(&mut self, line: &'a [u8], indent: usize) -> &'a [u8] {
+        match &mut self.pruner {
+            Some(pruner) if self.in_items => &line[..pruner.kept_length(line, indent)],
+            _ => line,
+        }
     }
 
     pub(crate) fn is_kubernetes(&self) -> bool {

@@ -23,6 +23,10 @@ pub(super) fn parse(section: Section) -> std::result::Result<Vec<Tree>, Fault> {
             let (line, message) = (line_of(error.marker().line()), error.info());
             if message.contains("recursion limit") {
                 Fault::Refused(ImportError::at(line, limits::NESTING.refusal()))
+            } else if message.contains("unknown anchor") {
+                let advice =
+                    "in a long list, anchors must start within the first items; `yq 'explode(.)'` removes them";
+                Fault::Syntax(ImportError::at(line, format!("this YAML alias has no anchor ({advice})")))
             } else {
                 Fault::Syntax(ImportError::at(line, format!("this is not valid YAML: {message}")))
             }
