@@ -3,11 +3,13 @@
 //! It is pure and deterministic, and knows nothing of input formats, files or the browser.
 
 mod amount;
+mod hiding;
 mod model;
 mod report;
 mod scenario;
 
 pub use amount::*;
+pub use hiding::hide_names;
 pub use model::*;
 pub use report::*;
 pub use scenario::*;

@@ -4,7 +4,7 @@ use super::{CubeNode, INSTANCE_TYPE_LABEL, Labels, NomadNode, POOL_LABEL, ZONE_L
 use crate::ledger::{Allocatable, Capacity};
 use crate::{Name, Resources, is_default};
 
-const POOL_LABELS: [&str; 8] = [
+pub(crate) const POOL_LABELS: [&str; 8] = [
     POOL_LABEL,
     "eks.amazonaws.com/nodegroup",
     "cloud.google.com/gke-nodepool",

@@ -1,0 +1,163 @@
+//! Which name becomes which.
+
+use std::sync::Arc;
+
+use crate::{HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Labels, Name, Node, NomadConstraint, POOL_LABELS, Snapshot};
+
+/// Keys that the platforms define, which tell nothing about their users.
+const PUBLIC_KEY_PREFIXES: [&str; 11] = [
+    "kubernetes.io/",
+    "app.kubernetes.io/",
+    "batch.kubernetes.io/",
+    "beta.kubernetes.io/",
+    "failure-domain.beta.kubernetes.io/",
+    "node.kubernetes.io/",
+    "statefulset.kubernetes.io/",
+    "topology.kubernetes.io/",
+    "nvidia.com/",
+    "attr.",
+    "node.",
+];
+const PUBLIC_KEYS: [&str; 5] = [
+    "CriticalAddonsOnly",
+    "controller-revision-hash",
+    "node-role.kubernetes.io/control-plane",
+    "node-role.kubernetes.io/master",
+    "pod-template-hash",
+];
+const KEYS_WITH_PUBLIC_VALUES: [&str; 6] = [
+    INSTANCE_TYPE_LABEL,
+    "beta.kubernetes.io/instance-type",
+    "kubernetes.io/arch",
+    "kubernetes.io/cpu-cores",
+    "kubernetes.io/memory-size",
+    "kubernetes.io/os",
+];
+/// On Nomad, a key's first word says whether its absence is known.
+const NOMAD_KEY_PREFIXES: [&str; 3] = ["meta.", "device.", "volume."];
+const BUILT_IN_CLASSES: [&str; 4] =
+    ["armada-default", "armada-preemptible", "system-cluster-critical", "system-node-critical"];
+
+/// Names that are compared with one another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    Node,
+    Namespace,
+    /// Pods too, since a question may name either.
+    Workload,
+    Container,
+    Class,
+    Zone,
+    Pool,
+    Key,
+    Value,
+}
+
+const PREFIXES: [&str; 9] = ["node", "namespace", "app", "container", "class", "zone", "pool", "key", "value"];
+
+/// Until [`Aliases::assign`] it only learns names. After that it replaces them.
+pub(super) struct Aliases<'a> {
+    names: [Vec<Name>; PREFIXES.len()],
+    assigned: bool,
+    /// Keys that some rule compares as numbers.
+    numeric_keys: Vec<Name>,
+    pub(super) nodes: &'a [Arc<Node>],
+    pub(super) constraints: Vec<NomadConstraint>,
+}
+
+impl<'a> Aliases<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot) -> Self {
+        let nodes = snapshot.nodes();
+        Self { names: Default::default(), assigned: false, numeric_keys: Vec::new(), nodes, constraints: Vec::new() }
+    }
+
+    /// Aliases sort as the names did, because schedulers break ties by name.
+    pub(super) fn assign(&mut self) {
+        for names in &mut self.names {
+            names.sort_unstable();
+            names.dedup();
+        }
+        self.assigned = true;
+    }
+
+    pub(super) fn replace(&mut self, sort: Sort, name: &mut Name) {
+        let is_built_in = match sort {
+            Sort::Class => BUILT_IN_CLASSES.contains(&name.as_str()),
+            Sort::Pool => matches!(name.as_str(), "default" | "all"),
+            _ => false,
+        };
+        if name.is_empty() || is_built_in {
+            return;
+        }
+        let names = &mut self.names[sort as usize];
+        if self.assigned {
+            let (Ok(at) | Err(at)) = names.binary_search(name);
+            let width = names.len().to_string().len();
+            *name = format!("{}-{:0width$}", PREFIXES[sort as usize], at + 1).into();
+        } else if names.last() != Some(name) {
+            names.push(name.clone());
+        }
+    }
+
+    pub(super) fn replace_all(&mut self, sort: Sort, names: &mut [Name]) {
+        names.iter_mut().for_each(|name| self.replace(sort, name));
+    }
+
+    pub(super) fn replace_some(&mut self, sort: Sort, name: &mut Option<Name>) {
+        self.replace_all(sort, name.as_mut_slice());
+    }
+
+    /// `namespace/name`, or a bare name.
+    pub(super) fn qualified(&mut self, qualified: &mut Name) {
+        let Some((namespace, name)) = qualified.split_once('/') else { return self.replace(Sort::Workload, qualified) };
+        let (mut namespace, mut name) = (namespace.into(), name.into());
+        self.replace(Sort::Namespace, &mut namespace);
+        self.replace(Sort::Workload, &mut name);
+        *qualified = format!("{namespace}/{name}").into();
+    }
+
+    pub(super) fn key(&mut self, key: &mut Name) {
+        let is_public = PUBLIC_KEY_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
+            && (!key.starts_with("node.") || key.starts_with("node.kubernetes.io/") || !key.contains('/'));
+        if !(is_public || PUBLIC_KEYS.contains(&key.as_str()) || POOL_LABELS.contains(&key.as_str())) {
+            let prefix = nomad_prefix(key).unwrap_or_default();
+            self.replace(Sort::Key, key);
+            *key = format!("{prefix}{key}").into();
+        }
+    }
+
+    /// A label's value. `key` is the key before it was replaced.
+    pub(super) fn value(&mut self, key: &str, value: &mut Name) {
+        let sort = match key {
+            _ if KEYS_WITH_PUBLIC_VALUES.contains(&key) => return,
+            _ if value.parse::<i64>().is_ok() && self.numeric_keys.iter().any(|numeric| numeric == key) => return,
+            _ if POOL_LABELS.contains(&key) => Sort::Pool,
+            _ if key.ends_with(".kubernetes.io/zone") => Sort::Zone,
+            HOSTNAME_LABEL => Sort::Node,
+            "kubernetes.io/metadata.name" => Sort::Namespace,
+            _ => Sort::Value,
+        };
+        self.replace(sort, value);
+    }
+
+    pub(super) fn keep_numbers_of(&mut self, key: &Name) {
+        if !self.numeric_keys.contains(key) {
+            self.numeric_keys.push(key.clone());
+        }
+    }
+
+    pub(super) fn labels(&mut self, labels: &mut Labels) {
+        let mut hidden = Labels::default();
+        for (key, value) in labels.iter() {
+            let (mut key, mut value) = (key.clone(), value.clone());
+            self.value(&key, &mut value);
+            self.key(&mut key);
+            hidden.insert(key, value);
+        }
+        *labels = hidden;
+    }
+}
+
+pub(super) fn nomad_prefix(key: &str) -> Option<&'static str> {
+    NOMAD_KEY_PREFIXES.into_iter().find(|prefix| key.starts_with(prefix))
+}

@@ -1,0 +1,32 @@
+//! Replaces the names in a snapshot and a scenario, so that they can be shared and still give the same answers.
+//!
+//! Both are walked twice: once to learn every name, and once to replace it.
+
+mod aliases;
+mod cluster;
+mod nomad;
+mod question;
+mod template;
+
+use aliases::{Aliases, Sort};
+
+use crate::{Scenario, Snapshot, Warning};
+
+/// Copies with every name, label, selector and taint replaced. Nodes, pods and workloads keep their positions.
+///
+/// Amounts, ports, times, resource names, instance types and the platforms' own label keys stay.
+pub fn hide_names(snapshot: &Snapshot, scenario: &Scenario) -> (Snapshot, Scenario) {
+    let mut aliases = Aliases::new(snapshot);
+    aliases.snapshot(snapshot);
+    aliases.scenario(scenario.clone());
+    aliases.assign();
+    (aliases.snapshot(snapshot), aliases.scenario(scenario.clone()))
+}
+
+impl Warning {
+    /// A warning about the input may quote any of it, so only its code is kept.
+    pub fn without_names(&self) -> Self {
+        let message = format!("The input had a warning ({}), whose words are hidden with the names.", self.code);
+        Self { code: self.code.clone(), message }
+    }
+}
