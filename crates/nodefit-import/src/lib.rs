@@ -37,3 +37,4 @@ pub use error::{ImportError, ImportWarning, Place};
 pub use importer::{Imported, Importer, read_snapshot, read_workloads};
 pub use kubernetes::SNAPSHOT_COMMAND;
 pub use summary::{Count, Missing, Summary};
+pub use yaml::document_as_json;

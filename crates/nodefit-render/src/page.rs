@@ -1,19 +1,21 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Table, escape};
 
 /// A document of plain strings, to write as text or Markdown.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Page {
     blocks: Vec<Block>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Block {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Block {
     Title(String),
     Heading(String),
     Paragraph(String),
     List(Vec<String>),
     Table(Table),
-    Code { language: &'static str, text: String },
+    Code { language: String, text: String },
 }
 
 impl Page {
@@ -40,8 +42,8 @@ impl Page {
         self.push(Block::Table(table), is_empty)
     }
 
-    pub fn code(&mut self, language: &'static str, text: &str) -> &mut Self {
-        self.push(Block::Code { language, text: text.to_owned() }, text.is_empty())
+    pub fn code(&mut self, language: &str, text: &str) -> &mut Self {
+        self.push(Block::Code { language: language.to_owned(), text: text.to_owned() }, text.is_empty())
     }
 
     /// Continues with another page, title and all.
@@ -96,7 +98,8 @@ impl Page {
         self
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Block> {
+    /// The blocks to show, for a writer of another format.
+    pub fn shown(&self) -> impl Iterator<Item = &Block> {
         let has_content =
             |at: usize| !matches!(self.blocks.get(at + 1), None | Some(Block::Heading(_) | Block::Title(_)));
         let blocks = self.blocks.iter().enumerate();

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::escape;
 
 /// Rows of plain text under a header. Columns of figures line up on the right.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Table {
     headers: Vec<String>,
     rows: Vec<Vec<String>>,
@@ -78,7 +80,8 @@ impl Table {
         lines
     }
 
-    fn holds_figures(&self, column: usize) -> bool {
+    /// Whether a column lines up on the right.
+    pub fn holds_figures(&self, column: usize) -> bool {
         let is_figure = |cell: &str| {
             cell.trim_start_matches(['-', '$']).starts_with(|first: char| first.is_ascii_digit()) && cell.len() <= 20
         };

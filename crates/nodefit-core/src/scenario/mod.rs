@@ -16,7 +16,7 @@ pub use preset::*;
 pub use sizing::*;
 pub use workload::*;
 
-use crate::{Name, Ratio, Resources, is_default};
+use crate::{Labels, Name, Ratio, Resources, is_default};
 
 /// The most replicas that a scenario may ask for, after growth.
 pub const MAX_REPLICAS: u32 = 1_000_000;
@@ -55,6 +55,9 @@ pub struct Scenario {
     pub readiness: ReadinessSettings,
     #[serde(skip_serializing_if = "is_default")]
     pub sizing: SizingOptions,
+    /// What the reader typed into a calculator, by input name. `workloads` already holds the result.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inputs: Labels,
 }
 
 impl Scenario {

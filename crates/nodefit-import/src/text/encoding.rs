@@ -37,3 +37,8 @@ pub(super) fn to_text(bytes: &[u8]) -> Cow<'_, str> {
     let latin_1 = |&byte: &u8| if byte == 0xa0 { ' ' } else { char::from(byte) };
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(latin_1).collect(), Cow::Borrowed)
 }
+
+/// A whole small file as text, without its byte-order mark.
+pub(crate) fn whole_text(bytes: &[u8]) -> String {
+    to_text(&Encoding::of(bytes).decode(bytes)).trim_start_matches('\u{feff}').to_owned()
+}

@@ -10,6 +10,7 @@ mod scrub;
 mod splitter;
 
 use self::encoding::Encoding;
+pub(crate) use self::encoding::whole_text;
 use self::gzip::Gunzip;
 use self::scrub::Scrubber;
 use self::splitter::Splitter;

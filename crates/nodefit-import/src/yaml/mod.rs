@@ -3,9 +3,11 @@
 //! saphyr pulls its input, while chunks are pushed to us. So a long `items` list is cut between items, by indentation,
 //! and each batch is parsed as a document of its own.
 
+mod document;
 mod parser;
 mod prune;
 
+pub use self::document::document_as_json;
 pub(crate) use self::parser::Fault;
 use self::prune::Pruner;
 use crate::error::Result;
