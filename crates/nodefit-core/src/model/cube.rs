@@ -9,9 +9,6 @@ use crate::{Name, Ratio, Resources, is_default};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct CubeNode {
-    /// `MaxMvmLimit`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub sandbox_cap: Option<i64>,
     /// `MemMBTotal` in bytes, when it is not the quota.
     #[serde(skip_serializing_if = "is_default")]
     pub memory_total: Option<i64>,

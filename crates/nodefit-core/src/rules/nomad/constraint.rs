@@ -1,0 +1,103 @@
+//! Whether a node meets a `constraint` block.
+
+use std::cmp::Ordering;
+
+use super::pattern;
+use super::version::{self, Dialect};
+use crate::{Node, NomadConstraint, nomad_label};
+
+/// `None` when the input does not settle it.
+pub(super) fn holds(constraint: &NomadConstraint, node: &Node) -> Option<bool> {
+    let (left, right) = (resolve(&constraint.attribute, node)?, resolve(&constraint.value, node)?);
+    let operator = constraint.operator.as_str();
+    let (left, right) = match (operator, left, right) {
+        ("!=" | "not", ..) => return Some(left != right),
+        ("is_set", ..) => return Some(left.is_some()),
+        ("is_not_set", ..) => return Some(left.is_none()),
+        (_, Some(left), Some(right)) => (left, right),
+        _ => return Some(false),
+    };
+    let is_listed = |wanted: &str| left.split(',').any(|item| item.trim() == wanted.trim());
+    Some(match operator {
+        "=" | "==" | "is" => left == right,
+        "<" => order(left, right).is_lt(),
+        "<=" => order(left, right).is_le(),
+        ">" => order(left, right).is_gt(),
+        ">=" => order(left, right).is_ge(),
+        "regexp" => pattern::is_match(right, left)?,
+        "version" => version::satisfies(left, right, Dialect::Version),
+        "semver" => version::satisfies(left, right, Dialect::Semver),
+        "set_contains" | "set_contains_all" => right.split(',').all(is_listed),
+        "set_contains_any" => right.split(',').any(is_listed),
+        _ => return None,
+    })
+}
+
+/// Whether a node that lacks this label is known to lack it.
+pub(super) fn is_known(label: &str, node: &Node) -> bool {
+    match (label.split('.').next(), &node.nomad) {
+        _ if node.labels.get(label).is_some() => true,
+        (Some("attr" | "meta"), known) => known.as_ref().is_some_and(|known| known.detailed),
+        (Some("device" | "volume"), known) => known.as_ref().is_some_and(|known| known.exact),
+        _ => true,
+    }
+}
+
+/// A target's value, which may be unset; `None` when the input does not say.
+fn resolve<'a>(target: &'a str, node: &'a Node) -> Option<Option<&'a str>> {
+    match nomad_label(target) {
+        Some(label) => is_known(label, node).then(|| node.labels.get(label).map(|value| value.as_str())),
+        None => Some(Some(target)),
+    }
+}
+
+/// As numbers when both sides are numbers, and otherwise as text.
+fn order(left: &str, right: &str) -> Ordering {
+    decimal(left).zip(decimal(right)).map_or_else(|| left.cmp(right), |(left, right)| left.cmp(&right))
+}
+
+/// The number in billionths.
+fn decimal(text: &str) -> Option<i128> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    text.contains(|c: char| c.is_ascii_digit()).then(|| format!("{whole}{fraction:0<9.9}").parse().ok())?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Labels, NomadNode};
+
+    fn check(detailed: bool, attribute: &str, operator: &str, value: &str) -> Option<bool> {
+        let node = Node {
+            labels: Labels::from_iter([("attr.cores", "16"), ("meta.load", "1.5"), ("meta.tags", "ssd, gpu")]),
+            nomad: Some(Box::new(NomadNode { detailed, ..NomadNode::default() })),
+            ..Node::default()
+        };
+        let (attribute, operator, value) = (attribute.into(), operator.into(), value.into());
+        holds(&NomadConstraint { attribute, operator, value, implied: false }, &node)
+    }
+
+    #[test]
+    fn operators() {
+        for (attribute, operator, value, expected) in [
+            ("${attr.cores}", ">=", "8", true),
+            ("${attr.cores}", ">=", "8a", false),
+            ("${meta.load}", "<", "10", true),
+            ("${meta.tags}", "set_contains", "gpu,ssd", true),
+            ("${meta.tags}", "set_contains", "gpu,nvme", false),
+            ("${meta.tags}", "set_contains_any", "gpu,nvme", true),
+            ("${meta.rack}", "!=", "r1", true),
+            ("${meta.rack}", "=", "", false),
+            ("${meta.rack}", "is_not_set", "", true),
+            ("16", "=", "${attr.cores}", true),
+        ] {
+            assert_eq!(check(true, attribute, operator, value), Some(expected), "{attribute} {operator} {value}");
+        }
+    }
+
+    #[test]
+    fn metadata_that_was_not_given_is_not_taken_for_unset() {
+        assert_eq!(check(false, "${meta.rack}", "!=", "r1"), None);
+        assert_eq!(check(false, "${node.class}", "is_set", ""), Some(false));
+    }
+}

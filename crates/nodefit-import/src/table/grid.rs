@@ -1,0 +1,80 @@
+//! Text to rows of cells, whichever way they are separated.
+
+use crate::format::Section;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Separator {
+    Tab,
+    Semicolon,
+    Comma,
+    /// A Markdown table, or one drawn in a terminal.
+    Bar,
+    /// Columns lined up with two or more spaces.
+    Spaces,
+}
+
+pub(super) const SEPARATORS: [Separator; 5] =
+    [Separator::Tab, Separator::Semicolon, Separator::Comma, Separator::Bar, Separator::Spaces];
+
+const BARS: [char; 2] = ['|', '│'];
+
+pub(super) struct Row {
+    pub line: u32,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// A cell's text, and `""` past the row's end.
+    pub(super) fn cell(&self, at: usize) -> &str {
+        self.cells.get(at).map_or("", String::as_str)
+    }
+
+    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+}
+
+/// The rows that hold something, without rules such as `|---|---|`.
+pub(super) fn rows<'a>(section: Section<'a>, separator: Separator) -> impl Iterator<Item = Row> + 'a {
+    let by_line = |split: fn(&str) -> Vec<String>| -> Box<dyn Iterator<Item = Row>> {
+        Box::new(section.lines().map(move |(line, text)| Row { line, cells: split(text.trim()) }))
+    };
+    let rows = match separator {
+        Separator::Tab => delimited(section, b'\t'),
+        Separator::Semicolon => delimited(section, b';'),
+        Separator::Comma => delimited(section, b','),
+        Separator::Bar => by_line(between_bars),
+        Separator::Spaces => by_line(|text| text.split("  ").map(clean).filter(|cell| !cell.is_empty()).collect()),
+    };
+    let is_rule = |cell: &str| cell.chars().all(|c| matches!(c, '-' | ':' | '=' | '+' | ' ' | '─'..='╿'));
+    rows.filter(move |row| !row.filled().all(is_rule))
+}
+
+fn delimited<'a>(section: Section<'a>, delimiter: u8) -> Box<dyn Iterator<Item = Row> + 'a> {
+    let text = section.text.as_bytes();
+    let reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text);
+    Box::new(reader.into_byte_records().flatten().map(move |record| {
+        // The reader's position is before any blank lines that it passed over.
+        let (start, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
+        let blank_lines = text.iter().skip(start).take_while(|&&byte| byte == b'\n').count();
+        Row {
+            line: section.first_line.saturating_add((line + blank_lines - 1) as u32),
+            cells: record.iter().map(|cell| clean(&String::from_utf8_lossy(cell))).collect(),
+        }
+    }))
+}
+
+fn between_bars(text: &str) -> Vec<String> {
+    let text = text.strip_prefix(BARS).unwrap_or(text);
+    let text = text.strip_suffix(BARS).unwrap_or(text).replace("\\|", "\0");
+    text.split(BARS).map(|cell| clean(cell.trim().trim_matches(['*', '`'])).replace('\0', "|")).collect()
+}
+
+/// Drops padding, quotes that padding hid from the CSV reader, and the marks that make a spreadsheet keep text as text.
+fn clean(cell: &str) -> String {
+    let cell = cell.trim();
+    let cell = cell.strip_prefix('=').filter(|rest| rest.starts_with('"')).unwrap_or(cell);
+    let unquoted = |(open, close)| cell.strip_prefix::<char>(open)?.strip_suffix::<char>(close);
+    let cell = [('"', '"'), ('“', '”'), ('\'', '\'')].into_iter().find_map(unquoted).unwrap_or(cell);
+    cell.strip_prefix('\'').unwrap_or(cell).trim().to_owned()
+}

@@ -1,0 +1,53 @@
+//! Numbers as spreadsheets write them: `1,5`, `1 024`, `1.234,5`.
+
+use super::grid::Separator;
+
+const SPACERS: [char; 5] = [' ', '\'', '’', '\u{2009}', '\u{202f}'];
+
+/// A cell's number and what follows it.
+pub(super) fn split(cell: &str) -> (&str, &str) {
+    let is_numeric = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '+') || SPACERS.contains(&c);
+    let (number, unit) = cell.split_at(cell.find(|c| !is_numeric(c)).unwrap_or(cell.len()));
+    (number.trim().trim_start_matches('+'), unit.trim())
+}
+
+/// The decimal mark that a number proves its table to use. `1,024` proves nothing.
+pub(super) fn decimal_mark_in(number: &str) -> Option<char> {
+    let at = number.rfind(['.', ','])?;
+    let (mark, other) = if number[at..].starts_with('.') { ('.', ',') } else { (',', '.') };
+    let (before, after) = (&number[..at], &number[at + 1..]);
+    let could_group = after.len() == 3 && (1..=3).contains(&before.len()) && !before.starts_with('0');
+    if before.contains(mark) { Some(other) } else { (!could_group).then_some(mark) }
+}
+
+/// How one table writes its numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Notation {
+    /// The decimal mark, when its cells agree on one.
+    pub mark: Option<char>,
+    pub separator: Separator,
+}
+
+pub(super) enum Fault {
+    Malformed,
+    /// The mark may be a decimal mark or a thousands separator.
+    Ambiguous,
+}
+
+impl Notation {
+    /// The number with no grouping and a decimal point. `is_coarse` says whether its unit is one that gets fractions.
+    pub(super) fn plain(self, number: &str, is_coarse: bool) -> Result<String, Fault> {
+        let is_european = self.separator == Separator::Semicolon;
+        let mark = match decimal_mark_in(number).or(self.mark) {
+            Some(mark) => mark,
+            None if !number.contains(['.', ',']) => '.',
+            None if !is_european && number.contains('.') == is_coarse => '.',
+            None => return Err(Fault::Ambiguous),
+        };
+        let (whole, fraction) = number.split_once(mark).unwrap_or((number, ""));
+        let groups: Vec<&str> = whole.split(|c: char| !c.is_ascii_digit()).collect();
+        let is_grouped = groups.iter().skip(1).all(|group| group.len() == 3 && (1..=3).contains(&groups[0].len()));
+        let is_number = fraction.bytes().all(|byte| byte.is_ascii_digit()) && whole.len() + fraction.len() > 0;
+        if is_grouped && is_number { Ok(format!("{}.{fraction}", groups.concat())) } else { Err(Fault::Malformed) }
+    }
+}
