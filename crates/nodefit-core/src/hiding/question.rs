@@ -14,6 +14,10 @@ impl Aliases<'_> {
         self.replace_all(Sort::Class, &mut scenario.protect.priority_classes);
         self.replace_all(Sort::Namespace, &mut scenario.protect.namespaces);
         self.replace_all(Sort::Namespace, &mut scenario.readiness.namespaces);
+        for pool in &mut scenario.sizing.pools {
+            self.replace(Sort::Pool, &mut pool.name);
+            pool.workloads.iter_mut().for_each(|workload| self.qualified(workload));
+        }
         scenario
     }
 
