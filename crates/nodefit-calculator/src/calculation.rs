@@ -1,7 +1,7 @@
 //! From a reader's inputs to the working and the workloads.
 
 use nodefit_core::{
-    CPU, DISK, HOSTNAME_LABEL, Kind, Labels, MAX_REPLICAS, MEMORY, Name, NodePool, Resources, Scenario, SizingOptions,
+    CPU, DISK, HOSTNAME_LABEL, Kind, Labels, MAX_REPLICAS, MEMORY, Name, Resources, Scenario, SizingOptions,
     Workload, ZONE_LABEL,
 };
 use serde::Serialize;
@@ -71,18 +71,8 @@ impl Calculator {
         if scenario.sizing == SizingOptions::default() {
             scenario.sizing = self.sizing.clone();
         }
-        let pools = &mut scenario.sizing.pools;
-        pools.iter_mut().for_each(|pool| pool.workloads.clear());
-        for formulas in self.workloads.iter().filter(|own| calculation.workloads.iter().any(|w| w.name == own.name)) {
-            let Some(name) = &formulas.pool else { continue };
-            match pools.iter_mut().find(|pool| pool.name == *name) {
-                Some(pool) => pool.workloads.push(formulas.name.clone()),
-                None => pools.push(NodePool {
-                    name: name.clone(),
-                    workloads: vec![formulas.name.clone()],
-                    ..NodePool::default()
-                }),
-            }
+        for formulas in self.workloads.iter().filter(|formulas| formulas.pool.is_some()) {
+            scenario.sizing.assign(&formulas.name, formulas.pool.as_ref());
         }
         Ok(calculation)
     }

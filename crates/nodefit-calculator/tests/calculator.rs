@@ -50,7 +50,7 @@ fn version_1_is_still_read() {
     assert_eq!((web.template.spread.len(), model.template.pod_anti_affinity.len()), (1, 1));
     assert_eq!((model.requests.amount(MEMORY), model.requests.amount("nvidia.com/gpu")), (16_000_000_000, 1));
     assert_eq!((agent.kind, agent.requests.amount(CPU)), (Kind::DaemonSet, 50));
-    assert_eq!((scenario.sizing.provider, scenario.sizing.pools.len()), (Some(Provider::Gke), 1));
+    assert_eq!((scenario.sizing.provider, scenario.sizing.pools.len()), (Some(Provider::Gke), 2));
     assert_eq!(nodefit_sizing::size(&scenario).unwrap().pools[1].name, "gpu");
 }
 

@@ -1,6 +1,6 @@
 //! What a sizing takes for granted, and what it cannot know.
 
-use nodefit_core::{DISK, PODS, Platform, Provider, Ratio, Resources, Scenario, SizingOptions, Warning};
+use nodefit_core::{DISK, Name, PODS, Platform, Provider, Ratio, Resources, Scenario, SizingOptions, Warning};
 
 use crate::catalogue::header;
 use crate::machine::platform_daemonsets;
@@ -105,6 +105,14 @@ pub(crate) fn about_workloads(scenario: &Scenario, pools: &[(Pool, Rules)]) -> V
         "not-modelled",
         "Anti-affinity between zones is followed inside each pool, and not between pools.",
     );
+    for listed in &options.pools {
+        let is_missing = |name: &&Name| scenario.workloads.iter().all(|workload| workload.name != **name);
+        for name in listed.workloads.iter().filter(is_missing) {
+            warn(true, "unused-setting", &format!("The pool {} lists {name}, which is not in this install.", listed.name));
+        }
+        let is_unused = listed.workloads.is_empty() && pools.iter().all(|(pool, _)| pool.name != listed.name);
+        warn(is_unused, "unused-setting", &format!("No workload is in the pool {}.", listed.name));
+    }
     for member in pools.iter().flat_map(|(pool, _)| &pool.members) {
         let (workload, template) = (&member.workload, &member.workload.template);
         let others = [

@@ -80,11 +80,14 @@ impl Catalogue {
             Provider::Aks => Some(Cloud::Azure),
             Provider::Openshift | Provider::Kubeadm => None,
         };
-        let shapes = DATA.lines().filter_map(Shape::parse).filter(|shape| cloud.is_none() || shape.cloud == cloud);
+        let all = || DATA.lines().filter_map(Shape::parse);
+        let shapes = all().filter(|shape| cloud.is_none() || shape.cloud == cloud);
         let mut catalogue = Self { provider, shapes: shapes.collect() };
-        for OwnShape { name, size, hourly_price } in own {
+        for OwnShape { name, size, hourly_price } in own.iter().filter(|own| !own.name.is_empty()) {
             let at = match catalogue.position(name) {
                 Ok(at) => at,
+                // A price for another cloud's type waits until that cloud is chosen.
+                Err(_) if size.is_empty() && all().any(|shape| plain(&shape.name) == plain(name)) => continue,
                 Err(unknown) if size.is_empty() => return Err(unknown),
                 Err(_) => {
                     catalogue.shapes.push(Shape { name: name.clone(), cloud, ..Shape::default() });

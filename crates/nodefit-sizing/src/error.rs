@@ -29,8 +29,6 @@ pub enum SizingError {
     Utilisation,
     #[error("zones must number from 1 to {MAX_ZONES}, and at least 2 to survive losing one")]
     Zones,
-    #[error("the pool \"{pool}\" lists \"{workload}\", which is not a workload")]
-    UnknownWorkload { pool: Name, workload: Name },
     #[error("the workload \"{workload}\" cannot be sized: {cause}")]
     Unsupported { workload: Name, cause: String },
     #[error("a packing failed its check ({0}); this is a bug in nodefit, so please report it")]

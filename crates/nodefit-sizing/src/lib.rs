@@ -15,6 +15,7 @@ mod assumptions;
 mod catalogue;
 mod counts;
 mod error;
+mod headline;
 mod machine;
 mod near_miss;
 mod option;

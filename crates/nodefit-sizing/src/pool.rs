@@ -66,14 +66,8 @@ impl Pool {
 }
 
 pub(crate) fn split(scenario: &Scenario) -> Result<Vec<Pool>, SizingError> {
-    let options = &scenario.sizing;
     if scenario.workloads.len() > MAX_WORKLOADS {
         return Err(SizingError::TooManyWorkloads);
-    }
-    for pool in &options.pools {
-        if let Some(name) = pool.workloads.iter().find(|name| scenario.workloads.iter().all(|w| w.name != **name)) {
-            return Err(SizingError::UnknownWorkload { pool: pool.name.clone(), workload: name.clone() });
-        }
     }
     let members =
         scenario.workloads.iter().map(|workload| member(scenario, workload)).collect::<Result<Vec<_>, _>>()?;
@@ -136,8 +130,8 @@ fn new_pool(scenario: &Scenario, name: Name, first: Member) -> Pool {
 }
 
 fn pool_name(scenario: &Scenario, workload: &Workload) -> Name {
-    if let Some(pool) = scenario.sizing.pools.iter().find(|pool| pool.workloads.contains(&workload.name)) {
-        return pool.name.clone();
+    if let Some(pool) = scenario.sizing.pool_of(&workload.name) {
+        return pool.clone();
     }
     match labels_needed(&workload.template).as_slice() {
         [] => DEFAULT_POOL.into(),

@@ -1,10 +1,11 @@
-//! Orders instance types: by cost where the price is known, and after those by waste.
+//! Orders instance types: by cost where the price is known, and after those by waste. Types on which
+//! a planned count is not enough come last.
 
 use nodefit_core::{CPU, GIB, MEMORY, Ratio, Resources};
 
 use crate::catalogue::GPU;
 use crate::option::Sizing;
-use crate::{SizeOption, Unfit};
+use crate::{Outcome, SizeOption, Unfit};
 
 const HOURS_A_MONTH: i64 = 730;
 /// Roughly how the clouds price them: a vCPU as 8 GiB, and a GPU as 32 vCPUs.
@@ -42,7 +43,8 @@ pub(crate) fn rank(results: impl Iterator<Item = Sizing>) -> (Vec<SizeOption>, V
         let bought = worth(&advertised(option)) * i128::from(option.recommended_nodes);
         // At the same cost, more and smaller nodes lose less to one failure.
         let nodes = std::cmp::Reverse(option.recommended_nodes);
-        (option.monthly_cost_cents.unwrap_or(i64::MAX), bought, nodes, option.instance.clone())
+        let misses_plan = option.planned.as_ref().is_some_and(|plan| plan.outcome != Outcome::Enough);
+        (misses_plan, option.monthly_cost_cents.unwrap_or(i64::MAX), bought, nodes, option.instance.clone())
     });
     unfit.sort_by_cached_key(|unfit| (unfit.shortfall_permille, unfit.instance.clone()));
     (options, unfit)

@@ -50,30 +50,6 @@ impl SizingReport {
         pools.map(|pool| Ranking { pool: Some(&pool.name), options: &pool.options, unfit: &pool.unfit }).collect()
     }
 
-    /// The first option of each ranking.
-    pub fn best(&self) -> Vec<Option<&SizeOption>> {
-        self.rankings().iter().map(|ranking| ranking.options.first()).collect()
-    }
-
-    /// What to buy, given an option from each ranking.
-    pub fn headline_for(&self, chosen: &[Option<&SizeOption>]) -> String {
-        let mut purchases = Vec::new();
-        for (ranking, option) in self.rankings().iter().zip(chosen) {
-            let for_pool = ranking.pool.map(|name| format!(" for {name}")).unwrap_or_default();
-            let Some(SizeOption { recommended_nodes: nodes, instance, estimate, .. }) = option else {
-                let cause = ranking.unfit.first().map(|unfit| format!(" On {}, {}.", unfit.instance, unfit.message));
-                return format!("No instance type works{for_pool}.{}", cause.unwrap_or_default());
-            };
-            let kind = if *estimate {
-                format!("× {instance}")
-            } else {
-                format!("node{}", if *nodes == 1 { "" } else { "s" })
-            };
-            purchases.push(format!("{nodes} {kind}{for_pool}"));
-        }
-        format!("Buy {}.", purchases.join(", "))
-    }
-
     /// Whether each pool has an instance type that works, at its planned count if it has one.
     pub fn is_satisfied(&self) -> bool {
         let works = |option: &SizeOption| option.planned.as_ref().is_none_or(|plan| plan.outcome == Outcome::Enough);

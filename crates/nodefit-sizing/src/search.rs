@@ -4,6 +4,7 @@ use nodefit_core::{Name, PODS, Resources, Scenario, Warning};
 
 use crate::catalogue::{Catalogue, GPU, Shape};
 use crate::counts::Margins;
+use crate::headline::headline;
 use crate::machine::Machine;
 use crate::option::{Case, Sizing};
 use crate::pool::{self, Member, Pool};
@@ -65,7 +66,7 @@ impl<'a> Search<'a> {
             assumptions: assumptions::list(self.scenario, self.margins.zones, self.pools.len()),
             warnings,
         };
-        report.headline = report.headline_for(&report.best());
+        report.headline = headline(&report);
         report
     }
 

@@ -58,6 +58,41 @@ pub struct SizingOptions {
     pub custom_networking: bool,
 }
 
+impl SizingOptions {
+    /// Moves to a provider's catalogue, and drops the choices that made sense only for another.
+    pub fn choose_provider(&mut self, provider: Provider) {
+        self.node = None;
+        if self.provider.replace(provider).is_some_and(|before| before != provider) {
+            self.instances.clear();
+            self.pools.iter_mut().for_each(|pool| pool.instances.clear());
+            self.reservation = None;
+        }
+    }
+
+    /// The settings of a pool, which are added if it has none.
+    pub fn pool_mut(&mut self, name: &Name) -> &mut NodePool {
+        let at = self.pools.iter().position(|pool| pool.name == *name).unwrap_or(self.pools.len());
+        if at == self.pools.len() {
+            self.pools.push(NodePool { name: name.clone(), ..NodePool::default() });
+        }
+        &mut self.pools[at]
+    }
+
+    /// Puts a workload in a pool. With `None`, its node selector decides.
+    pub fn assign(&mut self, workload: &Name, pool: Option<&Name>) {
+        self.pools.iter_mut().for_each(|pool| pool.workloads.retain(|listed| listed != workload));
+        if let Some(pool) = pool {
+            self.pool_mut(pool).workloads.push(workload.clone());
+        }
+        self.pools.retain(|pool| !pool.workloads.is_empty() || !pool.instances.is_empty() || pool.planned_nodes.is_some());
+    }
+
+    /// The pool that lists a workload.
+    pub fn pool_of(&self, workload: &Name) -> Option<&Name> {
+        self.pools.iter().find(|pool| pool.workloads.contains(workload)).map(|pool| &pool.name)
+    }
+}
+
 /// A price for an instance type, or a machine that the catalogue lacks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
