@@ -1,6 +1,6 @@
 //! A submit file's jobs as workloads. Neighbours that are alike become replicas of one.
 
-use nodefit_core::{ArmadaJob, CPU, DISK, GIB, Gang, Kind, MEMORY, Name, Workload};
+use nodefit_core::{ArmadaJob, Gang, Kind, Name, Workload};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, quote};
@@ -12,8 +12,6 @@ use crate::tree::Value;
 
 const CARDINALITY: &str = "armadaproject.io/gangCardinality";
 const UNIFORMITY: &str = "armadaproject.io/gangNodeUniformityLabel";
-/// The server's shipped `defaultJobLimits`.
-const DEFAULTS: [(&str, i64); 3] = [(CPU, 1000), (MEMORY, GIB), (DISK, 8 * GIB)];
 
 /// What a gang's members must agree on, and how many were seen.
 struct Members {
@@ -73,15 +71,7 @@ fn pod_spec(job: Value) -> Value {
 fn workload(job: Value, queue: &str) -> Result<(Workload, u32)> {
     let spec = pod_spec(job);
     POD_SPEC.check(spec)?;
-    let mut footprint = footprint(spec)?;
-    for container in &mut footprint.containers {
-        for (resource, amount) in DEFAULTS {
-            if container.requests.get(resource).is_none() {
-                container.requests.set(resource, amount);
-                container.limits.set(resource, amount);
-            }
-        }
-    }
+    let footprint = footprint(spec)?;
     let (gang, cardinality) = gang(job.get("annotations"), queue)?;
     let mut template = template(job, spec)?;
     template.batch = true;
