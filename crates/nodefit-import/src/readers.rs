@@ -39,7 +39,13 @@ impl Readers {
             return Ok(true);
         }
         let kind = record.value.get("kind").as_str().or(record.list_kind.strip_suffix("List"));
-        let Some(kind) = kind.filter(|kind| !kind.is_empty()) else { return Ok(false) };
+        let Some(kind) = kind.filter(|kind| !kind.is_empty()) else {
+            let is_object = ["metadata", "spec"].iter().any(|key| record.value.get(key).has_children());
+            if is_object {
+                self.output.gap(Some(record.value.line()), "unreadable-object", "this object has no \"kind\"");
+            }
+            return Ok(is_object);
+        };
         self.output.skip(kind);
         self.is_recognised = true;
         Ok(true)
@@ -47,8 +53,12 @@ impl Readers {
 
     /// Unlike YAML, JSON cannot be prose or a table, so what no format takes is reported here.
     pub(crate) fn json_record(&mut self, record: Record) -> Result<()> {
-        if !self.record(record)? {
-            self.unknown(record.value.error("this JSON is not an export that nodefit knows"), "unknown JSON value");
+        const UNKNOWN: &str = "this JSON is not an export that nodefit knows";
+        match self.record(record)? {
+            true => {}
+            // Its neighbours in the list may be nodes or pods, and then so was it.
+            false if record.is_item => self.output.gap(Some(record.value.line()), "unreadable-object", UNKNOWN),
+            false => self.unknown(record.value.error(UNKNOWN), "unknown JSON value"),
         }
         Ok(())
     }

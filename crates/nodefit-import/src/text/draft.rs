@@ -86,8 +86,8 @@ impl Draft {
 
     fn end_yaml(&mut self, readers: &mut Readers) -> Result<()> {
         if let Some(length) = self.outline.cut_at() {
-            let breaks = memchr::memchr_iter(b'\n', &self.text).count() as u32;
-            readers.output.cut_short(self.first_line.saturating_add(breaks) - 1, "the YAML list");
+            let breaks = memchr::memchr_iter(b'\n', self.text.trim_ascii_end()).count() as u32;
+            readers.output.cut_short(self.first_line.saturating_add(breaks), "the YAML list");
             self.text.truncate(length);
         }
         match self.read_yaml(readers) {
@@ -130,7 +130,7 @@ impl Draft {
     fn set_aside(&self, readers: &mut Readers) {
         let text = to_text(&self.text);
         if lines::is_fragment(&text) {
-            let message = "this looks like part of an object whose start is missing or damaged";
+            let message = "this looks like only part of a Kubernetes object; give the whole of it, or for a chart the output of `helm template`";
             readers.output.gap(Some(self.first_line), "fragment", message);
         } else if !text.trim().is_empty() {
             readers.unrecognised(self.first_line, text.trim_start().lines().next().unwrap_or_default());

@@ -116,7 +116,9 @@ impl Cursor {
             self.draft.end(readers)?;
             return Ok(Step::Used(line.len() - rest));
         }
-        self.read_line(line, indent, is_free, readers)?;
+        // Chat programs leave the closing fence on the last line.
+        let unfenced = line.strip_suffix(b"```").filter(|rest| !rest.trim_ascii().is_empty());
+        self.read_line(unfenced.unwrap_or(line), indent, is_free, readers)?;
         self.lines_passed = self.line();
         Ok(Step::Used(end.map_or(line.len(), |end| end + 1)))
     }

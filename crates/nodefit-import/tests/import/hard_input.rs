@@ -69,14 +69,17 @@ fn a_description_cut_anywhere_never_understates_what_is_held() {
 #[test]
 fn an_unreadable_object_leaves_a_gap_and_the_rest() {
     for amount in ["-1", "lots", "1e99", "99999999999999999999999", "NaN", ""] {
-        let read = merged(&[&list(&[node("n1"), pod("good", "1"), pod("bad", amount)])]);
+        let text = list(&[node("n1"), pod("good", "1"), pod("bad", amount)]);
+        let line = text[..text.rfind("\"cpu\"").unwrap()].lines().count();
+        let read = merged(&[&text]);
         assert_eq!((read.snapshot.pods().len(), read.snapshot.facts().pod_list), (1, Coverage::Partial));
-        assert_contains(&read.snapshot.facts().gaps[0], "paste, line 54: Pod \"bad\" could not be read: cpu: ");
+        assert_contains(&read.snapshot.facts().gaps[0], &format!("line {line}: Pod \"bad\" could not be read: cpu: "));
     }
     let mut bare = node("bare");
     bare["status"] = json!({"capacity": {"cpu": "4"}});
     assert!(is_flagged(list(&[node("n1"), bare, pod("good", "1")])));
-    assert!(is_flagged(list(&[node("n1"), pod("a", "1"), json!({"metadata": {"name": "what"}}), json!(7)])));
+    assert!(is_flagged(list(&[node("n1"), pod("a", "1"), json!(7)])));
+    assert!(is_flagged(list(&[node("n1"), pod("a", "1")]) + "metadata:\n  name: what\n"));
     assert!(is_flagged(list(&[node("n1"), pod("a", "1")]) + "Error from server (Forbidden): pods is forbidden\n"));
 }
 

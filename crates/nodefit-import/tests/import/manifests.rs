@@ -133,3 +133,11 @@ fn slips_that_would_shrink_the_question_are_errors() {
     let list = list(&[pod("a", "1"), pod("b", "1")]);
     assert_contains(workload_error(&list[..list.len() - 200]), "cut short");
 }
+
+#[test]
+fn the_manuals_pod_asks_for_what_the_manual_says() {
+    let manual = std::fs::read_to_string(repository("docs/inputs.md")).unwrap();
+    assert_contains(&manual, nodefit_import::SNAPSHOT_COMMAND);
+    let example = manual.split_once("```yaml").unwrap().1.split_once("```").unwrap().0;
+    assert_eq!(workloads(example)[0].effective_requests(), nodefit_core::Resources::cpu_memory(500, GIB));
+}
