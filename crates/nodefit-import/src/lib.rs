@@ -36,5 +36,5 @@ pub use add_on::{AddOn, Converter};
 pub use error::{ImportError, ImportWarning, Place};
 pub use importer::{Imported, Importer, read_snapshot, read_workloads};
 pub use kubernetes::SNAPSHOT_COMMAND;
-pub use summary::{Count, Missing, Summary};
+pub use summary::{Count, Missing, NO_NODES, Summary};
 pub use yaml::document_as_json;

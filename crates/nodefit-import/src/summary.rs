@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::SNAPSHOT_COMMAND;
 use crate::output::Purpose;
 
+/// Begins the error for pieces that were understood but hold no node, such as a pod list given first.
+pub const NO_NODES: &str = "no node was found";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     /// The names of the pieces.
@@ -90,8 +93,8 @@ pub(crate) fn nothing_found(purpose: Purpose, builder: &SnapshotBuilder, skipped
     let found = if found.is_empty() { String::new() } else { format!(", only {}", found.join(", ")) };
     match (purpose, builder.facts.platform) {
         (Purpose::Workloads, _) => format!("no workload was found{found}"),
-        (_, Platform::Kubernetes) => format!("no node was found{found}; give the output of `{SNAPSHOT_COMMAND}`"),
-        (_, platform) => format!("no node was found{found}; give {}'s node list too", platform.name()),
+        (_, Platform::Kubernetes) => format!("{NO_NODES}{found}; give the output of `{SNAPSHOT_COMMAND}`"),
+        (_, platform) => format!("{NO_NODES}{found}; give {}'s node list too", platform.name()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The answer to "does it fit?".
 
 use nodefit_core::{
-    CPU, Ceilings, MEMORY, MIB, PODS, Platform, Proof, Report, Summary, Verdict, WorkloadOutcome, format_quantity,
+    CPU, Ceilings, MEMORY, MIB, PODS, Platform, Report, Summary, Verdict, WorkloadOutcome, format_quantity,
     manifest_floor,
 };
 
@@ -38,14 +38,7 @@ fn facts(report: &Report) -> Vec<String> {
         facts.push(format!("Most replicas: {}", summary.max_replicas.map_or(UNKNOWN.into(), |most| most.to_string())));
         facts.push(format!("Feasible nodes: {} of {}", report.feasible_nodes.len(), report.nodes.len()));
     }
-    facts.extend(summary.proof.map(|proof| {
-        match proof {
-            Proof::Impossible => "Proof: no placement exists",
-            Proof::OrderDependent => "Proof: a placement exists, but not in this order of arrival",
-            Proof::NoPlacementFound => "Proof: none; no placement was found, though one may exist",
-        }
-        .to_owned()
-    }));
+    facts.extend(summary.proof.map(|proof| phrase::proof(proof).to_owned()));
     facts.extend(summary.scheduler_message.iter().map(|message| format!("Scheduler message: {message}")));
     let ratios = report.smallest_ratio.iter();
     facts.extend(ratios.map(|ratio| format!("Smallest ratio that fits: CPU {}, memory {}", ratio.cpu, ratio.memory)));
@@ -66,10 +59,7 @@ fn write_consequences(page: &mut Page, summary: &Summary) {
     page.heading("Waits for").list(phrase::first_of(&summary.waits_for, SHOWN));
     if let Some(displaced) = &summary.displaced {
         page.heading("Left Pending").list(phrase::first_of(&displaced.pending, SHOWN));
-        let moves = displaced.moved.iter().map(|step| match &step.from {
-            Some(from) => format!("{}: from {from} to {}", step.pod, step.to),
-            None => format!("{}: new on {}", step.pod, step.to),
-        });
+        let moves = displaced.moved.iter().map(phrase::moved);
         page.heading("Placed again").list(phrase::first_of(&moves.collect::<Vec<_>>(), SHOWN));
     }
 }
@@ -123,7 +113,8 @@ fn landings(workload: &WorkloadOutcome) -> String {
     }
 }
 
-fn pools_table(summary: &Summary) -> Table {
+/// Each shared pool, and how much of it the workloads need.
+pub fn pools_table(summary: &Summary) -> Table {
     let mut table = Table::new(&["Pool", "Total", "Used", "Needed"]);
     for pool in &summary.pools {
         let used = pool.used.map_or(UNKNOWN.into(), |used| used.to_string());
@@ -132,7 +123,8 @@ fn pools_table(summary: &Summary) -> Table {
     table
 }
 
-fn ceiling_table(summary: &Summary) -> Table {
+/// Each ceiling and the node that sets it.
+pub fn ceiling_table(summary: &Summary) -> Table {
     let mut table = Table::new(&["Resource", "Ceiling", "First container", "Set by"]);
     if summary.ceiling.iter().any(|(_, side)| side.is_some()) {
         for (resource, &side) in summary.ceiling.iter() {
@@ -156,15 +148,24 @@ pub(crate) fn ceiling(platform: Platform, resource: &str, side: Option<i64>) -> 
 ///
 /// Each ceiling holds only while the other requests stay as they are, so the other sides are comments.
 pub fn resources_block(platform: Platform, ceiling: &Ceilings) -> String {
+    block(platform, ceiling, [MEMORY, CPU], "# or, instead, ")
+}
+
+/// Like [`resources_block`], for the ceilings at a corner of the frontier, where both sides hold together.
+pub fn corner_block(platform: Platform, ceiling: &Ceilings) -> String {
+    block(platform, ceiling, [CPU, MEMORY], "")
+}
+
+fn block(platform: Platform, ceiling: &Ceilings, resources: [&str; 2], before_second: &str) -> String {
     let mut lines = Vec::new();
-    for resource in [MEMORY, CPU] {
+    for resource in resources {
         let Some(amount) = ceiling.side(resource).filter(|&amount| amount > 0) else { continue };
         let setting = match (platform, resource) {
             (Platform::Nomad, CPU) => format!("cpu = {amount}"),
             (Platform::Nomad, _) => format!("memory = {}", amount / MIB),
             _ => format!("{resource}: {}", format_quantity(resource, manifest_floor(resource, amount))),
         };
-        lines.push(if lines.is_empty() { setting } else { format!("# or, instead, {setting}") });
+        lines.push(if lines.is_empty() { setting } else { format!("{before_second}{setting}") });
     }
     match platform {
         _ if lines.is_empty() => String::new(),

@@ -95,13 +95,14 @@ pub fn nodes_table(report: &Report) -> Table {
 
 /// One node's ledger to the byte, opened into its pods and their containers.
 pub fn ledger(platform: Platform, node: &str, lines: &[LedgerLine], pods: &[PodLine]) -> Page {
-    let lines: Vec<_> = lines.iter().filter(|line| line.capacity > 0 || line.workload > 0).collect();
     let mut page = Page::new(&format!("Ledger of {node}"));
-    page.table(stages_table(platform, &lines)).heading("Pods").table(pods_table(platform, pods));
+    page.table(stages_table(platform, lines)).heading("Pods").table(pods_table(platform, pods));
     page
 }
 
-fn stages_table(platform: Platform, lines: &[&LedgerLine]) -> Table {
+/// A row for each stage of the ledger and a column for each resource, in exact amounts.
+pub fn stages_table(platform: Platform, lines: &[LedgerLine]) -> Table {
+    let lines: Vec<_> = lines.iter().filter(|line| line.capacity > 0 || line.workload > 0).collect();
     type Stage = (&'static str, fn(&LedgerLine) -> Option<i64>);
     let stages: [Stage; 12] = [
         ("Capacity", |line| Some(line.capacity)),
@@ -130,7 +131,8 @@ fn stages_table(platform: Platform, lines: &[&LedgerLine]) -> Table {
     table
 }
 
-fn pods_table(platform: Platform, pods: &[PodLine]) -> Table {
+/// Each pod, then its containers when it has several.
+pub fn pods_table(platform: Platform, pods: &[PodLine]) -> Table {
     let mut table = Table::new(&["Pod", "Container", "CPU", "Memory", "Notes"]);
     let mut row = |pod: &str, container: &str, requests: &nodefit_core::Amounts, notes: String| {
         let [cpu, memory] = [CPU, MEMORY].map(|resource| platform.show_exact(resource, requests.amount(resource)));

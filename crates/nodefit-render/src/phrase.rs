@@ -1,11 +1,11 @@
 //! Pieces of sentences that several reports use.
 
-use nodefit_core::{Amounts, PODS, Platform, Remedy, Warning};
+use nodefit_core::{Amounts, Move, PODS, Platform, Proof, Remedy, Warning};
 
-pub(crate) const UNKNOWN: &str = "unknown";
+pub const UNKNOWN: &str = "unknown";
 
 /// People are shown at most this many nodes or pods. CSV and JSON have them all.
-pub(crate) const SHOWN: usize = 50;
+pub const SHOWN: usize = 50;
 
 /// "1 node", "3 nodes".
 pub fn count(number: usize, noun: &str) -> String {
@@ -13,7 +13,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// The first `limit` items, then how many more there are.
-pub(crate) fn first_of(items: &[String], limit: usize) -> Vec<String> {
+pub fn first_of(items: &[String], limit: usize) -> Vec<String> {
     let mut shown = items[..items.len().min(limit)].to_vec();
     if items.len() > limit {
         shown.push(format!("and {} more", items.len() - limit));
@@ -22,14 +22,14 @@ pub(crate) fn first_of(items: &[String], limit: usize) -> Vec<String> {
 }
 
 /// "2 CPU, 8Gi memory".
-pub(crate) fn requests(platform: Platform, amounts: &Amounts) -> String {
+pub fn requests(platform: Platform, amounts: &Amounts) -> String {
     let asked = amounts.iter().filter(|&(resource, &amount)| amount != 0 && resource != PODS);
     let parts: Vec<_> = asked.map(|(resource, &amount)| platform.describe(resource, amount)).collect();
     if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") }
 }
 
 /// A resource's name at the start of a header or a row.
-pub(crate) fn resource_title(platform: Platform, resource: &str) -> String {
+pub fn resource_title(platform: Platform, resource: &str) -> String {
     let mut name = platform.resource_name(resource).to_owned();
     if (name != resource || resource == nodefit_core::MEMORY)
         && let Some(initial) = name.get_mut(..1)
@@ -37,6 +37,23 @@ pub(crate) fn resource_title(platform: Platform, resource: &str) -> String {
         initial.make_ascii_uppercase();
     }
     name
+}
+
+/// How firm a refusal is.
+pub fn proof(proof: Proof) -> &'static str {
+    match proof {
+        Proof::Impossible => "Proof: no placement exists",
+        Proof::OrderDependent => "Proof: a placement exists, but not in this order of arrival",
+        Proof::NoPlacementFound => "Proof: none; no placement was found, though one may exist",
+    }
+}
+
+/// "shop/web-0: from worker-1 to worker-2".
+pub fn moved(step: &Move) -> String {
+    match &step.from {
+        Some(from) => format!("{}: from {from} to {}", step.pod, step.to),
+        None => format!("{}: new on {}", step.pod, step.to),
+    }
 }
 
 pub(crate) fn warnings(warnings: &[Warning]) -> Vec<String> {

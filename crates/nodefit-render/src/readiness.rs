@@ -44,7 +44,8 @@ fn findings(report: &Readiness) -> Vec<String> {
     lines.collect()
 }
 
-fn write_nodes(page: &mut Page, report: &Readiness) {
+/// The first 50 Ready nodes, with amounts as CPU / memory.
+pub fn ready_nodes_table(report: &Readiness) -> Table {
     let show = |amounts: Option<&Amounts>, absent: &str| match amounts {
         Some(amounts) => [CPU, MEMORY].map(|name| report.platform.show(name, amounts.amount(name))).join(" / "),
         None => absent.to_owned(),
@@ -59,7 +60,11 @@ fn write_nodes(page: &mut Page, report: &Readiness) {
             show(node.recommended.as_ref(), "none"),
         ]);
     }
-    page.heading("Ready nodes (CPU / memory)").table(table);
+    table
+}
+
+fn write_nodes(page: &mut Page, report: &Readiness) {
+    page.heading("Ready nodes (CPU / memory)").table(ready_nodes_table(report));
     if report.nodes.len() > SHOWN {
         page.paragraph(&format!("{} omitted.", count(report.nodes.len() - SHOWN, "node")));
     }

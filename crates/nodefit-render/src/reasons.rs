@@ -18,13 +18,17 @@ pub(crate) fn write(page: &mut Page, platform: Platform, digest: &ReasonDigest) 
     let lines = digest.nodes.iter().map(|node| format!("{}: {}", node.name, describe(platform, &node.reasons)));
     page.list(lines.collect());
     if digest.omitted_nodes > 0 {
-        let nodes = count(digest.omitted_nodes, "node");
-        page.paragraph(&format!("{nodes} omitted: {}.", tally(platform, &digest.omitted)));
+        page.paragraph(&omitted(platform, digest));
     }
 }
 
+/// A sentence that counts the nodes beyond the first 50, and their reasons.
+pub fn omitted(platform: Platform, digest: &ReasonDigest) -> String {
+    format!("{} omitted: {}.", count(digest.omitted_nodes, "node"), tally(platform, &digest.omitted))
+}
+
 /// All of one node's reasons.
-pub(crate) fn describe(platform: Platform, reasons: &[nodefit_core::Reason]) -> String {
+pub fn describe(platform: Platform, reasons: &[nodefit_core::Reason]) -> String {
     reasons.iter().map(|reason| reason.describe(platform)).collect::<Vec<_>>().join("; ")
 }
 
