@@ -18,9 +18,10 @@ const PUBLIC_KEY_PREFIXES: [&str; 11] = [
     "attr.",
     "node.",
 ];
-const PUBLIC_KEYS: [&str; 5] = [
+const PUBLIC_KEYS: [&str; 6] = [
     "CriticalAddonsOnly",
     "controller-revision-hash",
+    "job-name",
     "node-role.kubernetes.io/control-plane",
     "node-role.kubernetes.io/master",
     "pod-template-hash",
@@ -51,14 +52,18 @@ pub(super) enum Sort {
     Pool,
     Key,
     Value,
+    /// A pod's name without its last part.
+    Stem,
 }
 
-const PREFIXES: [&str; 9] = ["node", "namespace", "app", "container", "class", "zone", "pool", "key", "value"];
+const PREFIXES: [&str; 10] = ["node", "namespace", "app", "container", "class", "zone", "pool", "key", "value", ""];
 
 /// Until [`Aliases::assign`] it only learns names. After that it replaces them.
 pub(super) struct Aliases<'a> {
     names: [Vec<Name>; PREFIXES.len()],
     assigned: bool,
+    /// Describe text names no owners, so a shared stem is the only sign of a DaemonSet.
+    keeps_stems: bool,
     /// Keys that some rule compares as numbers.
     numeric_keys: Vec<Name>,
     pub(super) nodes: &'a [Arc<Node>],
@@ -67,8 +72,15 @@ pub(super) struct Aliases<'a> {
 
 impl<'a> Aliases<'a> {
     pub(super) fn new(snapshot: &'a Snapshot) -> Self {
-        let nodes = snapshot.nodes();
-        Self { names: Default::default(), assigned: false, numeric_keys: Vec::new(), nodes, constraints: Vec::new() }
+        let (nodes, keeps_stems) = (snapshot.nodes(), snapshot.pods().iter().any(|pod| pod.template.opaque));
+        Self {
+            names: Default::default(),
+            assigned: false,
+            keeps_stems,
+            numeric_keys: Vec::new(),
+            nodes,
+            constraints: Vec::new(),
+        }
     }
 
     /// Aliases sort as the names did, because schedulers break ties by name.
@@ -84,19 +96,30 @@ impl<'a> Aliases<'a> {
         let is_built_in = match sort {
             Sort::Class => BUILT_IN_CLASSES.contains(&name.as_str()),
             Sort::Pool => matches!(name.as_str(), "default" | "all"),
+            // An edit may name a node that an earlier edit adds.
+            Sort::Node => name.starts_with("new-node-") && self.nodes.iter().all(|node| node.name != *name),
             _ => false,
         };
         if name.is_empty() || is_built_in {
             return;
         }
+        let stem = (sort == Sort::Workload && self.keeps_stems).then(|| self.number(Sort::Stem, &stem_of(name)) + "-");
+        let number = self.number(sort, name);
+        if self.assigned {
+            *name = format!("{}-{}{number}", PREFIXES[sort as usize], stem.unwrap_or_default()).into();
+        }
+    }
+
+    fn number(&mut self, sort: Sort, name: &Name) -> String {
         let names = &mut self.names[sort as usize];
         if self.assigned {
             let (Ok(at) | Err(at)) = names.binary_search(name);
-            let width = names.len().to_string().len();
-            *name = format!("{}-{:0width$}", PREFIXES[sort as usize], at + 1).into();
-        } else if names.last() != Some(name) {
+            return format!("{:0width$}", at + 1, width = names.len().to_string().len());
+        }
+        if names.last() != Some(name) {
             names.push(name.clone());
         }
+        String::new()
     }
 
     pub(super) fn replace_all(&mut self, sort: Sort, names: &mut [Name]) {
@@ -107,9 +130,9 @@ impl<'a> Aliases<'a> {
         self.replace_all(sort, name.as_mut_slice());
     }
 
-    /// `namespace/name`, or a bare name.
+    /// `namespace/name`. A bare name is in `default`.
     pub(super) fn qualified(&mut self, qualified: &mut Name) {
-        let Some((namespace, name)) = qualified.split_once('/') else { return self.replace(Sort::Workload, qualified) };
+        let (namespace, name) = qualified.split_once('/').unwrap_or(("default", qualified));
         let (mut namespace, mut name) = (namespace.into(), name.into());
         self.replace(Sort::Namespace, &mut namespace);
         self.replace(Sort::Workload, &mut name);
@@ -134,6 +157,7 @@ impl<'a> Aliases<'a> {
             _ if POOL_LABELS.contains(&key) => Sort::Pool,
             _ if key.ends_with(".kubernetes.io/zone") => Sort::Zone,
             HOSTNAME_LABEL => Sort::Node,
+            "job-name" | "batch.kubernetes.io/job-name" => Sort::Workload,
             "kubernetes.io/metadata.name" => Sort::Namespace,
             _ => Sort::Value,
         };
@@ -160,4 +184,8 @@ impl<'a> Aliases<'a> {
 
 pub(super) fn nomad_prefix(key: &str) -> Option<&'static str> {
     NOMAD_KEY_PREFIXES.into_iter().find(|prefix| key.starts_with(prefix))
+}
+
+fn stem_of(name: &str) -> Name {
+    name.rsplit_once('-').map_or(name, |(stem, _)| stem).into()
 }

@@ -16,13 +16,13 @@ impl Aliases<'_> {
         self.replace_all(Sort::Namespace, &mut scenario.readiness.namespaces);
         for pool in &mut scenario.sizing.pools {
             self.replace(Sort::Pool, &mut pool.name);
-            pool.workloads.iter_mut().for_each(|workload| self.qualified(workload));
+            self.replace_all(Sort::Workload, &mut pool.workloads);
         }
         scenario
     }
 
     fn workload(&mut self, workload: &mut Workload) {
-        self.qualified(&mut workload.name);
+        self.replace(Sort::Workload, &mut workload.name);
         self.footprint(&mut workload.footprint);
         self.template(&mut workload.template);
         if let Some(gang) = &mut workload.gang {

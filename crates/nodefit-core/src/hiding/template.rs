@@ -14,7 +14,6 @@ impl Aliases<'_> {
         self.replace_some(Sort::Class, &mut template.runtime_class);
         self.node_rules(template);
         self.pod_rules(template);
-        template.unmodelled.iter_mut().for_each(drop_quoted_name);
         if let Some(job) = &mut template.armada {
             self.replace_some(Sort::Pool, &mut job.pool);
             self.replace_some(Sort::Value, &mut job.gang);
@@ -87,12 +86,5 @@ impl Aliases<'_> {
 
     pub(super) fn keys(&mut self, keys: &mut [Name]) {
         keys.iter_mut().for_each(|key| self.key(key));
-    }
-}
-
-/// `a custom scheduler ("acme")` becomes `a custom scheduler`.
-fn drop_quoted_name(phrase: &mut Name) {
-    if let Some(at) = phrase.find(['"', '(']) {
-        *phrase = phrase[..at].trim_end().into();
     }
 }
