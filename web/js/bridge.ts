@@ -1,7 +1,7 @@
 // What the Rust side may ask of the page. Its declaration there is web/src/host/bridge.rs.
 import { perform } from "./jobs.ts";
 import { toFragment } from "./link.ts";
-import { loadModule, messageOf, scriptUrl } from "./modules.ts";
+import { loadModule, messageOf, plannerModules, scriptUrl } from "./modules.ts";
 import type { ReadJob, Update } from "./runner.ts";
 import { type Source, toPiece } from "./sources.ts";
 
@@ -27,7 +27,7 @@ export class Bridge {
   read(sources: Source[], forWorkloads: boolean, base: Uint8Array[], listener: Listener): AbortController {
     const { controller, ended } = this.#start(listener, async (signal, post) => {
       const pieces = await Promise.all(sources.map((source) => toPiece(source, signal)));
-      const modules = { planner: await loadModule("planner") };
+      const modules = await plannerModules();
       const job: ReadJob = { kind: "read", modules, pieces, forWorkloads, base };
       for (;;) {
         const last = await perform(job, signal, post);

@@ -1,7 +1,7 @@
 // `<nodefit-planner>`: ties a session's life to the element's time in a page.
 import { styles } from "#generated";
 import { ATTRIBUTES, FRAME_ATTRIBUTES } from "./attributes.ts";
-import { type Distribution, loadModule, messageOf, useDistribution } from "./modules.ts";
+import { type Distribution, loadModule, loadRest, messageOf, useDistribution } from "./modules.ts";
 import { Session } from "./session.ts";
 
 const TAG = "nodefit-planner";
@@ -55,18 +55,21 @@ class PlannerElement extends HTMLElement {
     // A strict content security policy drops <style> elements, but not adopted sheets.
     this.#shadow.adoptedStyleSheets = [sheet];
     const root = this.#shadow.appendChild(document.createElement("div"));
+    const fail = (message: string): void => {
+      root.replaceWith(Object.assign(document.createElement("p"), { role: "alert", textContent: message }));
+    };
     const session = new Session(this, {
+      fail,
       restart: () => this.#session === session && this.#start(),
       looksChanged: (dark) => this.#internals.states?.[dark ? "add" : "delete"]("dark"),
     });
     this.#session = session;
     try {
-      await Promise.all([loadModule("planner"), documentParsed()]);
+      await Promise.all([loadModule("planner"), this.hasAttribute("standalone") && loadRest(), documentParsed()]);
       this.#children.observe(this, { childList: true, characterData: true, subtree: true });
       await session.start(root);
     } catch (error) {
-      root.role = "alert";
-      root.textContent = `nodefit could not start. ${messageOf(error)}`;
+      fail(`nodefit could not start. ${messageOf(error)}`);
     }
   }
 

@@ -1,4 +1,5 @@
 // A stored document in a URL fragment: `#scenario=` and its JSON, deflated, in base64url.
+import { bytesOf } from "./modules.ts";
 
 const PREFIX = "#scenario=";
 /** Mail and chat programs cut links long before browsers do. */
@@ -38,8 +39,5 @@ export async function fromFragment(fragment: string): Promise<string> {
 }
 
 export function inflate(base64: string, format: CompressionFormat): ReadableStream<Uint8Array> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new Blob([bytes]).stream().pipeThrough(new DecompressionStream(format));
+  return new Blob([bytesOf(atob(base64))]).stream().pipeThrough(new DecompressionStream(format));
 }

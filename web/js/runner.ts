@@ -8,7 +8,7 @@ export interface Piece {
 
 export interface ReadJob {
   kind: "read";
-  /** The planner, and any add-ons that convert a format. */
+  /** The planner, its rest if that is loaded, and any add-ons that convert a format. */
   modules: Record<string, WebAssembly.Module>;
   pieces: Piece[];
   forWorkloads: boolean;
@@ -44,15 +44,21 @@ export async function runJob(
   const SLICE_BYTES = 256 * 1024;
   const REPORT_EVERY_MS = pause ? 10 : 100;
 
+  const rest = (): WebAssembly.Module => {
+    const module = job.kind === "read" && job.modules["planner-rest"];
+    if (!module) throw { message: "the rest of the planner is not loaded", addon: "planner-rest" };
+    return module;
+  };
+
   const instantiate = async (name: string, module: WebAssembly.Module | undefined): Promise<Glue> => {
-    const glue = glues[name]?.();
+    const glue = glues[name]?.(rest);
     if (!glue || !module) throw new Error(`there is no module named ${name}`);
     await glue({ module_or_path: module });
     return glue;
   };
 
   const read = async ({ modules, pieces, forWorkloads, base }: ReadJob): Promise<Uint8Array> => {
-    const { planner, ...converters } = modules;
+    const { planner, "planner-rest": _, ...converters } = modules;
     let reader = new (await instantiate("planner", planner)).Reader(forWorkloads, base);
     for (const [name, module] of Object.entries(converters)) {
       const { run } = await instantiate(name, module);

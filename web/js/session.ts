@@ -3,7 +3,7 @@ import { glues } from "#generated";
 import { envelopeOf, INPUTS, type Input, optionsOf, sourcesOf, storageKeyOf } from "./attributes.ts";
 import { Bridge, type Owner } from "./bridge.ts";
 import { fromFragment, holdsDocument } from "./link.ts";
-import { loadModule, messageOf } from "./modules.ts";
+import { loadModule, loadRest, messageOf, restAtOnce } from "./modules.ts";
 import { type ClusterHome, Saver } from "./saver.ts";
 import { type Source, toPiece } from "./sources.ts";
 import { Store, storageIsAllowed } from "./store.ts";
@@ -12,6 +12,7 @@ import type { PlannerApp } from "./wasm.ts";
 
 interface Hooks {
   restart(): void;
+  fail(message: string): void;
   looksChanged(dark: boolean): void;
 }
 
@@ -40,13 +41,16 @@ export class Session implements Owner {
   }
 
   async start(root: Element): Promise<void> {
-    const glue = glues.planner?.();
+    const glue = glues.planner?.(() => this.#rest());
     await glue?.({ module_or_path: await loadModule("planner") });
     if (this.signal.aborted || !glue) return;
     this.#updateOptions();
     this.#planner = new glue.PlannerApp(root, this.#bridge, this.#options);
     watchTheme(() => this.#updateOptions(), this.signal);
     this.#enqueue(() => this.#open());
+    for (const approach of ["pointerover", "focusin", "dragenter"]) {
+      root.addEventListener(approach, () => loadRest().catch(() => {}), { signal: this.signal, once: true });
+    }
     if (this.#ownsUrl()) addEventListener("hashchange", () => this.#enqueue(() => this.#openLink()), this);
   }
 
@@ -81,6 +85,18 @@ export class Session implements Owner {
     await this.#store?.forget().catch(() => {});
     this.#dropLink();
     this.#hooks.restart();
+  }
+
+  /** If the rest cannot be had, the call that needed it is cut short, and the planner cannot go on. */
+  #rest(): WebAssembly.Module {
+    try {
+      return restAtOnce();
+    } catch (error) {
+      this.#lifetime.abort();
+      this.#planner = undefined;
+      this.#hooks.fail("The rest of nodefit could not be loaded. Check your connection, then reload the page.");
+      throw error;
+    }
   }
 
   /** Inputs are applied one after another, and no event tells of the states in between. */

@@ -1,8 +1,11 @@
 // What the wasm modules export. The Rust side is web/src/host/{exports,reader}.rs and web/addons.
 import type { Bridge } from "./bridge.ts";
 
-/** By module name. Each call makes fresh wasm-bindgen glue, and so an instance with its own memory. */
-export type Glues = Record<string, () => Glue>;
+/**
+ * By module name. Each call makes fresh wasm-bindgen glue, and so an instance with its own memory. The planner calls
+ * `rest` when it first needs a function that is not in its first part.
+ */
+export type Glues = Record<string, (rest: () => WebAssembly.Module) => Glue>;
 
 export interface Glue {
   (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;

@@ -2,4 +2,4 @@
 import { moduleUrls } from "#generated";
 import { define } from "../element.ts";
 
-define({ fetchModule: (name) => fetch(moduleUrls()[name] ?? name) });
+define({ urlOf: (name) => moduleUrls()[name] ?? name });

@@ -2,7 +2,9 @@
 import { define } from "../element.ts";
 import { inflate } from "../link.ts";
 
+const urlOf = (name: string): string => `nodefit-${name}.wasm`;
+
 define({
-  fetchModule: async (name) =>
-    new Response(inflate(document.getElementById(`nodefit-${name}.wasm`)?.textContent ?? "", "gzip")),
+  urlOf,
+  fetchModule: (name) => new Response(inflate(document.getElementById(urlOf(name))?.textContent ?? "", "gzip")),
 });

@@ -3,4 +3,4 @@ import { define } from "../element.ts";
 
 const scriptUrl = (document.currentScript as HTMLScriptElement | null)?.src || document.baseURI;
 
-define({ scriptUrl, fetchModule: (name) => fetch(new URL(`nodefit-${name}.wasm`, scriptUrl)) });
+define({ scriptUrl, urlOf: (name) => new URL(`nodefit-${name}.wasm`, scriptUrl) });

@@ -8,7 +8,7 @@ use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use super::bridge::Bridge;
-use super::work::from_json;
+use super::json::from_json;
 use super::{AppProps, Host, Incoming, Options, Source, envelope};
 use crate::app::App;
 

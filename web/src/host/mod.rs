@@ -3,6 +3,7 @@
 mod bridge;
 mod envelope;
 mod exports;
+mod json;
 mod options;
 mod read;
 mod reader;
@@ -19,6 +20,7 @@ use nodefit_core::{Scenario, Snapshot};
 use yew::{Callback, Properties};
 
 use self::bridge::Bridge;
+pub(crate) use self::json::{from_json, to_json};
 pub use self::options::Options;
 pub use self::read::{ReadEvent, Reading, Source};
 pub(crate) use self::share::ShareMenu;

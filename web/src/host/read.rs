@@ -10,8 +10,8 @@ use web_sys::File;
 use yew::Callback;
 
 use super::bridge::object;
+use super::json::from_json;
 use super::reader::{add_part, encode_parts};
-use super::work::from_json;
 use super::{Host, Task};
 
 /// One piece of input. Its content stays on the JavaScript side, so size costs the page nothing.

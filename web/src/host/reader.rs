@@ -6,7 +6,7 @@ use nodefit_import::{AddOn, ImportError, Imported, Importer};
 use wasm_bindgen::prelude::*;
 
 use super::bridge::object;
-use super::work::{from_json, to_json};
+use super::json::{from_json, to_json};
 
 #[wasm_bindgen]
 pub struct Reader(Importer);

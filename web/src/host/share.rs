@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use nodefit_core::hide_names;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, HtmlDialogElement};
 use yew::prelude::*;
@@ -117,7 +118,7 @@ impl ShareMenu {
         let host = &context.props().host;
         let mut work = host.work();
         if self.with_cluster && self.names_hidden {
-            let (snapshot, scenario) = (nodefit_core::Snapshot::default(), nodefit_core::Scenario::default()); // AWAITS-HIDE-NAMES
+            let (snapshot, scenario) = hide_names(&work.snapshot, &work.scenario);
             work = Work { snapshot: Arc::new(snapshot), scenario: Rc::new(scenario) };
         }
         let document: Rc<str> = work.document(self.with_cluster).into();

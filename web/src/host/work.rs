@@ -4,8 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use nodefit_core::{Document, Scenario, Snapshot};
+use nodefit_import::document_as_json;
 
-use super::{Host, Incoming};
+use super::{Host, Incoming, from_json, to_json};
 
 #[derive(Clone, Default)]
 pub(super) struct Work {
@@ -26,7 +27,7 @@ impl Work {
 impl Host {
     /// Opens a stored document, with the cluster of another if one is given. Says whether a cluster came.
     pub(super) fn open(&self, json: &str, cluster_json: Option<&str>) -> Result<bool, String> {
-        let document: Document = from_json(json.trim_start_matches('\u{feff}').as_bytes())?;
+        let document = read_document(json.trim_start_matches('\u{feff}'))?;
         let part = match cluster_json {
             Some(json) => from_json::<Document>(json.as_bytes())?.cluster,
             None => document.cluster,
@@ -38,13 +39,10 @@ impl Host {
     }
 }
 
-// Every caller goes through these two, because each further reader or writer type would compile the model's serde
-// code again.
-
-pub(super) fn to_json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("the model's maps have text keys")
-}
-
-pub(super) fn from_json<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, String> {
-    serde_json::from_slice(json).map_err(|error| error.to_string())
+/// The page writes JSON, but an author may write a scenario in YAML.
+fn read_document(text: &str) -> Result<Document, String> {
+    if text.trim_start().starts_with('{') {
+        return from_json(text.as_bytes());
+    }
+    from_json(document_as_json(text.as_bytes()).map_err(|error| error.to_string())?.as_bytes())
 }

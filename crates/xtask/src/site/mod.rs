@@ -21,7 +21,13 @@ pub(crate) const DIST: &str = "dist";
 pub(crate) fn write_site(build: Build, directory: &Path) -> Result<Vec<wasm::Module>> {
     tools::ensure_wasm_target()?;
     tools::ensure_node_packages()?;
-    let modules = wasm::build_page_modules(build)?;
+    let mut modules = vec![wasm::build_planner(build)?];
+    modules.extend(wasm::build_addons(build)?);
+    if build == Build::Release {
+        let script = || scripts::generate(&modules).and_then(|()| scripts::bundle("script"));
+        let parts = wasm::split_planner(&modules[0], script)?;
+        modules.splice(..1, parts);
+    }
     scripts::generate(&modules)?;
 
     process::write(directory.join("nodefit.js"), scripts::bundle("script")?)?;

@@ -16,10 +16,7 @@ pub(super) fn write(dist: &Path, page_modules: &[Module], build: Build) -> Resul
     let (source, package) = (Path::new(SOURCE), dist.join("npm"));
     let engine = wasm::build_module("engine", source, build)?;
     process::write(package.join(engine.file_name()), read(&engine.wasm)?)?;
-    process::write(
-        "target/web/engine.js",
-        format!("export default () => {{\n{}\nreturn wasm_bindgen;\n}};", engine.glue),
-    )?;
+    process::write("target/web/engine.js", format!("export default {};", engine.glue.unwrap_or_default()))?;
 
     write_types(&dist.join("schemas"))?;
     copy_files(dist.join("schemas"), &package.join("schemas"))?;

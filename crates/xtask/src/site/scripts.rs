@@ -11,12 +11,16 @@ use crate::wasm::Module;
 pub(super) fn generate(modules: &[Module]) -> Result<()> {
     let (mut glues, mut urls) = (String::new(), String::new());
     for module @ Module { name, glue, .. } in modules {
-        writeln!(glues, "\"{name}\": () => {{\n{glue}\nreturn wasm_bindgen;\n}},")?;
+        if let Some(glue) = glue {
+            writeln!(glues, "\"{name}\": {glue},")?;
+        }
         writeln!(urls, "\"{name}\": new URL(\"./{}\", import.meta.url),", module.file_name())?;
     }
     let styles = serde_json::to_string(&styles()?)?;
+    let is_split = modules.iter().any(|module| module.glue.is_none());
     let source = format!(
         "export const styles = {styles};\n\
+         export const isSplit = {is_split};\n\
          export const glues = {{\n{glues}}};\n\
          export const moduleUrls = () => ({{\n{urls}}});\n"
     );

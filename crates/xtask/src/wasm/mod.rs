@@ -1,0 +1,145 @@
+//! Turns a crate into a wasm module and its JavaScript glue.
+
+mod split;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::process::{cargo, is_newer, list, output, read, read_text, run, write};
+use crate::tools::{self, WASM_TARGET};
+
+const REHEARSAL: &str = "web/rehearsal/rehearse.js";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Build {
+    Dev,
+    Release,
+}
+
+impl Build {
+    fn profile(self) -> &'static str {
+        match self {
+            Self::Dev => "preview",
+            Self::Release => "wasm",
+        }
+    }
+
+    fn staged(self, file_name: &str) -> PathBuf {
+        Path::new("target/web").join(self.profile()).join(file_name)
+    }
+}
+
+pub(crate) struct Module {
+    /// `planner`, `planner-rest`, `engine` or an add-on's name.
+    pub(crate) name: String,
+    pub(crate) wasm: PathBuf,
+    /// The source of a function that gives fresh wasm-bindgen glue. The rest of a split module has none.
+    pub(crate) glue: Option<String>,
+}
+
+impl Module {
+    pub(crate) fn file_name(&self) -> String {
+        format!("nodefit-{}.wasm", self.name)
+    }
+}
+
+/// An add-on for each crate in `web/addons`.
+pub(crate) fn build_addons(build: Build) -> Result<Vec<Module>> {
+    let build_addon = |directory: &PathBuf| {
+        let name = directory.file_name().context("an add-on has no name")?;
+        build_module(&name.to_string_lossy(), directory, build)
+    };
+    list("web/addons")?.iter().filter(|path| path.is_dir()).map(build_addon).collect()
+}
+
+pub(crate) fn build_module(name: &str, directory: &Path, build: Build) -> Result<Module> {
+    let mut module = bind(name, directory, build)?;
+    if build == Build::Release {
+        let optimised = build.staged(&module.file_name());
+        if !is_newer(&optimised, &module.wasm) {
+            optimise(&module.wasm, &optimised)?;
+        }
+        module.wasm = optimised;
+    }
+    Ok(module)
+}
+
+/// The planner as it is compiled, neither split nor optimised.
+pub(crate) fn build_planner(build: Build) -> Result<Module> {
+    bind("planner", Path::new("web"), build)
+}
+
+/// `script` makes the element's script, with which the rehearsal runs the planner.
+pub(crate) fn split_planner(whole: &Module, script: impl FnOnce() -> Result<String>) -> Result<[Module; 2]> {
+    let staged = |name: &str| Build::Release.staged(name);
+    let parts = [("planner", whole.glue.clone()), ("planner-rest", None)].map(|(name, glue)| Module {
+        name: name.into(),
+        wasm: staged(&format!("nodefit-{name}.wasm")),
+        glue,
+    });
+    let sources = [whole.wasm.as_path(), Path::new(REHEARSAL)];
+    if parts.iter().all(|part| sources.iter().all(|source| is_newer(&part.wasm, source))) {
+        return Ok(parts);
+    }
+
+    eprintln!("  Rehearsing first verdicts");
+    let bytes = read(&whole.wasm)?;
+    let (instrumented, bundled) = (staged("rehearsal.wasm"), staged("rehearsal.js"));
+    write(&instrumented, split::instrument(&bytes)?)?;
+    write(&bundled, script()?)?;
+    let ran = serde_json::from_str(&output(Command::new("node").arg(REHEARSAL).arg(bundled).arg(instrumented))?)?;
+    for (part, bytes) in parts.iter().zip(split::split(&bytes, &ran)?) {
+        let unoptimised = staged(&format!("{}.split.wasm", part.name));
+        write(&unoptimised, bytes)?;
+        optimise(&unoptimised, &part.wasm)?;
+    }
+    Ok(parts)
+}
+
+fn bind(name: &str, directory: &Path, build: Build) -> Result<Module> {
+    let compiled = compile(directory, build)?;
+    let wasm = build.staged(&format!("{name}_bg.wasm"));
+    if !is_newer(&wasm, &compiled) {
+        Bindgen::new()
+            .input_path(&compiled)
+            .out_name(name)
+            .no_modules(true)?
+            .omit_default_module_path(true)
+            .remove_producers_section(true)
+            .generate(build.staged(""))?;
+    }
+    let mut glue = read_text(build.staged(&format!("{name}.js")))?;
+    if name == "planner" {
+        glue = split::patch_glue(&glue)?;
+    }
+    Ok(Module { name: name.to_owned(), wasm, glue: Some(format!("(rest) => {{\n{glue}\nreturn wasm_bindgen;\n}}")) })
+}
+
+fn optimise(from: &Path, to: &Path) -> Result<()> {
+    eprintln!("  Optimising {}", to.display());
+    // In name order, similar functions lie within reach of gzip's window.
+    let options = ["-Oz", "--reorder-functions-by-name", "--strip-debug", "--strip-target-features"];
+    run(tools::wasm_opt().arg(from).args(options).arg("-o").arg(to))
+}
+
+/// Each crate is built alone, so that it does not gain the features that another asks of a shared dependency.
+fn compile(directory: &Path, build: Build) -> Result<PathBuf> {
+    let messages = output(
+        cargo()
+            .args(["build", "--lib", "--target", WASM_TARGET, "--profile", build.profile()])
+            .args(["--message-format", "json-render-diagnostics", "--manifest-path"])
+            .arg(directory.join("Cargo.toml")),
+    )?;
+    messages
+        .lines()
+        .rev()
+        .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())
+        .find_map(|message| {
+            let mut files = message["filenames"].as_array()?.iter().filter_map(serde_json::Value::as_str);
+            files.find(|file| file.ends_with(".wasm")).map(PathBuf::from)
+        })
+        .with_context(|| format!("{} is not a cdylib", directory.display()))
+}
