@@ -2,11 +2,13 @@
 
 mod display;
 pub mod ledger;
+mod levels;
 mod quantity;
 mod ratio;
 mod resources;
 
 pub use display::{format_quantity, manifest_floor};
+pub use levels::{LevelError, LevelLedger};
 pub use quantity::{QuantityError, parse_quantity, parse_quantity_exact, parse_typed};
 pub use ratio::{Ratio, RatioError};
 pub use resources::{CPU, DISK, MEMORY, PODS, Resources, is_size};

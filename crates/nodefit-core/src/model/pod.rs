@@ -55,6 +55,10 @@ pub enum Phase {
 }
 
 impl Pod {
+    pub(crate) fn is_node_bound(&self) -> bool {
+        self.template.is_node_bound()
+    }
+
     /// `namespace/name`, or the allocation's name on Nomad.
     pub fn full_name(&self) -> String {
         match self.template.nomad {

@@ -14,6 +14,8 @@ const SHOWN_NODES: usize = 50;
 pub enum Code {
     /// The node would be short even if it were empty.
     TooSmall,
+    /// The workload's own replicas have filled the node.
+    Full,
     OverCommitted,
     HeldByJob,
     HeldByNonPreemptible,
@@ -33,6 +35,9 @@ pub enum Code {
     /// A running pod's anti-affinity keeps the workload away.
     ExistingAntiAffinity,
     DomainLimit,
+    /// No one value of a gang's uniformity label has room for all members.
+    Uniformity,
+    TasksPerNode,
     /// The platform refuses the request before it looks at any node.
     Rejected,
 }
@@ -42,6 +47,7 @@ impl Code {
     pub fn label(self) -> &'static str {
         match self {
             Self::TooSmall => "too small",
+            Self::Full => "filled by this workload",
             Self::OverCommitted => "over-committed",
             Self::HeldByJob => "held by a job",
             Self::HeldByNonPreemptible => "held by non-preemptible work",
@@ -59,6 +65,8 @@ impl Code {
             Self::PodAntiAffinity => "pod anti-affinity",
             Self::ExistingAntiAffinity => "a running pod's anti-affinity",
             Self::DomainLimit => "distinct hosts or property limit",
+            Self::Uniformity => "no one domain holds the whole gang",
+            Self::TasksPerNode => "too few nodes hold their share of tasks",
             Self::Rejected => "rejected by the platform",
         }
     }
@@ -92,10 +100,11 @@ impl Reason {
     pub fn describe(&self, platform: Platform) -> String {
         let label = label(self.code, self.resource.as_ref(), platform);
         match (&self.resource, self.needed, self.available, self.missing, &self.detail) {
-            (Some(resource), Some(needed), Some(available), Some(missing), _) => {
+            (Some(resource), Some(needed), Some(available), Some(missing), detail) => {
                 let [needed, available, missing] =
                     [needed, available, missing].map(|amount| platform.show(resource, amount));
-                format!("{label}: needs {needed}, {available} available, {missing} missing")
+                let detail = detail.as_ref().map(|detail| format!(" ({detail})")).unwrap_or_default();
+                format!("{label}: needs {needed}, {available} available, {missing} missing{detail}")
             }
             (.., Some(detail)) => format!("{label}: {detail}"),
             _ => label,

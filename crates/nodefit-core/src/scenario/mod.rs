@@ -49,6 +49,9 @@ pub struct Scenario {
     pub edits: Vec<Edit>,
     #[serde(skip_serializing_if = "is_default")]
     pub protect: Protection,
+    /// The priority of Armada's preemptible pods, where a class override hides it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub armada_preemptible_priority: Option<i32>,
     #[serde(skip_serializing_if = "is_default")]
     pub pools: Vec<SharedPool>,
     #[serde(skip_serializing_if = "is_default")]
@@ -67,7 +70,11 @@ impl Scenario {
 
     /// The workload that `max_replicas` and the ceilings are about.
     pub fn focused(&self) -> Option<&Workload> {
-        self.workloads.get(self.focus).or(self.workloads.first())
+        self.workloads.get(self.focus_position())
+    }
+
+    pub(crate) fn focus_position(&self) -> usize {
+        if self.focus < self.workloads.len() { self.focus } else { 0 }
     }
 
     /// A workload's replicas after autoscaling and growth.

@@ -84,7 +84,8 @@ impl SizingOptions {
         if let Some(pool) = pool {
             self.pool_mut(pool).workloads.push(workload.clone());
         }
-        self.pools.retain(|pool| !pool.workloads.is_empty() || !pool.instances.is_empty() || pool.planned_nodes.is_some());
+        self.pools
+            .retain(|pool| !pool.workloads.is_empty() || !pool.instances.is_empty() || pool.planned_nodes.is_some());
     }
 
     /// The pool that lists a workload.

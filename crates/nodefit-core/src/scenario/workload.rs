@@ -26,7 +26,7 @@ pub struct Workload {
     /// Exactly this many on each node that is used, and the remainder on one more.
     #[serde(skip_serializing_if = "is_default")]
     pub tasks_per_node: Option<u32>,
-    /// Requests to try in order when the workload's own do not fit.
+    /// Requests to try in order when the workload's own do not fit. Each changes only the resources that it names.
     #[serde(skip_serializing_if = "is_default")]
     pub alternatives: Vec<Resources>,
     #[serde(skip_serializing_if = "is_default")]

@@ -1,0 +1,145 @@
+//! The remedy of buying: the fewest nodes like one that the cluster has.
+
+use super::last_that_holds_near;
+use super::remedy::Adviser;
+use crate::cluster::request_of;
+use crate::fit::{Ask, Ground};
+use crate::rules::Screening;
+use crate::words::amounts;
+use crate::{
+    CPU, Change, Code, Edit, GIB, Labels, MAX_ADDED_NODES, Name, RemedyKind, Resources, Verdict, counted, is_size,
+};
+
+/// Past this many pods each trial takes long, so only the likeliest plan is tried.
+const LARGE_CLUSTER: usize = 20_000;
+
+/// Nodes to copy, taken in turn, and the size to give the copies.
+struct Plan {
+    models: Vec<usize>,
+    allocatable: Resources,
+}
+
+impl Adviser<'_> {
+    pub(super) fn add_nodes(&mut self) {
+        let Some(ask) = self.answer.subject() else { return };
+        let (ground, summary) = (&self.answer.question().ground, self.answer.summary());
+        let stranded = summary.displaced.as_ref().map_or(0, |displaced| displaced.pending.len());
+        let asked: usize = summary.workloads.iter().map(|workload| workload.asked as usize).sum();
+        let most = (asked + stranded).min(MAX_ADDED_NODES as usize) as i64;
+        let missing =
+            summary.workloads.iter().map(|each| i64::from(each.asked.saturating_sub(each.placed))).sum::<i64>().max(1);
+        let mut best: Option<(i64, Plan)> = None;
+        for plan in plans(ground, ask, summary.verdict == Verdict::TooLarge) {
+            let most = best.as_ref().map_or(most, |(count, _)| count - 1);
+            let fails = |count: i64| !self.works(&plan.changes(ground, count));
+            let each = copies_when_new(ground, ask, plan.models[0]).max(1);
+            let guess = ((missing + each - 1) / each).clamp(1, most.max(1));
+            let count = match fails(guess) {
+                true if guess >= most || fails(most) => continue,
+                true => last_that_holds_near(guess, most - 1, &mut |count| fails(count)) + 1,
+                false => guess - last_that_holds_near(0, guess - 1, &mut |fewer| !fails(guess - fewer)),
+            };
+            if count <= most {
+                best = Some((count, plan));
+            }
+            if best.as_ref().is_some_and(|(count, _)| *count == 1 || ground.cluster.residents.len() > LARGE_CLUSTER) {
+                break;
+            }
+        }
+        let Some((count, plan)) = best else { return };
+        let model = &ground.cluster.nodes[plan.models[0]];
+        let mut label = format!("Add {} like {}", counted(count, "node"), model.name);
+        label.extend(model.instance_type().filter(|_| plan.allocatable.is_empty()).map(|kind| format!(" ({kind})")));
+        if !plan.allocatable.is_empty() {
+            label += &format!(", but with {} allocatable", amounts(summary.platform, &plan.allocatable));
+        }
+        if count > 1 && plan.models.len() > 1 {
+            label += ", spread over the zones";
+        }
+        self.offer(RemedyKind::AddNodes, label, plan.changes(ground, count));
+    }
+}
+
+impl Plan {
+    fn changes(&self, ground: &Ground, count: i64) -> Vec<Change> {
+        let turns = self.models.len() as i64;
+        let add = |(&model, turn): (&usize, i64)| {
+            let (count, like) =
+                (((count + turns - 1 - turn) / turns) as u32, Some(ground.cluster.nodes[model].name.clone()));
+            Change::Edit(Edit::AddNodes {
+                count,
+                like,
+                allocatable: self.allocatable.clone(),
+                labels: Labels::default(),
+            })
+        };
+        self.models.iter().zip(0..count).map(add).collect()
+    }
+}
+
+/// What the node's own agents take of a resource.
+fn agents_hold(ground: &Ground, node: usize, resource: &str) -> i64 {
+    let agents = ground.cluster.residents_of(node).iter().filter(|each| each.pod.is_node_bound());
+    agents.map(|each| request_of(&each.pod, resource)).fold(0, i64::saturating_add)
+}
+
+/// About how many replicas a new node like this one takes.
+fn copies_when_new(ground: &Ground, ask: &Ask, node: usize) -> i64 {
+    let allocatable = ground.cluster.nodes[node].size.allocatable();
+    let copies = |(name, needed): (&Name, i64)| match allocatable.get(name) {
+        Some(amount) => Some((amount - agents_hold(ground, node, name)).max(0) / needed),
+        None => name.contains('/').then_some(0),
+    };
+    ask.demand.iter().filter_map(copies).min().unwrap_or(1).min(crate::MAX_REPLICAS.into())
+}
+
+/// The commonest shape that would take a replica comes first. A larger node is proposed only for what is too large.
+fn plans(ground: &Ground, ask: &Ask, is_too_large: bool) -> Vec<Plan> {
+    let (nodes, screen) = (&ground.cluster.nodes, ground.screen(&ask.template));
+    let is_usable = |&node: &usize| !matches!(screen.nodes[node], Screening::Refuse(code, _) if code != Code::Cordoned);
+    let mut shapes: Vec<Vec<usize>> = Vec::new();
+    for node in (0..nodes.len()).filter(is_usable) {
+        let shape = |node: usize| {
+            (
+                nodes[node].size.allocatable().amount(CPU),
+                nodes[node].instance_type(),
+                nodes[node].pool(),
+                nodes[node].size.allocatable().amount(crate::MEMORY) / GIB,
+            )
+        };
+        match shapes.iter().position(|members| shape(members[0]) == shape(node)) {
+            Some(at) => shapes[at].push(node),
+            None if shapes.len() < 64 => shapes.push(vec![node]),
+            None => {}
+        }
+    }
+    crate::sort_by(&mut shapes, |left, right| right.len().cmp(&left.len()));
+    let mut plans = Vec::new();
+    for members in shapes.iter().filter(|members| copies_when_new(ground, ask, members[0]) > 0).take(3) {
+        let mut zones: Vec<usize> = Vec::new();
+        members.iter().for_each(|&node| {
+            zones.extend(zones.iter().all(|&known| nodes[known].zone() != nodes[node].zone()).then_some(node))
+        });
+        let singles = if ask.template.reads_other_pods() || ask.gang.is_some() { zones.len().min(4) } else { 1 };
+        let across = (singles > 1).then(|| zones.clone());
+        let models = across.into_iter().chain(zones[..singles].iter().map(|&node| vec![node]));
+        plans.extend(models.map(|models| Plan { models, allocatable: Resources::default() }));
+    }
+    if let Some(members) = shapes.first().filter(|_| plans.is_empty() && is_too_large) {
+        let enough = |(name, needed): (&Name, i64)| {
+            let unit = if is_size(name) {
+                GIB
+            } else if name == CPU {
+                1000
+            } else {
+                1
+            };
+            let total = needed.saturating_add(agents_hold(ground, members[0], name));
+            let is_short =
+                nodes[members[0]].size.allocatable().get(name).map_or(name != crate::PODS, |amount| amount < total);
+            is_short.then(|| (name.clone(), ((total - 1) / unit + 1).saturating_mul(unit)))
+        };
+        plans.push(Plan { models: vec![members[0]], allocatable: ask.demand.iter().filter_map(enough).collect() });
+    }
+    plans
+}

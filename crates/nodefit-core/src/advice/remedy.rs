@@ -1,0 +1,219 @@
+//! The smallest changes that turn a refusal into a fit.
+
+use super::{Sizer, last_that_holds};
+use crate::fit::{Arrival, Ask, Outlook, Question, units};
+use crate::rules::Screening;
+use crate::rules::kubernetes::{selects, untolerated};
+use crate::words::amounts;
+use crate::{
+    Answer, Change, Code, Edit, Name, PlacementRule, Planner, Proof, Ratio, Remedy, RemedyKind, Scenario, Toleration,
+    Verdict, counted, listed,
+};
+
+/// How many different sets of taints are tried.
+const MOST_TAINT_SETS: usize = 6;
+
+/// Collects the remedies that work.
+pub(super) struct Adviser<'a> {
+    planner: &'a Planner,
+    /// For changes to the cluster.
+    scratch: Planner,
+    pub scenario: &'a Scenario,
+    pub answer: &'a Answer,
+    remedies: Vec<Remedy>,
+}
+
+impl Planner {
+    /// For a workload that is refused or must wait: changes that make it fit, the mildest first. Each has been tried.
+    pub fn remedies(&self, scenario: &Scenario) -> Vec<Remedy> {
+        self.evaluate(scenario).map(|answer| self.remedies_for(scenario, &answer)).unwrap_or_default()
+    }
+
+    pub(crate) fn remedies_for(&self, scenario: &Scenario, answer: &Answer) -> Vec<Remedy> {
+        let mut adviser =
+            Adviser { planner: self, scratch: self.scratch(false), scenario, answer, remedies: Vec::new() };
+        match answer.summary().verdict {
+            // Waiting is enough, so nothing is to be resized.
+            Verdict::WaitsForJobs => adviser.wait(),
+            verdict if verdict.is_refusal() => adviser.change_workload(),
+            _ => return Vec::new(),
+        }
+        adviser.add_nodes();
+        adviser.remedies
+    }
+}
+
+impl Adviser<'_> {
+    pub(super) fn works(&self, changes: &[Change]) -> bool {
+        let mut changed = self.scenario.clone();
+        changes.iter().for_each(|change| changed.apply(change));
+        if changed.edits == self.scenario.edits { self.planner } else { &self.scratch }.fits(&changed)
+    }
+
+    pub(super) fn offer(&mut self, kind: RemedyKind, label: String, changes: Vec<Change>) -> bool {
+        let works = self.works(&changes);
+        self.remedies.extend(works.then_some(Remedy { kind, label, changes }));
+        works
+    }
+
+    fn question(&self) -> &Question {
+        self.answer.question()
+    }
+
+    fn wait(&mut self) {
+        let jobs = &self.answer.summary().waits_for;
+        let finish = Edit::Finish { workloads: jobs.iter().map(Name::from).collect() };
+        self.offer(RemedyKind::Wait, format!("Wait for {} to finish", listed(jobs)), vec![Change::Edit(finish)]);
+    }
+
+    fn change_workload(&mut self) {
+        let Some(ask) = self.answer.subject() else { return };
+        self.uncordon(ask);
+        let Some(workload) = ask.workload else { return };
+        let whose = if self.scenario.workloads.len() > 1 { format!(" of {}", ask.name) } else { String::new() };
+        self.reorder();
+        self.tolerate(ask, workload);
+        self.shrink(workload, &whose);
+        self.fewer_replicas(workload, &whose);
+        self.relax(workload, &whose);
+        self.grow_pools();
+    }
+
+    fn reorder(&mut self) {
+        if self.answer.summary().proof == Some(Proof::OrderDependent) && self.scenario.workloads.len() > 1 {
+            let asks = &self.question().asks;
+            let mut workloads: Vec<_> =
+                units(asks, Arrival::LargestFirst).concat().iter().filter_map(|&at| asks[at].workload).collect();
+            workloads.dedup();
+            self.offer(
+                RemedyKind::Reorder,
+                "Install the largest workloads first".into(),
+                vec![Change::Reorder { workloads }],
+            );
+        }
+    }
+
+    fn shrink(&mut self, workload: usize, whose: &str) {
+        let trial = self.question().trial(Outlook::Cautious);
+        let Some(ask) = trial.asks.iter().position(|ask| ask.workload == Some(workload)) else { return };
+        let Some(requests) = Sizer::new(&trial, &trial.state(), ask).shrunk() else { return };
+        let label = format!("Shrink each replica{whose} to {}", amounts(self.answer.summary().platform, &requests));
+        self.offer(RemedyKind::Shrink, label, vec![Change::Requests { workload, requests }]);
+    }
+
+    fn fewer_replicas(&mut self, workload: usize, whose: &str) {
+        let written = &self.scenario.workloads[workload];
+        let asked = written.autoscaler_max.filter(|_| self.scenario.autoscale).unwrap_or(0).max(written.replicas);
+        let change = |replicas: i64| vec![Change::Replicas { workload, replicas: replicas as u32 }];
+        let replicas = last_that_holds(0, i64::from(asked) - 1, &mut |replicas| self.works(&change(replicas)));
+        if replicas > 0 {
+            let growth = if self.scenario.growth == Ratio::ONE { "" } else { " before growth" };
+            self.offer(
+                RemedyKind::FewerReplicas,
+                format!("Ask for {}{whose}{growth}", counted(replicas, "replica")),
+                change(replicas),
+            );
+        }
+    }
+
+    /// Taints that mark a sick or cordoned node are not worth tolerating.
+    fn tolerate(&mut self, ask: &Ask, workload: usize) {
+        let mut sets: Vec<Vec<Toleration>> = Vec::new();
+        for node in
+            self.question().ground.cluster.nodes.iter().filter(|node| !node.cordoned && selects(node, &ask.template))
+        {
+            let toleration = |taint: &crate::Taint| Toleration {
+                key: taint.key.clone(),
+                value: taint.value.clone(),
+                effect: Some(taint.effect),
+                any_value: false,
+            };
+            let set: Vec<_> = untolerated(node, &ask.template).map(toleration).collect();
+            let is_usable = !set.is_empty() && !set.iter().any(|each| each.key.starts_with("node.kubernetes.io/"));
+            if is_usable && !sets.contains(&set) && sets.len() < MOST_TAINT_SETS {
+                sets.push(set);
+            }
+        }
+        crate::sort_by(&mut sets, |left, right| left.len().cmp(&right.len()));
+        let mut all: Vec<Toleration> = Vec::new();
+        sets.iter().flatten().for_each(|each| all.extend((!all.contains(each)).then(|| each.clone())));
+        for tolerations in sets.into_iter().chain((!all.is_empty()).then_some(all)) {
+            let show = |each: &Toleration| {
+                if each.value.is_empty() { each.key.to_string() } else { format!("{}={}", each.key, each.value) }
+            };
+            let names: Vec<_> = tolerations.iter().map(show).collect();
+            let label =
+                format!("Tolerate the {} {}", if names.len() == 1 { "taint" } else { "taints" }, listed(&names));
+            if self.offer(RemedyKind::Tolerate, label, vec![Change::Tolerate { workload, tolerations }]) {
+                return;
+            }
+        }
+    }
+
+    fn uncordon(&mut self, ask: &Ask) {
+        let ground = &self.question().ground;
+        let screen = ground.screen(&ask.template);
+        let is_cordoned = |(_, screening): &(_, &Screening)| matches!(screening, Screening::Refuse(Code::Cordoned, _));
+        let nodes = ground.cluster.nodes.iter().zip(&screen.nodes).filter(is_cordoned).map(|(node, _)| node);
+        let mut names: Vec<_> =
+            nodes.filter(|node| selects(node, &ask.template)).map(|node| node.name.clone()).collect();
+        let changes = |names: &[Name]| {
+            names.iter().map(|node| Change::Edit(Edit::Uncordon { node: node.clone() })).collect::<Vec<_>>()
+        };
+        if names.is_empty() || !self.works(&changes(&names)) {
+            return;
+        }
+        names.truncate(
+            last_that_holds(0, names.len() as i64 - 1, &mut |count| !self.works(&changes(&names[..count as usize])))
+                as usize
+                + 1,
+        );
+        // The last one was needed, and often it is enough.
+        let last = names
+            .split_last()
+            .map(|(last, _)| vec![last.clone()])
+            .filter(|last| names.len() > 1 && self.works(&changes(last)));
+        let names = last.unwrap_or(names);
+        self.offer(RemedyKind::Uncordon, format!("Uncordon {}", listed(&names)), changes(&names));
+    }
+
+    fn relax(&mut self, workload: usize, whose: &str) {
+        let written = &self.scenario.workloads[workload];
+        let template = &written.template;
+        let selects_nodes =
+            !template.node_selector.is_empty() || template.node_affinity.is_some() || template.node_name.is_some();
+        let rules = [
+            (selects_nodes, PlacementRule::NodeSelector, "node selector and affinity"),
+            (!template.host_ports.is_empty(), PlacementRule::HostPorts, "host ports"),
+            (!template.spread.is_empty(), PlacementRule::Spread, "required topology spread"),
+            (!template.pod_affinity.is_empty(), PlacementRule::PodAffinity, "required pod affinity"),
+            (!template.pod_anti_affinity.is_empty(), PlacementRule::PodAntiAffinity, "required pod anti-affinity"),
+            (
+                !template.domain_limits.is_empty(),
+                PlacementRule::DomainLimits,
+                "distinct hosts and property constraints",
+            ),
+            (
+                written.gang.as_ref().is_some_and(|gang| gang.uniform_by.is_some()),
+                PlacementRule::Uniformity,
+                "gang's uniformity label",
+            ),
+            (written.tasks_per_node.is_some(), PlacementRule::TasksPerNode, "fixed number of tasks per node"),
+        ];
+        for (_, rule, words) in rules.into_iter().filter(|(is_set, ..)| *is_set) {
+            self.offer(RemedyKind::Relax, format!("Drop the {words}{whose}"), vec![Change::Relax { workload, rule }]);
+        }
+    }
+
+    fn grow_pools(&mut self) {
+        let wanted = |pool: &crate::PoolOutcome| {
+            Some((pool.name.clone(), pool.used?.saturating_add(pool.needed))).filter(|(_, total)| *total > pool.total)
+        };
+        let short: Vec<_> = self.answer.summary().pools.iter().filter_map(wanted).collect();
+        if !short.is_empty() {
+            let label = listed(&short.iter().map(|(pool, total)| format!("{pool} to {total}")).collect::<Vec<_>>());
+            let changes = short.into_iter().map(|(pool, total)| Change::PoolTotal { pool, total }).collect();
+            self.offer(RemedyKind::GrowPool, format!("Raise the pool {label}"), changes);
+        }
+    }
+}

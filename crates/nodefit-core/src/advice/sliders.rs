@@ -1,0 +1,111 @@
+//! Where along a slider the answer changes.
+
+use super::{Sizer, last_that_holds, last_that_holds_near};
+use crate::fit::Outlook;
+use crate::{Corner, Planner, Platform, Ratio, Ratios, Scenario, Slider, Stretch, Verdict};
+
+/// The largest overcommit that is looked at, in percent.
+const MOST_RATIO: i64 = 2000;
+const MOST_GROWTH: i64 = 100_000;
+
+fn percent(value: i64) -> Ratio {
+    Ratio::percent(value.clamp(1, u32::MAX.into()) as u32)
+}
+
+impl Slider {
+    fn moved(&self, scenario: &Scenario, value: i64) -> Scenario {
+        let mut moved = scenario.clone();
+        let focused = moved.workloads.get_mut(scenario.focus_position());
+        match self {
+            Self::Request(resource) => focused.into_iter().for_each(|workload| workload.requests.set(resource, value)),
+            Self::Replicas => {
+                focused.into_iter().for_each(|workload| workload.replicas = value.clamp(0, u32::MAX.into()) as u32)
+            }
+            Self::CpuRatio => moved.policy.cpu_ratio = Some(percent(value)),
+            Self::MemoryRatio => moved.policy.memory_ratio = Some(percent(value)),
+            Self::Growth => moved.growth = percent(value),
+        }
+        moved
+    }
+}
+
+impl Planner {
+    /// The verdicts along a slider from `low` to `high`. Boundaries are found to a thousandth of the range.
+    pub fn track(&self, scenario: &Scenario, slider: &Slider, low: i64, high: i64) -> Vec<Stretch> {
+        let planner = self.scratch(false);
+        let verdict = |value: i64| planner.verdict(&slider.moved(scenario, value)).unwrap_or(Verdict::Unverified);
+        let (low, span) = (low.max(0), high.saturating_sub(low.max(0)).max(0));
+        // A verdict can come back further on, on CubeSandbox above all, so the ends alone do not tell.
+        let samples = if self.platform(scenario) == Platform::CubeSandbox { 40 } else { 4 };
+        let (unit, mut stretches) = ((span / 1000).max(1), Vec::new());
+        let (mut from, mut current) = (low, verdict(low));
+        for sample in (1..=samples).map(|step| low + (i128::from(span) * step / samples) as i64) {
+            let at_sample = verdict(sample);
+            while current != at_sample {
+                let steps = last_that_holds(0, (sample - from - 1) / unit, &mut |steps| {
+                    verdict(from + steps * unit) == current
+                });
+                stretches.push(Stretch { up_to: from + steps * unit, verdict: current });
+                from = (from + (steps + 1) * unit).min(sample);
+                current = verdict(from);
+            }
+            from = sample;
+        }
+        stretches.push(Stretch { up_to: low + span, verdict: current });
+        stretches
+    }
+
+    /// The corners of the CPU-by-memory region in which the focused workload fits, by rising CPU.
+    /// It is empty when nothing fits or free room is unknown.
+    pub fn frontier(&self, scenario: &Scenario) -> Vec<Corner> {
+        let Ok(question) = self.question(scenario) else { return Vec::new() };
+        let Some(focus) = question.focus().filter(|_| question.is_sizable()) else { return Vec::new() };
+        let corners = |outlook: Outlook| {
+            let trial = question.trial(outlook);
+            Sizer::new(&trial, &trial.state(), focus).frontier()
+        };
+        // What is sure to fit is worth showing, even where rounding leaves a little more in doubt.
+        let sure = corners(Outlook::Cautious);
+        let is_close = |hoped: Vec<Corner>| {
+            let near = |sure: i64, hoped: i64| hoped - sure <= hoped / 20;
+            hoped
+                .iter()
+                .all(|hoped| sure.iter().any(|sure| near(sure.cpu, hoped.cpu) && near(sure.memory, hoped.memory)))
+        };
+        if question.outlooks().len() == 1 || is_close(corners(Outlook::Hopeful)) { sure } else { Vec::new() }
+    }
+
+    /// The least overcommit on all nodes, in steps of 0.01, at which everything fits.
+    pub fn smallest_ratio(&self, scenario: &Scenario) -> Option<Ratios> {
+        let (planner, mut tried) = (self.scratch(false), scenario.clone());
+        tried.policy.groups.iter_mut().for_each(|group| (group.cpu_ratio, group.memory_ratio) = (None, None));
+        let mut fits = |cpu: i64, memory: i64| {
+            (tried.policy.cpu_ratio, tried.policy.memory_ratio) = (Some(percent(cpu)), Some(percent(memory)));
+            planner.fits(&tried)
+        };
+        // On CubeSandbox more quota can fit less, so every step is tried.
+        let is_monotonic = self.platform(scenario) != Platform::CubeSandbox;
+        let least = |high: i64, fits: &mut dyn FnMut(i64) -> bool| match is_monotonic {
+            true if fits(100) => Some(100),
+            true => fits(high).then(|| last_that_holds(100, high - 1, &mut |ratio| !fits(ratio)) + 1),
+            false => (100..=high).find(|&ratio| fits(ratio)),
+        };
+        let both = least(MOST_RATIO, &mut |ratio| fits(ratio, ratio));
+        let both =
+            both.map(|ratio| (ratio, ratio)).or_else(|| Some((least(MOST_RATIO, &mut |cpu| fits(cpu, 100))?, 100)))?;
+        // Memory is lowered first, since running out of it kills and running out of CPU only slows.
+        let memory = least(both.1, &mut |memory| fits(both.0, memory))?;
+        let cpu = least(both.0, &mut |cpu| fits(cpu, memory))?;
+        Some(Ratios { cpu: percent(cpu), memory: percent(memory) })
+    }
+
+    /// The largest growth, in steps of 0.01, at which everything fits.
+    pub fn growth_ceiling(&self, scenario: &Scenario) -> Option<Ratio> {
+        let mut fits = |growth: i64| self.fits(&Slider::Growth.moved(scenario, growth));
+        let ceiling = match fits(100) {
+            true => last_that_holds_near(1, MOST_GROWTH / 100, &mut |times| fits(times * 100)) * 100,
+            false => fits(1).then_some(1)?,
+        };
+        Some(percent(last_that_holds(ceiling, (ceiling / 100 * 100 + 99).min(MOST_GROWTH), &mut fits)))
+    }
+}

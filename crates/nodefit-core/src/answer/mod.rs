@@ -1,0 +1,168 @@
+//! One scenario, evaluated. The summary is worked out at once, and each node's rows only when asked for.
+
+mod levels;
+mod limits;
+mod nodes;
+mod outcome;
+mod query;
+mod sentences;
+mod warnings;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use self::limits::{Counts, Sizes};
+use self::outcome::Outcome;
+pub use self::query::{NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort};
+use crate::fit::{Ask, Judgement, Outlook, Question, Stock, Survey, Trial};
+use crate::planner::plans;
+use crate::rules::kubernetes::scheduler_message;
+use crate::{Alternative, Name, Planner, Platform, ReasonSet, Scenario, ScenarioError, Summary, Verdict};
+
+pub struct Answer {
+    summary: Summary,
+    question: Question,
+    /// The ask that reasons and remedies are about.
+    subject: Option<Ask>,
+    reasons: ReasonSet,
+    counts: Counts,
+    outcome: Outcome,
+    /// The ledgers that rows have needed so far.
+    stocks: RefCell<Vec<Rc<Stock>>>,
+    /// By template: whether the workload may evict its pods.
+    evictable: OnceCell<Vec<bool>>,
+}
+
+/// What the nodes say at best, so that every reason in it is proved.
+struct Hearing {
+    trial: Trial,
+    survey: Option<Survey>,
+}
+
+impl Hearing {
+    fn new(question: &Question, judgement: Judgement) -> Self {
+        let trial = question.trial(question.outlooks().last().copied().unwrap_or(Outlook::Cautious));
+        let stranded = trial.asks.len() - question.asks.len();
+        let chosen = question.focus().map(|focus| stranded + focus).or((stranded > 0).then_some(0));
+        Self { survey: chosen.map(|chosen| trial.survey(chosen, judgement.seen == Verdict::Fits)), trial }
+    }
+
+    fn subject(&self) -> Option<&Ask> {
+        Some(&self.trial.asks[self.survey.as_ref()?.subject])
+    }
+
+    fn reasons(&self) -> ReasonSet {
+        let mut reasons = ReasonSet::default();
+        let Some(survey) = &self.survey else { return reasons };
+        survey
+            .refusals
+            .iter()
+            .for_each(|(node, reason)| reasons.insert(&self.trial.ground.cluster.nodes[*node].name, reason.clone()));
+        survey.main.iter().for_each(|main| reasons.set_main(main.clone()));
+        reasons
+    }
+
+    fn scheduler_message(&self) -> Option<String> {
+        let ground = &self.trial.ground;
+        let survey = self.survey.as_ref().filter(|survey| survey.main.is_none() && !survey.feasible.contains(&true))?;
+        let refusals = survey.refusals.iter().map(|(node, reason)| (*node, reason));
+        let template = &self.subject()?.template;
+        (ground.rules.platform() == Platform::Kubernetes)
+            .then(|| scheduler_message(&ground.cluster.nodes, template, refusals))
+    }
+}
+
+impl Answer {
+    pub(crate) fn new(planner: &Planner, scenario: &Scenario) -> Result<Self, ScenarioError> {
+        let question = planner.question(scenario)?;
+        let judgement = question.judge();
+        let hearing = Hearing::new(&question, judgement);
+        let outcome = Outcome::new(&question, judgement);
+        let counts = Counts::new(planner, &question, &hearing);
+        let sizes = Sizes::new(&question);
+        let reasons = hearing.reasons();
+
+        let today = Scenario { policy: scenario.policy.today(), edits: Vec::new(), ..scenario.clone() };
+        let verdict_today = if today == *scenario { judgement.verdict } else { planner.verdict(&today)? };
+        let needs_ratio =
+            judgement.verdict == Verdict::Fits && verdict_today != Verdict::Fits && scenario.policy != today.policy;
+        let mut summary = Summary {
+            platform: question.ground.rules.platform(),
+            verdict: judgement.verdict,
+            verdict_today,
+            headline: String::new(),
+            detail: String::new(),
+            proof: judgement.verdict.is_refusal().then(|| hearing.trial.proof()),
+            max_replicas: counts.max_replicas,
+            scheduler_message: hearing.scheduler_message(),
+            preemption: outcome.preemption(&question),
+            waits_for: outcome.waits_for.clone(),
+            ceiling: sizes.ceiling,
+            container_ceiling: sizes.container_ceiling,
+            ceiling_nodes: sizes.nodes,
+            requests_today: needs_ratio.then(|| limits::requests_today(planner, &question)).flatten(),
+            workloads: outcome.workloads(&question),
+            displaced: question.edited.displaced.clone(),
+            pools: outcome::pools(&question),
+            reasons: reasons.digest(),
+            alternatives: alternatives(planner, scenario, &question)?,
+            warnings: Vec::new(),
+        };
+        summary.warnings = warnings::collect(&question, &hearing, &outcome, &summary);
+        summary.headline = sentences::headline(&question, &hearing, &summary);
+        summary.detail = sentences::detail(&hearing, &summary, judgement);
+        let (subject, stocks, evictable) = (hearing.subject().cloned(), RefCell::default(), OnceCell::new());
+        Ok(Self { summary, question, subject, reasons, counts, outcome, stocks, evictable })
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    pub fn reasons(&self) -> &ReasonSet {
+        &self.reasons
+    }
+
+    /// The nodes after the scenario's edits. Other methods take a position below this.
+    pub fn node_count(&self) -> usize {
+        self.question.ground.cluster.nodes.len()
+    }
+
+    /// The nodes that take the first replica now, in input order.
+    pub fn feasible_nodes(&self) -> Vec<Name> {
+        let nodes = self.question.ground.cluster.nodes.iter().zip(&self.counts.feasible);
+        nodes.filter(|(_, is_feasible)| **is_feasible).map(|(node, _)| node.name.clone()).collect()
+    }
+
+    pub(crate) fn question(&self) -> &Question {
+        &self.question
+    }
+
+    pub(crate) fn subject(&self) -> Option<&Ask> {
+        self.subject.as_ref()
+    }
+}
+
+/// Each plan up to the one that fits, with its own reasons.
+fn alternatives(planner: &Planner, scenario: &Scenario, chosen: &Question) -> Result<Vec<Alternative>, ScenarioError> {
+    let has_choice = |ask: &&Ask| ask.workload.is_some_and(|at| !scenario.workloads[at].alternatives.is_empty());
+    let mut tried: Vec<Alternative> = Vec::new();
+    if !chosen.asks.iter().any(|ask| has_choice(&ask)) {
+        return Ok(tried);
+    }
+    for plan in plans(scenario) {
+        let is_chosen = plan == chosen.ground.scenario && !tried.iter().any(|earlier| earlier.chosen);
+        let question = Question::new(planner, plan)?;
+        let judgement = question.judge();
+        tried.push(Alternative {
+            requests: question.asks.iter().filter(has_choice).map(|ask| (&ask.requests).into()).collect(),
+            verdict: judgement.verdict,
+            chosen: is_chosen,
+            reasons: Hearing::new(&question, judgement).reasons().digest(),
+        });
+        if judgement.verdict == Verdict::Fits {
+            break;
+        }
+    }
+    Ok(tried)
+}

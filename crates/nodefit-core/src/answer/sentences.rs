@@ -1,0 +1,164 @@
+//! The verdict in words.
+
+use super::Hearing;
+use crate::fit::{Binding, Judgement, Layout, Question};
+use crate::words::{amounts, unit_of_work};
+use crate::{Code, PODS, Proof, Reason, Summary, Verdict, counted, listed};
+
+pub(super) fn headline(question: &Question, hearing: &Hearing, summary: &Summary) -> String {
+    let unit = unit_of_work(summary.platform);
+    let (what, is_one) = subject(question, summary);
+    let (fit, do_not) = if is_one { ("fits", "does not") } else { ("fit", "do not") };
+    let pending = summary.displaced.as_ref().map_or(&[][..], |displaced| &displaced.pending);
+    if !pending.is_empty() && summary.verdict.is_refusal() {
+        return format!(
+            "After these changes {} would be left Pending: {}.",
+            counted(pending.len(), unit),
+            listed(pending)
+        );
+    }
+    let is_alone = summary.workloads.len() == 1;
+    let sentence = match summary.verdict {
+        Verdict::Fits => match (summary.workloads.as_slice(), summary.max_replicas, &summary.displaced) {
+            ([], _, None) => return "Nothing needs a new place.".into(),
+            ([only], ..) if only.placed > only.asked => {
+                format!("{what} {fit}, and the job gets {}", counted(only.placed, "task"))
+            }
+            ([only], Some(most), _) if most > only.asked.into() => format!("{what} {fit}, with room for {most} in all"),
+            ([_], Some(_), _) if question.asks[0].layout != Layout::EachNode => {
+                format!("{what} {fit}, with no room for another")
+            }
+            _ => format!("{what} {fit}"),
+        },
+        Verdict::FitsWithPreemption => {
+            let victims = summary.preemption.as_ref().map_or(0, |preemption| preemption.victims.len());
+            format!("{what} {fit} only by evicting {}", counted(victims, unit))
+        }
+        Verdict::WaitsForJobs => {
+            let ends = if summary.waits_for.len() == 1 { "ends" } else { "end" };
+            format!(
+                "{what} will fit once {} {ends}: {}",
+                counted(summary.waits_for.len(), "running job"),
+                listed(&summary.waits_for)
+            )
+        }
+        Verdict::Unverified => format!("The input cannot show whether {what} {fit}"),
+        verdict => {
+            let cause = match (verdict, summary.proof) {
+                (_, Some(Proof::OrderDependent)) if is_alone => "in every order of placement",
+                (_, Some(Proof::OrderDependent)) => "in this order of arrival",
+                (Verdict::OverCommitted, _) => "beside what is already running",
+                (Verdict::TooLarge, _) => "even on empty nodes",
+                _ => "under the placement rules",
+            };
+            match (summary.workloads.as_slice(), summary.max_replicas, hearing.subject()) {
+                ([only], Some(most @ 1..), _) => {
+                    format!("{what} {do_not} fit {cause}: there is room for {most} of {}", only.asked)
+                }
+                ([_, _, ..], _, Some(ask)) => format!("{what} {do_not} fit {cause}: {} is left short", ask.name),
+                _ => format!("{what} {do_not} fit {cause}"),
+            }
+        }
+    };
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// What was asked, and whether it is one thing.
+fn subject(question: &Question, summary: &Summary) -> (String, bool) {
+    let replicas: u32 = summary.workloads.iter().map(|workload| workload.asked).sum();
+    match (summary.workloads.len(), question.asks.first()) {
+        (1, Some(ask)) => {
+            let size = Some(amounts(summary.platform, &ask.requests)).filter(|size| !size.is_empty());
+            let size = size.map_or(" with no requests".into(), |size| format!(" of {size}"));
+            (format!("{}{size}", counted(replicas, "replica")), replicas == 1)
+        }
+        (workloads, Some(_)) => (format!("{workloads} workloads with {}", counted(replicas, "replica")), false),
+        (_, None) => {
+            let moved =
+                summary.displaced.as_ref().map_or(0, |displaced| displaced.moved.len() + displaced.pending.len());
+            let unit = format!("displaced {}", unit_of_work(summary.platform));
+            if moved == 0 { (format!("the {unit}s"), false) } else { (counted(moved, &unit), moved == 1) }
+        }
+    }
+}
+
+pub(super) fn detail(hearing: &Hearing, summary: &Summary, judgement: Judgement) -> String {
+    let platform = summary.platform;
+    if summary.verdict == Verdict::Unverified {
+        let at_best = match judgement.seen {
+            Verdict::Fits => "At best it fits.",
+            Verdict::FitsWithPreemption => "At best it fits with preemption.",
+            Verdict::WaitsForJobs => "At best it waits for jobs.",
+            _ => "",
+        };
+        let cause = summary.warnings.iter().find(|warning| super::warnings::leaves_it_open(&warning.code));
+        return format!("{} {at_best}", cause.map_or("", |warning| &warning.message)).trim().to_owned();
+    }
+    let Some(survey) = &hearing.survey else { return String::new() };
+    if summary.verdict == Verdict::Fits {
+        let whose = hearing
+            .subject()
+            .filter(|_| summary.workloads.len() > 1)
+            .map(|ask| format!(" for {}", ask.name))
+            .unwrap_or_default();
+        return match &survey.binding {
+            Some(Binding::Resource(resource)) => {
+                format!("The limit that binds{whose} is {}.", platform.resource_name(resource))
+            }
+            Some(Binding::Rule(Code::HostPort, port)) => format!("The limit that binds{whose} is host port {port}."),
+            Some(Binding::Rule(code, key)) => {
+                let rule = if *code == Code::PodAffinity { "pod affinity" } else { code.label() };
+                format!("The limit that binds{whose} is the {rule} on {key}.")
+            }
+            Some(Binding::Pool) => format!("The limit that binds{whose} is the shared pool."),
+            None => String::new(),
+        };
+    }
+    if let Some(main) = &summary.reasons.main {
+        return format!("The cause: {}.", main.describe(platform));
+    }
+    // Where room is the cause, the nodes that were never candidates are beside the point, however many they are.
+    let relevant = summary
+        .reasons
+        .tally
+        .iter()
+        .filter(|tally| summary.verdict == Verdict::Blocked || is_about_candidates(tally.code));
+    let telling = |tally: &&crate::Tally| {
+        (summary.verdict != Verdict::Blocked || tally.resource.is_none(), tally.code != Code::Full, tally.nodes)
+    };
+    let Some(top) = relevant.rev().max_by_key(telling).or(summary.reasons.commonest()) else { return String::new() };
+    let nodes = &hearing.trial.ground.cluster.nodes;
+    let matching =
+        survey.refusals.iter().filter(|(_, reason)| reason.code == top.code && reason.resource == top.resource);
+    let closest = matching.min_by_key(|(_, reason)| reason.missing).map(|(node, reason)| (&nodes[*node].name, reason));
+    let on = format!("on {} of {}", top.nodes, counted(nodes.len(), "node"));
+    match closest {
+        Some((_, Reason { resource: Some(resource), .. })) if resource == PODS => {
+            format!("The limit that binds is {}, {on}.", platform.resource_name(PODS))
+        }
+        Some((
+            node,
+            Reason {
+                resource: Some(resource),
+                needed: Some(needed),
+                available: Some(available),
+                missing: Some(missing),
+                ..
+            },
+        )) => {
+            let [needed, available, missing] =
+                [needed, available, missing].map(|amount| platform.show(resource, *amount));
+            let (name, another) = (platform.resource_name(resource), if survey.total > 0 { "another" } else { "a" });
+            format!(
+                "The limit that binds is {name}, {on}. The closest, {node}, has {available} for {another} replica that needs {needed}: {missing} missing."
+            )
+        }
+        Some((_, reason)) => format!("The commonest reason, {on}, is {}.", reason.describe(platform)),
+        None => String::new(),
+    }
+}
+
+fn is_about_candidates(code: Code) -> bool {
+    !matches!(code, Code::NotReady | Code::Cordoned | Code::Taint | Code::Selector)
+}

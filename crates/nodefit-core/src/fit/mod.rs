@@ -1,0 +1,31 @@
+//! The fit loop: from admitted workloads and a cluster to placements and a verdict.
+
+mod ask;
+mod count;
+mod evict;
+mod gauge;
+mod ground;
+mod install;
+mod judge;
+mod matching;
+mod neighbours;
+mod proof;
+mod question;
+mod queue;
+mod site;
+mod state;
+mod stock;
+mod survey;
+
+pub(crate) use ask::{Ask, Layout};
+pub(crate) use count::{Binding, Counter, Slot, UNBOUNDED};
+pub(crate) use evict::Evicting;
+pub(crate) use ground::{Ground, GroundCaches, Pool};
+pub(crate) use install::{Arrival, Attempt, units};
+pub(crate) use judge::Trial;
+pub(crate) use question::{Judgement, Question};
+pub(crate) use queue::Order;
+pub(crate) use site::Site;
+pub(crate) use state::{Basis, Need, Outlook, State};
+pub(crate) use stock::Stock;
+pub(crate) use survey::Survey;

@@ -1,0 +1,91 @@
+use super::State;
+use super::evict::Evictor;
+use super::state::Seat;
+use crate::{Code, Pod};
+
+/// One node on which a platform's rules try out victims. Pods are named by their place among the residents.
+pub(crate) struct Site<'a, 's> {
+    state: &'a State<'a>,
+    seat: &'a mut Seat<'s>,
+    evictor: &'a Evictor,
+    node: usize,
+    /// For each of the seat's needs, how much is still missing.
+    missing: Vec<i64>,
+    removed: Vec<u32>,
+}
+
+impl<'a, 's> Site<'a, 's> {
+    pub(super) fn new(state: &'a State<'a>, seat: &'a mut Seat<'s>, evictor: &'a Evictor, node: usize) -> Self {
+        let missing =
+            seat.needs.iter().map(|need| need.on(node).saturating_sub(state.room[need.column][node])).collect();
+        Self { state, seat, evictor, node, missing, removed: Vec::new() }
+    }
+
+    /// Undoes the trial and returns its victims.
+    pub(super) fn finish(self) -> Vec<u32> {
+        self.removed.iter().for_each(|&id| self.seat.hear_of(self.state.ground, id, 1));
+        self.removed
+    }
+
+    /// The pods that may be evicted, most important first.
+    pub(crate) fn candidates(&self) -> Vec<u32> {
+        self.evictor.candidates(self.state, self.node).collect()
+    }
+
+    pub(crate) fn removed(&self) -> &[u32] {
+        &self.removed
+    }
+
+    pub(crate) fn remove(&mut self, id: u32) {
+        self.removed.push(id);
+        self.shift(id, -1);
+    }
+
+    pub(crate) fn restore(&mut self, id: u32) {
+        if let Some(at) = self.removed.iter().position(|&removed| removed == id) {
+            self.removed.swap_remove(at);
+            self.shift(id, 1);
+        }
+    }
+
+    fn shift(&mut self, id: u32, delta: i32) {
+        let stocks = &self.state.ground.stocks;
+        for (need, missing) in self.seat.needs.iter().zip(&mut self.missing) {
+            *missing = missing.saturating_add(stocks[need.column].refund(self.node, id) * i64::from(delta));
+        }
+        self.seat.hear_of(self.state.ground, id, delta);
+    }
+
+    /// Whether the replica fits with the removed pods gone.
+    pub(crate) fn fits(&mut self) -> bool {
+        self.missing.iter().all(|&missing| missing <= 0) && self.seat.neighbours.refusal(self.node).is_none()
+    }
+
+    /// The rule that refuses the replica, unless room does first.
+    pub(crate) fn first_refusal(&mut self) -> Option<Code> {
+        let has_room = self.missing.iter().all(|&missing| missing <= 0);
+        has_room.then(|| self.seat.neighbours.refusal(self.node)).flatten().map(|(code, _)| code)
+    }
+
+    pub(crate) fn pod(&self, id: u32) -> &Pod {
+        &self.state.ground.cluster.residents[id as usize].pod
+    }
+
+    pub(crate) fn started(&self, id: u32) -> i64 {
+        self.pod(id).status.started.unwrap_or(i64::MAX)
+    }
+
+    pub(crate) fn cutoff(&self, id: u32) -> i32 {
+        self.evictor.cutoffs[self.state.ground.cluster.residents[id as usize].template as usize]
+    }
+
+    /// Lowest first, and within one cutoff the least important first.
+    pub(crate) fn sort_by_cutoff(&self, ids: &mut Vec<u32>) {
+        crate::sort_by(ids, |&left, &right| (self.cutoff(left), right).cmp(&(self.cutoff(right), left)));
+    }
+
+    /// Those of `ids` whose eviction, in that order, would break a disruption budget.
+    pub(crate) fn budget_breakers(&self, ids: &[u32]) -> Vec<u32> {
+        self.evictor.budget_breakers(self.state.ground, ids)
+    }
+}

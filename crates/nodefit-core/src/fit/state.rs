@@ -1,0 +1,267 @@
+//! The cluster part-way through a placement.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::ground::Screen;
+use super::neighbours::Neighbours;
+use super::{Ask, Ground, UNBOUNDED};
+use crate::cluster::request_of;
+use crate::rules::Screening;
+use crate::{CORES, CPU, Code, Reason, Template};
+
+/// Which end of what is unknown to take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Outlook {
+    Cautious,
+    Hopeful,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Basis {
+    pub outlook: Outlook,
+    /// The pods hold no room, though their ports and rules still count.
+    pub empty: bool,
+}
+
+impl Basis {
+    pub(crate) const CAUTIOUS: Self = Self { outlook: Outlook::Cautious, empty: false };
+}
+
+#[derive(Clone)]
+pub(crate) struct State<'a> {
+    pub ground: &'a Ground,
+    pub basis: Basis,
+    /// By the ground's stock, then by node.
+    pub room: Vec<Vec<i64>>,
+    pool_room: Vec<i64>,
+    /// Replicas placed so far, in runs of one template.
+    arrivals: Vec<(Arc<Template>, Vec<usize>)>,
+    /// Residents that have left, in order.
+    pub departed: Vec<u32>,
+    is_departed: FxHashSet<u32>,
+    /// Sorted.
+    lost: Vec<usize>,
+}
+
+/// One ask's view of a state. It must hear of every change to the state while it is in use.
+#[derive(Clone)]
+pub(crate) struct Seat<'s> {
+    pub ask: &'s Ask,
+    pub needs: Vec<Need>,
+    pub(super) screen: Rc<Screen>,
+    pub(super) neighbours: Neighbours,
+}
+
+#[derive(Clone)]
+pub(crate) struct Need {
+    pub column: usize,
+    pub amount: i64,
+    /// What each node takes on top.
+    pub extra: Option<Rc<[i64]>>,
+}
+
+impl Need {
+    pub(crate) fn on(&self, node: usize) -> i64 {
+        self.extra.as_ref().map_or(self.amount, |extra| self.amount.saturating_add(extra[node]))
+    }
+}
+
+impl<'a> State<'a> {
+    /// Nominated pods keep their room against `priority` and below.
+    pub(crate) fn new(ground: &'a Ground, basis: Basis, priority: i32) -> Self {
+        let nodes = 0..ground.cluster.nodes.len();
+        let mut room: Vec<Vec<i64>> =
+            ground.stocks.iter().map(|stock| nodes.clone().map(|node| stock.room(node, basis)).collect()).collect();
+        for nominee in ground
+            .cluster
+            .nominated
+            .iter()
+            .filter(|each| !basis.empty && each.pod.template.priority.unwrap_or(0) >= priority)
+        {
+            for (stock, room) in ground.stocks.iter().zip(&mut room) {
+                let left = &mut room[nominee.node as usize];
+                *left = left.saturating_sub(request_of(&nominee.pod, &stock.resource));
+            }
+        }
+        let pool_room = ground.pools.iter().map(|pool| match (pool.used, basis) {
+            (_, Basis { empty: true, .. }) | (None, Basis { outlook: Outlook::Hopeful, .. }) => pool.total,
+            (used, _) => pool.total - used.unwrap_or(pool.total),
+        });
+        let (arrivals, departed, is_departed, lost) = Default::default();
+        Self { ground, basis, room, pool_room: pool_room.collect(), arrivals, departed, is_departed, lost }
+    }
+
+    pub(crate) fn seat<'s>(&self, ask: &'s Ask) -> Seat<'s> {
+        let ground = self.ground;
+        let mut neighbours = match !self.lost.is_empty() && ask.template.spread.iter().any(|spread| spread.honor_taints)
+        {
+            true => Neighbours::new(ground, &ask.template, &self.lost),
+            false => (*ground.neighbours(&ask.template)).clone(),
+        };
+        for (template, nodes) in &self.arrivals {
+            let effect = neighbours.effect_of(ground, template);
+            if !effect.is_empty() {
+                nodes.iter().for_each(|&node| neighbours.apply(&effect, node, 1, false));
+            }
+        }
+        let mut seat = Seat { ask, needs: self.needs(ask), screen: ground.screen(&ask.template), neighbours };
+        if !seat.neighbours.gauges.is_empty() {
+            self.departed.iter().for_each(|&id| seat.hear_of(ground, id, -1));
+        }
+        seat
+    }
+
+    /// Like [`State::seat`], but reuses the seat that made the latest changes if its template is the same.
+    pub(crate) fn seat_after<'s>(&self, previous: Option<Seat<'s>>, ask: &'s Ask) -> Seat<'s> {
+        match previous.filter(|seat| Arc::ptr_eq(&seat.ask.template, &ask.template)) {
+            Some(seat) => Seat { ask, needs: self.needs(ask), ..seat },
+            None => self.seat(ask),
+        }
+    }
+
+    pub(crate) fn needs(&self, ask: &Ask) -> Vec<Need> {
+        let (ground, cores) = (self.ground, ask.demand.amount(CORES));
+        let need = |(column, stock): (usize, &Rc<super::Stock>)| {
+            let for_cores =
+                || ground.cluster.nodes.iter().map(|node| ground.rules.cpu_for_cores(node, cores)).collect();
+            let need = Need {
+                column,
+                amount: ask.demand.amount(&stock.resource),
+                extra: (cores > 0 && stock.resource == CPU).then(for_cores),
+            };
+            (need.amount > 0 || need.extra.is_some()).then_some(need)
+        };
+        ground.stocks.iter().enumerate().filter_map(need).collect()
+    }
+
+    /// Whether the node is a candidate, whatever it holds.
+    pub(crate) fn admits(&self, seat: &Seat<'_>, node: usize) -> bool {
+        let passes = match seat.screen.nodes[node] {
+            Screening::Pass => true,
+            Screening::Unknown => self.basis.outlook == Outlook::Hopeful,
+            Screening::Refuse(..) => false,
+        };
+        passes && seat.ask.rejected.is_none() && (self.lost.is_empty() || self.lost.binary_search(&node).is_err())
+    }
+
+    /// How many replicas one resource of a node has room for.
+    pub(crate) fn copies_by(&self, need: &Need, node: usize) -> u64 {
+        let (amount, room) = (need.on(node), self.room[need.column][node]);
+        match amount {
+            0 => UNBOUNDED,
+            _ if amount > room || amount > self.ground.stocks[need.column].largest(node, self.basis.outlook) => 0,
+            _ => ((room / amount) as u64).min(UNBOUNDED),
+        }
+    }
+
+    pub(crate) fn has_room(&self, needs: &[Need], node: usize) -> bool {
+        needs.iter().all(|need| {
+            let amount = need.on(node);
+            amount == 0
+                || amount
+                    <= self.room[need.column][node]
+                        .min(self.ground.stocks[need.column].largest(node, self.basis.outlook))
+        })
+    }
+
+    /// How many replicas the shared pools allow.
+    pub(crate) fn copies_by_pools(&self, ask: &Ask) -> u64 {
+        let copies =
+            |(pool, &room): (&super::ground::Pool, &i64)| Some((room.max(0) / ask.pooled.get(&pool.name)?) as u64);
+        self.ground.pools.iter().zip(&self.pool_room).filter_map(copies).min().unwrap_or(UNBOUNDED)
+    }
+
+    /// The first pool that cannot serve all of `asks` together.
+    pub(crate) fn short_pool(&self, asks: &[&Ask]) -> Option<Reason> {
+        self.ground.pools.iter().zip(&self.pool_room).find_map(|(pool, &room)| {
+            let wanted = |sum: i64, ask: &&Ask| {
+                sum.saturating_add(ask.pooled.amount(&pool.name).saturating_mul(ask.replicas.into()))
+            };
+            let needed = asks.iter().fold(0, wanted);
+            (needed > room.max(0)).then(|| Reason::shortage(Code::PoolExhausted, pool.name.clone(), needed, room))
+        })
+    }
+
+    /// Books one replica, which the caller has found to fit.
+    pub(super) fn bind(&mut self, seat: &mut Seat<'_>, node: usize) {
+        self.book(seat.ask, &seat.needs, node);
+        seat.neighbours.apply_own(node, 1);
+    }
+
+    /// Keeps a running pod on its node if there is room. Its rules were met when it was placed.
+    pub(crate) fn stay(&mut self, ask: &Ask, node: usize) -> bool {
+        let needs = self.needs(ask);
+        let stays = self.has_room(&needs, node);
+        if stays {
+            self.book(ask, &needs, node);
+        }
+        stays
+    }
+
+    fn book(&mut self, ask: &Ask, needs: &[Need], node: usize) {
+        needs.iter().for_each(|need| self.room[need.column][node] -= need.on(node));
+        for (pool, room) in self.ground.pools.iter().zip(&mut self.pool_room) {
+            *room = room.saturating_sub(ask.pooled.amount(&pool.name));
+        }
+        match self.arrivals.last_mut() {
+            Some((template, nodes)) if Arc::ptr_eq(template, &ask.template) => nodes.push(node),
+            _ => self.arrivals.push((ask.template.clone(), vec![node])),
+        }
+    }
+
+    pub(crate) fn has_departed(&self, id: u32) -> bool {
+        !self.departed.is_empty() && self.is_departed.contains(&id)
+    }
+
+    /// Gives back a resident's room. Returns whether it was still there.
+    pub(crate) fn depart(&mut self, id: u32) -> bool {
+        if !self.is_departed.insert(id) {
+            return false;
+        }
+        self.departed.push(id);
+        let node = self.ground.cluster.residents[id as usize].node as usize;
+        if !self.basis.empty {
+            for (stock, room) in self.ground.stocks.iter().zip(&mut self.room) {
+                room[node] = room[node].saturating_add(stock.refund(node, id));
+            }
+        }
+        true
+    }
+
+    /// The nodes go down with all their pods. `nodes` is sorted.
+    pub(crate) fn lose(&mut self, nodes: &[usize]) {
+        self.lost = nodes.to_vec();
+        for id in nodes.iter().flat_map(|&node| self.ground.cluster.resident_ids(node)) {
+            self.depart(id);
+        }
+    }
+}
+
+impl Seat<'_> {
+    /// A resident leaves, or comes back.
+    pub(super) fn hear_of(&mut self, ground: &Ground, id: u32, delta: i32) {
+        if !self.neighbours.gauges.is_empty() {
+            let resident = &ground.cluster.residents[id as usize];
+            self.neighbours.apply_template(
+                resident.template as usize,
+                resident.node as usize,
+                delta,
+                resident.pod.status.terminating,
+            );
+        }
+    }
+
+    /// Whether the rules let this many more replicas onto one node.
+    pub(super) fn takes(&mut self, node: usize, replicas: u64) -> bool {
+        let mut taken = 0;
+        while taken < replicas && self.neighbours.refusal(node).is_none() {
+            self.neighbours.apply_own(node, 1);
+            taken += 1;
+        }
+        (0..taken).for_each(|_| self.neighbours.apply_own(node, -1));
+        taken == replicas
+    }
+}
