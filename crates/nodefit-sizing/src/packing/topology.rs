@@ -6,7 +6,10 @@
 use super::budget::Budget;
 use super::problem::{Fill, Load, Problem, merge, node_count};
 
-const SHUFFLED_TRIALS: usize = 48;
+/// Small installs are tried in more orders than large ones, where one pod's luck matters less.
+const LOOKS_PER_COUNT: usize = 200_000;
+const FEWEST_ORDERS: usize = 6;
+const MOST_ORDERS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -81,31 +84,36 @@ impl Topology {
         if self.rules.is_empty() {
             return Some(at_least);
         }
-        let smallest_first = problem.ranked(&|item| -problem.size(item));
-        let largest_first: Vec<usize> = smallest_first.iter().rev().copied().collect();
-        let mut orders = vec![pods(problem, &smallest_first), pods(problem, &largest_first)];
-        let mut random = Random(1);
-        let ruled = |item: usize| self.rules.iter().any(|rule| rule.item == item);
-        for trial in 0..SHUFFLED_TRIALS {
-            let mut items = smallest_first.clone();
-            random.shuffle(&mut items);
-            let mut order = pods(problem, &items);
-            if trial % 2 == 0 {
-                random.shuffle(&mut order);
-            }
-            if trial % 4 < 2 {
-                order.sort_by_key(|&item| ruled(item));
-            }
-            orders.push(order);
-        }
+        let pods: usize = problem.items.iter().map(|item| item.count as usize).sum();
         let passes = |&nodes: &usize| {
-            orders.iter().enumerate().all(|(seed, order)| {
+            let orders = (LOOKS_PER_COUNT / pods.saturating_mul(nodes).max(1)).clamp(FEWEST_ORDERS, MOST_ORDERS);
+            (0..orders as u64).all(|seed| {
                 [Scoring::Emptiest, Scoring::EmptiestAndApart].into_iter().all(|scoring| {
-                    Trial::run(self, problem, nodes, scoring, order.clone(), seed as u64, &mut budget).is_some()
+                    !budget.is_spent()
+                        && Trial::run(self, problem, nodes, scoring, self.order(problem, seed), seed, &mut budget).is_some()
                 })
             })
         };
         self.node_counts(problem, at_least).find(passes).map(|nodes| nodes as u64)
+    }
+
+    /// Smallest first, largest first, then shuffled by pod or by workload. Half bring the pods with rules last.
+    fn order(&self, problem: &Problem, seed: u64) -> Vec<usize> {
+        let mut random = Random(seed);
+        let mut items = problem.ranked(&|item| problem.size(item));
+        match seed / 2 {
+            0 => items.reverse(),
+            1 => {}
+            _ => random.shuffle(&mut items),
+        }
+        let mut order = pods(problem, &items);
+        if seed >= 4 && seed % 4 < 2 {
+            random.shuffle(&mut order);
+        }
+        if seed.is_multiple_of(2) {
+            order.sort_by_key(|&item| self.rules.iter().any(|rule| rule.item == item));
+        }
+        order
     }
 
     /// Counts to try, up to a node for every pod in every zone. Large counts grow by a twentieth at a time.
