@@ -34,6 +34,7 @@ mod words;
 pub use advice::ResilienceCheck;
 pub use amount::*;
 pub use answer::{Answer, NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort};
+pub use fit::{ports_clash, term_matches};
 pub use hiding::hide_names;
 pub use model::*;
 pub use planner::Planner;

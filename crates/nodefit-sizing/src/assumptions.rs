@@ -108,7 +108,11 @@ pub(crate) fn about_workloads(scenario: &Scenario, pools: &[(Pool, Rules)]) -> V
     for listed in &options.pools {
         let is_missing = |name: &&Name| scenario.workloads.iter().all(|workload| workload.name != **name);
         for name in listed.workloads.iter().filter(is_missing) {
-            warn(true, "unused-setting", &format!("The pool {} lists {name}, which is not in this install.", listed.name));
+            warn(
+                true,
+                "unused-setting",
+                &format!("The pool {} lists {name}, which is not in this install.", listed.name),
+            );
         }
         let is_unused = listed.workloads.is_empty() && pools.iter().all(|(pool, _)| pool.name != listed.name);
         warn(is_unused, "unused-setting", &format!("No workload is in the pool {}.", listed.name));

@@ -8,7 +8,9 @@ pub(crate) fn headline(report: &SizingReport) -> String {
         let Some(SizeOption { recommended_nodes: nodes, instance, estimate, planned, .. }) = ranking.options.first()
         else {
             return match ranking.unfit.first() {
-                Some(unfit) if report.provider.is_none() => format!("This node does not work{for_pool}: {}.", unfit.message),
+                Some(unfit) if report.provider.is_none() => {
+                    format!("This node does not work{for_pool}: {}.", unfit.message)
+                }
                 Some(unfit) => format!("No instance type works{for_pool}. On {}, {}.", unfit.instance, unfit.message),
                 None => format!("No instance type works{for_pool}."),
             };

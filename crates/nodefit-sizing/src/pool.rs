@@ -113,7 +113,7 @@ fn member(scenario: &Scenario, workload: &Workload) -> Result<Member, SizingErro
     let mut requests = workload.effective_requests().with(PODS, 1);
     scenario.pools.iter().for_each(|shared| requests.remove(&shared.name));
     let replicas = scenario.replicas_of(workload).saturating_add(workload.surge);
-    Ok(Member { workload: workload.clone(), requests, replicas })
+    Ok(Member { workload: Workload { template: workload.admitted_template(), ..workload.clone() }, requests, replicas })
 }
 
 fn new_pool(scenario: &Scenario, name: Name, first: Member) -> Pool {

@@ -1,6 +1,9 @@
 //! Turns a pool's placement rules into the packer's terms.
 
-use nodefit_core::{CPU, DISK, HOSTNAME_LABEL, HostPort, MEMORY, Name, PodTerm, Resources, Spread, Template, Warning};
+use nodefit_core::{
+    CPU, DISK, Facts, HOSTNAME_LABEL, MEMORY, Name, PodTerm, Resources, Spread, Template, Warning, ports_clash,
+    term_matches,
+};
 
 use crate::SizingError;
 use crate::packing::{Item, Problem, Rule, RuleKind, Scope};
@@ -143,33 +146,16 @@ fn never_share_a_node(a: &Member, b: &Member) -> bool {
         let mut limits = own.domain_limits.iter().filter(|limit| limit.topology_key.is_none());
         terms.any(|term| term_selects(term, own, other)) || limits.any(|limit| limit.selector.matches(&other.labels))
     };
-    repels(a, b) || repels(b, a) || a.host_ports.iter().any(|port| b.host_ports.iter().any(|other| clash(port, other)))
+    repels(a, b)
+        || repels(b, a)
+        || a.host_ports.iter().any(|port| b.host_ports.iter().any(|other| ports_clash(port, other)))
 }
 
-fn clash(a: &HostPort, b: &HostPort) -> bool {
-    (a.port, a.protocol) == (b.port, b.protocol) && (a.ip.is_none() || b.ip.is_none() || a.ip == b.ip)
-}
-
+/// The namespaces do not exist yet, so a selector on their labels is taken to match.
 fn term_selects(term: &PodTerm, own: &Template, other: &Template) -> bool {
-    // The namespaces do not exist yet, so a namespace selector is taken to match them all.
-    let in_namespace = term.namespace_selector.is_some()
-        || term.namespaces.contains(&other.namespace)
-        || (term.namespaces.is_empty() && own.namespace == other.namespace);
-    in_namespace
-        && term.selector.as_ref().is_some_and(|selector| selector.matches(&other.labels))
-        && shares_labels(&term.match_label_keys, own, other)
-        && term
-            .mismatch_label_keys
-            .iter()
-            .all(|key| own.labels.get(key).is_none_or(|v| other.labels.get(key) != Some(v)))
+    term_matches(&Facts::default(), term, &own.namespace, other).unwrap_or(true)
 }
 
 fn spread_selects(spread: &Spread, own: &Template, other: &Template) -> bool {
-    own.namespace == other.namespace
-        && spread.selector.as_ref().is_some_and(|selector| selector.matches(&other.labels))
-        && shares_labels(&spread.match_label_keys, own, other)
-}
-
-fn shares_labels(keys: &[Name], own: &Template, other: &Template) -> bool {
-    keys.iter().all(|key| own.labels.get(key).is_none_or(|value| other.labels.get(key) == Some(value)))
+    own.namespace == other.namespace && spread.selector.as_ref().is_some_and(|selector| selector.matches(&other.labels))
 }

@@ -5,7 +5,7 @@ use crate::{Facts, HostPort, Labels, Name, PodTerm, Selector, Template};
 const NAMESPACE_NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// Whether `term`, a rule of a pod in namespace `home`, is about `other`. `None` when unknown.
-pub(super) fn term_matches(facts: &Facts, term: &PodTerm, home: &Name, other: &Template) -> Option<bool> {
+pub fn term_matches(facts: &Facts, term: &PodTerm, home: &Name, other: &Template) -> Option<bool> {
     let in_namespace = match &term.namespace_selector {
         None if term.namespaces.is_empty() => Some(other.namespace == *home),
         _ if term.namespaces.contains(&other.namespace) => Some(true),
@@ -38,7 +38,8 @@ pub(super) fn needs_missing_namespaces(facts: &Facts, selector: &Selector) -> bo
     facts.namespaces.is_empty() && keys.any(|key| key != NAMESPACE_NAME_LABEL)
 }
 
-pub(super) fn ports_clash(wanted: &HostPort, held: &HostPort) -> bool {
+/// Whether two pods that ask for these host ports can never share a node.
+pub fn ports_clash(wanted: &HostPort, held: &HostPort) -> bool {
     let is_any = |port: &HostPort| port.ip.as_ref().is_none_or(|ip| ip.is_empty() || ip == "0.0.0.0");
     wanted.port == held.port
         && wanted.protocol == held.protocol

@@ -23,6 +23,7 @@ pub(crate) use evict::Evicting;
 pub(crate) use ground::{Ground, GroundCaches, Pool};
 pub(crate) use install::{Arrival, Attempt, units};
 pub(crate) use judge::Trial;
+pub use matching::{ports_clash, term_matches};
 pub(crate) use question::{Judgement, Question};
 pub(crate) use queue::Order;
 pub(crate) use site::Site;

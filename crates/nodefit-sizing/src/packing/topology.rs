@@ -90,7 +90,8 @@ impl Topology {
             (0..orders as u64).all(|seed| {
                 [Scoring::Emptiest, Scoring::EmptiestAndApart].into_iter().all(|scoring| {
                     !budget.is_spent()
-                        && Trial::run(self, problem, nodes, scoring, self.order(problem, seed), seed, &mut budget).is_some()
+                        && Trial::run(self, problem, nodes, scoring, self.order(problem, seed), seed, &mut budget)
+                            .is_some()
                 })
             })
         };

@@ -29,6 +29,15 @@ pub(super) fn admit(snapshot: &Snapshot, workload: &Workload, admission: &mut Ad
     resolve_label_keys(&mut admission.template);
 }
 
+impl Workload {
+    /// Its pods' template as a new, empty cluster would admit it: controllers' labels added and label keys resolved.
+    pub fn admitted_template(&self) -> Template {
+        let mut admission = Admission::of(self);
+        admit(&Snapshot::default(), self, &mut admission);
+        admission.template
+    }
+}
+
 fn set_priority(snapshot: &Snapshot, admission: &mut Admission) {
     let template = &mut admission.template;
     let classes = &snapshot.facts().priority_classes;
