@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { embed, expectAnswer, MARKUP, neighbour, recorded, reportOf, type } from "./support/embedding.js";
-import { dist, serve } from "./support/server.js";
+import { dist, root, serve } from "./support/server.js";
 import { expect, test } from "./support/test.js";
 
 const planner = (attributes = "", children = "") =>
@@ -199,4 +201,50 @@ test("markup in names and labels stays text", async ({ page, site }) => {
   await expectAnswer(page, "fits", 4);
   await expect(page.getByText(MARKUP).first()).toBeVisible();
   await expect(page.locator("img")).toHaveCount(0);
+});
+
+test("the examples in docs/element.md give a verdict", async ({ page, site }) => {
+  const examples = [...readFileSync(join(root, "docs/element.md"), "utf8").matchAll(/```html\n(.*?)```/gs)];
+  expect(examples.length).toBeGreaterThan(0);
+  const directory = new URL(site.url).pathname;
+  site.put(`${directory}cluster.json`, readFileSync(join(root, "examples/kubernetes/cluster.json")));
+  for (const [, html] of examples) {
+    await page.goto(site.put(`${directory}example.html`, `<!doctype html>${html}`));
+    const scope = html.includes("<iframe") ? page.frameLocator("iframe") : page;
+    await expect(scope.locator("[data-verdict]"), html).toHaveAttribute("data-verdict", "fits");
+    await expect(scope.getByRole("alert"), html).toHaveCount(0);
+  }
+});
+
+test("the inline example gives its answer", async ({ page }) => {
+  await page.goto("examples/inline/");
+  await expectAnswer(page, "fits", 4);
+});
+
+test.describe("the rest of the planner", () => {
+  const REST = "**/nodefit-planner-rest.wasm";
+  // A click that comes with no pointer or focus before it, so nothing has been fetched ahead.
+  const openShare = (page) => page.getByRole("button", { name: "Share", exact: true }).dispatchEvent("click");
+
+  test("is fetched when the reader comes near", async ({ page, site }) => {
+    await embed(page, site, planner());
+    await expectAnswer(page, "fits", 4);
+    await Promise.all([page.waitForRequest(REST), page.getByRole("status").hover()]);
+  });
+
+  test("is fetched on the spot when it is needed sooner", async ({ page, site }) => {
+    await embed(page, site, planner());
+    await expectAnswer(page, "fits", 4);
+    await openShare(page);
+    await expect(page.getByRole("dialog")).toContainText("Copy link");
+  });
+
+  test("gets a message when it cannot be had", async ({ page, site, allowed }) => {
+    allowed.errors.push(/ERR_FAILED|NetworkError/);
+    await embed(page, site, planner());
+    await expectAnswer(page, "fits", 4);
+    await page.route(REST, (route) => route.abort());
+    await openShare(page);
+    await expect(page.getByRole("alert")).toContainText("The rest of nodefit could not be loaded");
+  });
 });

@@ -86,8 +86,11 @@ impl Host {
 
     /// Tells the host what the app now shows, for the report event, storage and sharing.
     pub fn publish(&self, snapshot: Arc<Snapshot>, scenario: Rc<Scenario>) {
-        let before = self.0.work.replace(Work { snapshot: snapshot.clone(), scenario });
-        self.0.bridge.published(!Arc::ptr_eq(&before.snapshot, &snapshot));
+        let before = self.0.work.replace(Work { snapshot: snapshot.clone(), scenario: scenario.clone() });
+        let cluster_changed = !Arc::ptr_eq(&before.snapshot, &snapshot);
+        if cluster_changed || !Rc::ptr_eq(&before.scenario, &scenario) {
+            self.0.bridge.published(cluster_changed);
+        }
     }
 
     /// Puts text on the clipboard. Call it from a click.
