@@ -162,7 +162,13 @@ impl<'a> Value<'a> {
         if !self.exists() {
             return Ok(None);
         }
-        self.text().parse().map(Some).map_err(|_| self.expected("a whole number in its range"))
+        // Tools that hold all numbers as floats write 3 as 3.0.
+        self.text()
+            .strip_suffix(".0")
+            .unwrap_or(self.text())
+            .parse()
+            .map(Some)
+            .map_err(|_| self.expected("a whole number in its range"))
     }
 
     /// A boolean in any of YAML 1.1's spellings, as Kubernetes reads them; `None` for null.

@@ -60,6 +60,11 @@ impl Format for Kubernetes {
         if is_namesake(object) {
             return Ok(false);
         }
+        if is_misspelled(kind, object) {
+            let message = format!("{} is not a kind as Kubernetes spells them", quote(kind));
+            output.gap(Some(object.get("kind").line()), "unreadable-object", &message);
+            return Ok(true);
+        }
         match output.purpose {
             Purpose::Snapshot if kind == "NodeMetrics" => self.tables.read_metrics(object).map(|()| true),
             Purpose::Snapshot => self.cluster.read(kind, object, output),
@@ -109,6 +114,17 @@ fn is_namesake(object: Value) -> bool {
     !is_built_in
         && (matches!(kind, "Node" | "Pod" | "Namespace")
             || !object.get("spec").get("template").exists() && kind == "Job")
+}
+
+/// Such an object must not be skipped as one of no interest, since it may well be a pod.
+fn is_misspelled(kind: &str, object: Value) -> bool {
+    const KINDS: [&str; 8] = ["Pod", "Node", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob"];
+    let is_alike = |known: &&str| known.eq_ignore_ascii_case(kind.strip_suffix('s').unwrap_or(kind));
+    !KINDS.contains(&kind)
+        && object.get("metadata").exists()
+        && (KINDS.iter().any(is_alike)
+            || !kind.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            || object.get("apiVersion").text() == "v1" && object.get("spec").get("containers").exists())
 }
 
 /// Names the object that an error is about.

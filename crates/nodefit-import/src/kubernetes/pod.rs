@@ -84,6 +84,7 @@ fn pod_status(metadata: Value, status: Value, node: Option<Name>) -> Result<PodS
     let phase = match status.get("phase").text() {
         "Succeeded" | "Failed" => Phase::Finished,
         "Pending" => Phase::Pending,
+        "Running" if node.is_none() => return Err(status.error("it is running, but spec.nodeName is missing")),
         _ if node.is_none() => Phase::Pending,
         _ => Phase::Running,
     };

@@ -69,8 +69,8 @@ impl Draft {
     /// Reads what was gathered, and starts afresh.
     pub(super) fn end(&mut self, readers: &mut Readers) -> Result<()> {
         let mut draft = std::mem::take(self);
-        if memchr::memchr(0, &draft.text).is_some() {
-            return Err(ImportError::at(draft.first_line, "this is not text in UTF-8 or UTF-16"));
+        if let Some(at) = memchr::memchr(0, &draft.text) {
+            return Err(ImportError::at(draft.line_at(at), "this is not text in UTF-8 or UTF-16: it has a NUL byte"));
         }
         match draft.style {
             Style::Empty => Ok(()),
@@ -84,10 +84,13 @@ impl Draft {
         }
     }
 
+    fn line_at(&self, offset: usize) -> u32 {
+        self.first_line.saturating_add(memchr::memchr_iter(b'\n', &self.text[..offset]).count() as u32)
+    }
+
     fn end_yaml(&mut self, readers: &mut Readers) -> Result<()> {
         if let Some(length) = self.outline.cut_at() {
-            let breaks = memchr::memchr_iter(b'\n', self.text.trim_ascii_end()).count() as u32;
-            readers.output.cut_short(self.first_line.saturating_add(breaks), "the YAML list");
+            readers.output.cut_short(self.line_at(self.text.trim_ascii_end().len()), "the YAML list");
             self.text.truncate(length);
         }
         match self.read_yaml(readers) {

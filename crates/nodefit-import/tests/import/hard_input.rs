@@ -84,6 +84,17 @@ fn an_unreadable_object_leaves_a_gap_and_the_rest() {
 }
 
 #[test]
+fn a_pod_is_never_lost_to_a_slip_of_the_hand() {
+    let text = list(&[node("n1"), pod("a", "1")]);
+    for kind in ["POD", "pods", "Pod.", " Pod", "Ｐｏｄ", "Pdo"] {
+        assert!(is_flagged(text.replace("\"Pod\"", &format!("\"{kind}\""))), "{kind}");
+    }
+    assert!(is_flagged(text.replace("nodeName", "node")));
+    let priority = text.replace("\"nodeName\"", "\"priority\": 7.0, \"nodeName\"");
+    assert_eq!(snapshot(priority).pods()[0].template.priority, Some(7));
+}
+
+#[test]
 fn many_faults_are_not_listed_one_by_one() {
     let pods: Vec<_> = (0..500).map(|index| pod(&format!("p{index}"), "x")).collect();
     let warnings = merged(&[&list(&[node("n1")]), &list(&pods)]).warnings;
