@@ -1,0 +1,96 @@
+//! Files and standard input, streamed to the importer.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, bail};
+use nodefit_core::Warning;
+use nodefit_import::{Count, Imported, Importer, Summary};
+
+use crate::progress::Progress;
+
+/// Small enough to still be in the processor's cache when it is scanned.
+const CHUNK_BYTES: usize = 256 * 1024;
+const MEGABYTE: u64 = 1_000_000;
+
+/// A file, or standard input for `-`.
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) reader: Box<dyn Read>,
+    size: Option<u64>,
+}
+
+impl Source {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
+        if path == Path::new("-") {
+            if STDIN_TAKEN.swap(true, Ordering::Relaxed) {
+                bail!("standard input (-) can be given only once; save one of the inputs to a file");
+            }
+            return Ok(Self { name: "standard input".into(), reader: Box::new(std::io::stdin()), size: None });
+        }
+        let name = path.display().to_string();
+        if path.is_dir() {
+            bail!("{name} is a directory; name the files in it");
+        }
+        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+        let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|&size| size > 0);
+        Ok(Self { name, reader: Box::new(file), size })
+    }
+
+    fn progress(&self, done: u64) -> String {
+        match self.size {
+            Some(size) => format!("Reading {}: {}% of {} MB", self.name, done * 100 / size, size / MEGABYTE),
+            None => format!("Reading {}: {} MB", self.name, done / MEGABYTE),
+        }
+    }
+}
+
+/// Reads each of `paths` in turn, holding one chunk at a time.
+pub(crate) fn import(mut importer: Importer, paths: &[PathBuf]) -> Result<Imported> {
+    let mut chunk = vec![0; CHUNK_BYTES];
+    let mut progress = Progress::start();
+    for path in paths {
+        let mut source = Source::open(path)?;
+        let mut done = 0;
+        importer.begin(&source.name)?;
+        loop {
+            let length = match source.reader.read(&mut chunk) {
+                Ok(0) => break,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                read => read.with_context(|| format!("cannot read {}", source.name))?,
+            };
+            importer.feed(&chunk[..length])?;
+            done += length as u64;
+            progress.show(|| source.progress(done));
+        }
+        importer.end()?;
+    }
+    Ok(importer.finish()?)
+}
+
+/// What was read, skipped and is still missing, a line each.
+pub(crate) fn describe(summary: &Summary) -> Vec<String> {
+    let counted = [("Read", &summary.read), ("Skipped", &summary.skipped)].into_iter();
+    let counted =
+        counted.filter(|(_, counts)| !counts.is_empty()).map(|(verb, counts)| format!("{verb}: {}", list(counts)));
+    counted
+        .chain(summary.missing.iter().map(|it| format!("Missing: {}. Add the output of: {}", it.what, it.command)))
+        .collect()
+}
+
+/// The warnings about workload files. A snapshot carries its own.
+pub(crate) fn workload_warnings(imported: &Imported) -> Vec<Warning> {
+    let located =
+        imported.warnings.iter().map(|it| Warning { code: it.code.as_str().into(), message: format!("{it}.") });
+    let skipped = Some(&imported.summary.skipped).filter(|skipped| !skipped.is_empty());
+    located
+        .chain(skipped.map(|it| Warning::new("skipped-objects", format!("Skipped, as not workloads: {}.", list(it)))))
+        .collect()
+}
+
+fn list(counts: &[Count]) -> String {
+    counts.iter().map(Count::to_string).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,89 @@
+//! The `nodefit` command: files and flags in, a report and an exit code out. It does no arithmetic of its own.
+
+mod check;
+mod doctor;
+mod document;
+mod input;
+mod output;
+mod progress;
+mod question;
+mod session;
+mod values;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubectl get nodes,pods -A -o json > cluster.json
+  nodefit check cluster.json --cpu 2 --memory 8Gi --replicas 3
+  nodefit check cluster.json --workload deployment.yaml --output json
+  nodefit doctor cluster.json
+
+`nodefit COMMAND --help` has more. Nothing is sent anywhere.";
+
+/// Will this workload fit on this cluster? If not, why not, and what would make it fit?
+#[derive(Parser)]
+#[command(name = "nodefit", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say whether workloads fit, how many and how large, and whether the cluster survives a change
+    Check(Box<check::Check>),
+    /// Say whether a cluster is ready to start a run, causes first
+    Doctor(Box<doctor::Doctor>),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  nodefit completions bash > nodefit.bash")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command that ran to its end exits.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Passed,
+    Refused,
+}
+
+impl Outcome {
+    fn passed_if(passed: bool) -> Self {
+        if passed { Self::Passed } else { Self::Refused }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            // clap's own code for bad usage is 2, which here means "does not fit".
+            return ExitCode::from(u8::from(usage.use_stderr()));
+        }
+    };
+    match run(cli.command) {
+        Ok(Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(Outcome::Refused) => ExitCode::from(2),
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "error: {}", nodefit_render::visible(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<Outcome> {
+    match command {
+        Command::Check(check) => check.run(),
+        Command::Doctor(doctor) => doctor.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "nodefit", &mut script);
+            output::print(&script).map(|()| Outcome::Passed)
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Flags for what-ifs about the cluster.
+
+use anyhow::Result;
+use clap::Args;
+use nodefit_core::{Edit, Labels, Name, Platform, Scenario};
+
+use crate::values::{Named, NewNodes, ResourceList};
+
+#[derive(Args)]
+#[command(next_help_heading = "What-ifs, each repeatable, applied in this order before the workloads arrive")]
+pub(crate) struct EditFlags {
+    /// Add nodes like one in the snapshot, of a given size, or both (N:NODE:LIST)
+    #[arg(long, value_name = "N:NODE|N:LIST")]
+    add_nodes: Vec<NewNodes>,
+    /// Let a cordoned node take pods
+    #[arg(long, value_name = "NODE")]
+    uncordon: Vec<Name>,
+    /// Let a node take no more pods
+    #[arg(long, value_name = "NODE")]
+    cordon: Vec<Name>,
+    /// A running workload or pod has finished or been stopped
+    #[arg(long, value_name = "NAMESPACE/NAME")]
+    finish: Vec<Name>,
+    /// Change a node's allocatable amounts
+    #[arg(long, value_name = "NODE:LIST")]
+    resize_node: Vec<Named<ResourceList>>,
+    /// Change a running workload's requests, a DaemonSet's included
+    #[arg(long, value_name = "NAMESPACE/NAME:LIST")]
+    resize_workload: Vec<Named<ResourceList>>,
+    /// Change a running workload's replicas
+    #[arg(long, value_name = "NAMESPACE/NAME:N")]
+    scale_workload: Vec<Named<u32>>,
+    /// Remove a node and place its pods elsewhere
+    #[arg(long, value_name = "NODE")]
+    drain: Vec<Name>,
+    /// Lose a node, whatever the disruption budgets say
+    #[arg(long, value_name = "NODE")]
+    remove_node: Vec<Name>,
+    /// Lose every node of a zone
+    #[arg(long, value_name = "ZONE")]
+    lose_zone: Vec<Name>,
+}
+
+impl EditFlags {
+    /// Adds the edits after the scenario's own.
+    pub(crate) fn apply(&self, scenario: &mut Scenario, platform: Platform) -> Result<()> {
+        let edits = &mut scenario.edits;
+        for NewNodes { count, like, allocatable } in &self.add_nodes {
+            let allocatable = allocatable.on(platform)?;
+            edits.push(Edit::AddNodes { count: *count, like: like.clone(), allocatable, labels: Labels::default() });
+        }
+        add_once(edits, &self.uncordon, |node| Edit::Uncordon { node });
+        add_once(edits, &self.cordon, |node| Edit::Cordon { node });
+        add_once(edits, &self.finish, |workload| Edit::Finish { workloads: vec![workload] });
+        for Named { name, value } in &self.resize_node {
+            edits.push(Edit::ResizeNode { node: name.clone(), allocatable: value.on(platform)? });
+        }
+        for Named { name, value } in &self.resize_workload {
+            edits.push(Edit::ResizeWorkload { workload: name.clone(), requests: value.on(platform)? });
+        }
+        for Named { name, value } in &self.scale_workload {
+            edits.push(Edit::ScaleWorkload { workload: name.clone(), replicas: *value });
+        }
+        add_once(edits, &self.drain, |node| Edit::Drain { node });
+        add_once(edits, &self.remove_node, |node| Edit::RemoveNode { node });
+        add_once(edits, &self.lose_zone, |zone| Edit::LoseZone { zone });
+        Ok(())
+    }
+}
+
+/// A node named twice is drained once.
+fn add_once(edits: &mut Vec<Edit>, names: &[Name], edit: fn(Name) -> Edit) {
+    let first_mentions = names.iter().enumerate().filter(|&(at, name)| !names[..at].contains(name));
+    edits.extend(first_mentions.map(|(_, name)| edit(name.clone())));
+}

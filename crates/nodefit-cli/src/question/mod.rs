@@ -1,0 +1,44 @@
+//! The flags that make up a [`Scenario`].
+
+mod edits;
+mod policy;
+mod workload;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use nodefit_core::{Document, Planner, Scenario, Warning};
+
+pub(crate) use edits::EditFlags;
+pub(crate) use policy::PolicyFlags;
+use workload::WorkloadFlags;
+
+use crate::document;
+
+/// What is to be placed. Every command takes these.
+#[derive(Args)]
+pub(crate) struct Question {
+    #[command(flatten)]
+    pub(crate) workload: WorkloadFlags,
+
+    /// A scenario file, as the page saves it. It may carry its cluster; flags override it
+    #[arg(long, value_name = "FILE", help_heading = "Scenario")]
+    scenario: Option<PathBuf>,
+}
+
+impl Question {
+    /// The `--scenario` file, or an empty document without one.
+    pub(crate) fn document(&self) -> Result<Document> {
+        self.scenario.as_deref().map_or_else(|| Ok(Document::new(Scenario::default(), None)), document::read)
+    }
+
+    /// Puts the workloads that the flags name into `scenario`, then applies the overrides.
+    ///
+    /// `planner` holds the cluster, which may be empty. The warnings belong in the report.
+    pub(crate) fn ask(&self, scenario: &mut Scenario, planner: &Planner) -> Result<Vec<Warning>> {
+        let mut warnings = self.workload.choose(scenario, planner)?;
+        warnings.extend(self.workload.adjust(scenario, planner.snapshot().platform())?);
+        Ok(warnings)
+    }
+}

@@ -1,0 +1,100 @@
+//! What `check` and `doctor` share: a cluster read, and a scenario to put to it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use nodefit_core::{Document, Planner, Scenario, Snapshot, SnapshotPart, Warning};
+use nodefit_import::Importer;
+use nodefit_render::Page;
+
+use crate::question::{EditFlags, PolicyFlags, Question};
+use crate::{document, input};
+
+#[derive(Args)]
+pub(crate) struct SessionFlags {
+    /// Files that describe the cluster, in any mix of formats; - is standard input
+    #[arg(value_name = "SNAPSHOT", help_heading = None)]
+    snapshots: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) question: Question,
+    #[command(flatten)]
+    policy: PolicyFlags,
+    #[command(flatten)]
+    edits: EditFlags,
+
+    /// Save the question as a scenario file, which the page opens too
+    #[arg(long, value_name = "FILE", help_heading = "Scenario")]
+    save: Option<PathBuf>,
+    /// Put the cluster in the saved file, reduced to what the answer needs
+    #[arg(long, requires = "save", help_heading = "Scenario")]
+    with_cluster: bool,
+    /// Replace names and labels, in the report and in the saved file
+    #[arg(long, help_heading = "Scenario")]
+    hide_names: bool,
+}
+
+pub(crate) struct Session {
+    pub(crate) planner: Planner,
+    pub(crate) scenario: Scenario,
+    /// About the files and flags. The engine knows nothing of them.
+    pub(crate) warnings: Vec<Warning>,
+    /// What was read and skipped, a line each.
+    input: Vec<String>,
+    cluster_is_in_document: bool,
+}
+
+impl SessionFlags {
+    /// Reads the cluster and applies the policy and the edits. The workloads are the scenario file's, so far.
+    pub(crate) fn open(&self) -> Result<Session> {
+        let Document { mut scenario, cluster, .. } = self.question.document()?;
+        let cluster_is_in_document = self.snapshots.is_empty();
+        let (planner, input) = match cluster {
+            _ if !cluster_is_in_document => {
+                let imported = input::import(Importer::for_snapshot(), &self.snapshots)?;
+                (Planner::new(Arc::new(imported.snapshot)), input::describe(&imported.summary))
+            }
+            Some(part) => (planner_of(part)?, Vec::new()),
+            None => bail!(
+                "there is no cluster: give a SNAPSHOT file, or - for standard input. \
+                 To make one: kubectl get nodes,pods -A -o json > cluster.json"
+            ),
+        };
+        self.policy.apply(&mut scenario, planner.snapshot().platform())?;
+        self.edits.apply(&mut scenario, planner.snapshot().platform())?;
+        Ok(Session { planner, scenario, warnings: Vec::new(), input, cluster_is_in_document })
+    }
+
+    /// Once the scenario is whole: hides names and saves, if asked to.
+    pub(crate) fn seal(&self, session: &mut Session) -> Result<()> {
+        if self.hide_names || self.save.is_some() {
+            // A mistyped name is reported as it was typed, and is not saved.
+            session.planner.verdict(&session.scenario)?;
+        }
+        if self.hide_names {
+            let (snapshot, scenario) = nodefit_core::hide_names(session.planner.snapshot(), &session.scenario);
+            (session.planner, session.scenario) = (Planner::new(Arc::new(snapshot)), scenario);
+            session.warnings = session.warnings.iter().map(Warning::without_names).collect();
+            session.input.clear();
+        }
+        if let Some(path) = &self.save {
+            let has_cluster = self.with_cluster || session.cluster_is_in_document;
+            let cluster = has_cluster.then(|| session.planner.snapshot().to_part());
+            document::save(path, &Document::new(session.scenario.clone(), cluster))?;
+        }
+        Ok(())
+    }
+}
+
+impl Session {
+    pub(crate) fn describe_input(&self, page: &mut Page) {
+        page.heading("Input").list(self.input.clone());
+    }
+}
+
+/// A planner for the cluster that a scenario file carries.
+pub(crate) fn planner_of(cluster: SnapshotPart) -> Result<Planner> {
+    Ok(Planner::new(Arc::new(Snapshot::from_part(cluster)?)))
+}

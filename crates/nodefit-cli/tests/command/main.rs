@@ -1,0 +1,9 @@
+//! The built command, run as a user runs it.
+
+mod check;
+mod doctor;
+mod manual;
+mod scenarios;
+mod support;
+mod usage;
+mod what_ifs;
