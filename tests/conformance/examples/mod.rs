@@ -1,0 +1,7 @@
+//! The worked examples of each rule, by their numbers.
+
+mod levels;
+mod operator;
+mod priorities;
+mod readiness;
+mod reasons;

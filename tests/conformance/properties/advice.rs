@@ -1,0 +1,135 @@
+//! Every ceiling and remedy is applied, and judged by a fresh planner.
+
+use nodefit_core::{CPU, GIB, MEMORY, Ratio, RemedyKind, Resources, Scenario, Slider, Verdict};
+
+use crate::support::seeded::{Case, for_each_case};
+
+fn verdict(case: &Case, scenario: &Scenario) -> Verdict {
+    case.cluster.planner().verdict(scenario).unwrap()
+}
+
+fn fits_with(case: &Case, scenario: &Scenario, change: impl FnOnce(&mut Scenario)) -> bool {
+    let mut changed = scenario.clone();
+    change(&mut changed);
+    verdict(case, &changed) == Verdict::Fits
+}
+
+#[test]
+fn each_ceiling_fits_and_one_unit_more_does_not() {
+    let mut ceilings = 0;
+    for_each_case(500, |case| {
+        let scenario = case.any_scenario();
+        let summary = case.cluster.report(&scenario).summary;
+        for resource in [CPU, MEMORY] {
+            let fits_at = |amount| fits_with(case, &scenario, |it| it.workloads[0].requests.set(resource, amount));
+            match summary.ceiling.side(resource) {
+                Some(ceiling) => {
+                    assert!(fits_at(ceiling), "{resource} does not fit at its ceiling, {ceiling}");
+                    assert!(!fits_at(ceiling + 1), "{resource} fits above its ceiling, {ceiling}");
+                    ceilings += 1;
+                }
+                None => assert!(summary.verdict != Verdict::Fits || !fits_at(1), "no {resource} ceiling"),
+            }
+        }
+    });
+    assert!(ceilings > 0);
+}
+
+#[test]
+fn each_corner_of_the_frontier_fits_and_cannot_grow() {
+    for_each_case(200, |case| {
+        let scenario = Scenario::of(case.workload("new"));
+        let fits_at = |cpu, memory| {
+            fits_with(case, &scenario, |it| it.workloads[0].requests.overlay(&Resources::cpu_memory(cpu, memory)))
+        };
+        let corners = case.cluster.planner().frontier(&scenario);
+        for corner in &corners {
+            assert!(fits_at(corner.cpu, corner.memory), "{corner:?}");
+            assert!(!fits_at(corner.cpu + 1, corner.memory) && !fits_at(corner.cpu, corner.memory + 1), "{corner:?}");
+        }
+        for (cpu, memory) in [(100, GIB), (1000, 2 * GIB), (1500, 5 * GIB), (3000, GIB)] {
+            let is_inside = corners.iter().any(|corner| cpu <= corner.cpu && memory <= corner.memory);
+            assert_eq!(is_inside, fits_at(cpu, memory), "{cpu} and {memory} in {corners:?}");
+        }
+    });
+}
+
+#[test]
+fn a_sliders_track_shows_the_verdict_at_each_mark() {
+    for_each_case(100, |case| {
+        let scenario = Scenario::of(case.plain_workload("new"));
+        for stretch in case.cluster.planner().track(&scenario, &Slider::Request(CPU.into()), 1, 10_000) {
+            let mut moved = scenario.clone();
+            moved.workloads[0].requests.set(CPU, stretch.up_to);
+            assert_eq!(verdict(case, &moved), stretch.verdict, "{stretch:?}");
+        }
+    });
+}
+
+#[test]
+fn every_remedy_fits_once_applied() {
+    let mut kinds = Vec::new();
+    for_each_case(400, |case| {
+        let scenario = case.any_scenario();
+        let report = case.cluster.report(&scenario);
+        assert!(report.summary.verdict != Verdict::Fits || report.remedies.is_empty());
+        for remedy in &report.remedies {
+            assert!(fits_with(case, &scenario, |it| remedy.apply(it)), "{}", remedy.label);
+            let resizes = matches!(remedy.kind, RemedyKind::Shrink | RemedyKind::AddNodes);
+            assert!(report.summary.verdict != Verdict::WaitsForJobs || !resizes, "waiting is enough: {}", remedy.label);
+            kinds.push(remedy.kind);
+        }
+    });
+    for kind in
+        [RemedyKind::Wait, RemedyKind::Shrink, RemedyKind::FewerReplicas, RemedyKind::Tolerate, RemedyKind::AddNodes]
+    {
+        assert!(kinds.contains(&kind), "{kind:?} was never offered");
+    }
+}
+
+#[test]
+fn a_plain_envelope_that_is_refused_gets_a_remedy() {
+    for_each_case(300, |case| {
+        let mut workload = case.plain_workload("new");
+        workload.requests.remove(crate::support::seeded::GPU);
+        workload.template = Default::default();
+        let report = case.cluster.ask(workload);
+        let has_open_node = case.cluster.nodes.iter().any(|node| !node.cordoned && node.taints.is_empty());
+        assert!(!(report.summary.verdict.is_refusal() && has_open_node) || !report.remedies.is_empty());
+    });
+}
+
+#[test]
+fn the_smallest_ratio_and_the_growth_ceiling_fit() {
+    for_each_case(400, |case| {
+        let scenario = case.any_scenario();
+        let report = case.cluster.report(&scenario);
+        if let Some(ratios) = report.smallest_ratio {
+            let set = |it: &mut Scenario| {
+                (it.policy.cpu_ratio, it.policy.memory_ratio) = (Some(ratios.cpu), Some(ratios.memory))
+            };
+            assert!(fits_with(case, &scenario, set), "{ratios:?}");
+        }
+        if let Some(growth) = report.growth_ceiling {
+            assert!(fits_with(case, &scenario, |it| it.growth = growth), "{growth}");
+            assert!(report.summary.verdict != Verdict::Fits || growth >= Ratio::ONE, "{growth}");
+        }
+    });
+}
+
+#[test]
+fn the_requests_offered_in_place_of_a_ratio_fit_today() {
+    let mut offered = 0;
+    for_each_case(300, |case| {
+        let today = Scenario::of(case.workload("new"));
+        let mut scenario = today.clone();
+        (scenario.policy.cpu_ratio, scenario.policy.memory_ratio) =
+            (Some(Ratio::percent(200)), Some(Ratio::percent(150)));
+        if let Some(requests) = case.cluster.report(&scenario).summary.requests_today {
+            let requests: Resources = requests.iter().map(|(resource, &amount)| (resource, amount)).collect();
+            assert!(fits_with(case, &today, |it| it.workloads[0].requests.overlay(&requests)), "{requests:?}");
+            offered += 1;
+        }
+    });
+    assert!(offered > 0);
+}

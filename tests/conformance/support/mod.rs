@@ -1,0 +1,4 @@
+pub(crate) mod cluster;
+pub(crate) mod oracle;
+pub(crate) mod recordings;
+pub(crate) mod seeded;
