@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nodefit_core::{Document, Scenario, Snapshot};
+use nodefit_core::{Document, Planner, Scenario, Snapshot};
 use nodefit_import::document_as_json;
 
 use super::{Host, Incoming, from_json, to_json};
@@ -19,8 +19,10 @@ impl Work {
         to_json(&Document::new((*self.scenario).clone(), with_cluster.then(|| self.snapshot.to_part())))
     }
 
+    /// There is none while a cluster is awaited, or when the scenario cannot be put to it.
     pub(super) fn report(&self) -> Option<String> {
-        None // AWAITS-PLANNER
+        self.snapshot.nodes().first()?;
+        Planner::new(self.snapshot.clone()).report(&self.scenario).ok().map(|report| to_json(&report))
     }
 }
 

@@ -34,6 +34,7 @@ pub(super) fn write(dist: &Path, page_modules: &[Module], build: Build) -> Resul
     }
 
     copy_files(source.join("package"), &package)?;
+    copy_files("docs", &package.join("docs"))?;
     process::write(package.join("LICENSE"), read("LICENSE")?)?;
     let manifest = package.join("package.json");
     process::write(&manifest, read_text(&manifest)?.replace("0.0.0", env!("CARGO_PKG_VERSION")))
