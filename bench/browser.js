@@ -1,0 +1,151 @@
+// Rows for the planner in Chromium.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { dump } from "js-yaml";
+import { launchOptions } from "../tests/browser/support/browser.js";
+import { dist, root, serve } from "../tests/browser/support/server.js";
+import { drag, timeOpening, watchHeaps } from "./probes.js";
+import { FRAME_MS, input, LARGE_REPLICAS, MIB, medians, percentile, row } from "./rows.js";
+
+/** @typedef {import("@playwright/test").Page} Page */
+
+const SLIDERS = ["CPU", "Memory", "Replicas", "CPU ratio", "Memory ratio"];
+const own = { labels: { app: "bench" } };
+const ENVELOPE = { requests: { cpu: "1", memory: "3Gi" }, replicas: 10 };
+const SPREAD_OUT = {
+  ...ENVELOPE,
+  template: {
+    labels: own.labels,
+    spread: [{ topology_key: "topology.kubernetes.io/zone", max_skew: 1, selector: own }],
+    pod_anti_affinity: [{ topology_key: "kubernetes.io/hostname", selector: own }],
+  },
+};
+
+/**
+ * Runs `act` on a page of a newly started browser, so that nothing is compiled or cached beforehand.
+ * @template T
+ * @param {(page: Page, url: string) => Promise<T>} act
+ * @returns {Promise<T>}
+ */
+async function inBrowser(act) {
+  const [site, browser] = await Promise.all([serve(dist), chromium.launch(launchOptions)]);
+  try {
+    const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+    page.setDefaultTimeout(300_000);
+    page.on("pageerror", (error) => console.error(error));
+    return await act(page, site.url);
+  } finally {
+    await browser.close();
+    site.close();
+  }
+}
+
+/** @type {(page: Page, workload: object) => Promise<void>} */
+async function ask(page, workload) {
+  const scenario = JSON.stringify({ version: 1, scenario: { workloads: [workload] } });
+  await page.locator("nodefit-planner").evaluate(
+    (planner, scenario) =>
+      new Promise((resolve) => {
+        planner.addEventListener("nodefit-report", () => setTimeout(resolve, 1000));
+        planner.setAttribute("scenario", scenario);
+      }),
+    scenario,
+  );
+}
+
+/** @type {(page: Page, url: string, file: string) => Promise<number>} */
+async function open(page, url, file) {
+  await page.addInitScript(watchHeaps);
+  await page.goto(url);
+  await page.locator("[data-verdict]").waitFor();
+  await ask(page, ENVELOPE);
+  await page.getByLabel("Open snapshot").evaluate(timeOpening);
+  await page.getByLabel("Open snapshot").setInputFiles(input(file));
+  return page.evaluate("opened");
+}
+
+/** @type {(page: Page) => Promise<number>} */
+const heaps = async (page) => Number(await page.evaluate("peakHeaps()")) / MIB;
+
+/** @type {() => Promise<number>} */
+const openLarge = () =>
+  inBrowser(async (page, url) => {
+    const time = await open(page, url, "large.json");
+    assert.equal(await page.locator("[data-verdict]").getAttribute("data-max-replicas"), String(LARGE_REPLICAS));
+    return time;
+  });
+
+/** @type {(file: string, parser: string, script?: string) => Promise<number>} */
+const parseWhole = (file, parser, script) =>
+  inBrowser(async (page) => {
+    await page.setContent("<input type=file>");
+    if (script) await page.addScriptTag({ path: script });
+    await page.locator("input").setInputFiles(input(file));
+    await page.waitForTimeout(1000);
+    return page.evaluate(`(async () => {
+      const start = performance.now();
+      if (!${parser}(await document.querySelector("input").files[0].text()).items.length) throw new Error("no items");
+      return performance.now() - start;
+    })()`);
+  });
+
+/** @returns {Promise<void>} */
+export async function measureOpening() {
+  const [ours, baseline] = await medians(5, [openLarge, () => parseWhole("large.json", "JSON.parse")]);
+  row("Large: from opening the file to the verdict", "ms", ours, ["`File.text()` + `JSON.parse`", baseline], 0.8);
+}
+
+/** @returns {Promise<void>} */
+export async function measureLargest() {
+  /** @type {(time: number, file: string) => number} */
+  const perMegabyte = (time, file) => (time * 1e6) / statSync(input(file)).size;
+  const [large = NaN] = await medians(3, [openLarge]);
+  await inBrowser(async (page, url) => {
+    const time = perMegabyte(await open(page, url, "largest.json"), "largest.json");
+    row("Largest: from opening to the verdict", "ms/MB", time, ["large", perMegabyte(large, "large.json")], 1.3);
+    for (const [name, workload, frames] of /** @type {const} */ ([
+      ["an envelope", { ...ENVELOPE, replicas: 11 }, 1],
+      ["zone spread and anti-affinity", SPREAD_OUT, 2],
+    ])) {
+      await ask(page, workload);
+      for (const label of SLIDERS) {
+        const times = await page.getByRole("slider", { name: label, exact: true }).evaluate(drag);
+        row(
+          `Largest, ${name}: ${label} slider, 95th percentile`,
+          "ms",
+          percentile(times, 0.95),
+          ["a frame", FRAME_MS],
+          frames,
+        );
+      }
+    }
+    row("Largest: wasm heaps together, after all that", "MiB", await heaps(page), ["limit", 200], 1);
+  });
+}
+
+/** @returns {Promise<void>} */
+export async function measureYaml() {
+  if (!existsSync(input("medium.yaml"))) {
+    const list = JSON.parse(readFileSync(input("medium.json"), "utf8"));
+    writeFileSync(input("medium.yaml"), dump(list, { seqNoIndent: true, lineWidth: -1 }));
+  }
+  /** @type {Record<string, number>} */
+  const memory = {};
+  /** @type {(file: string) => Promise<number>} */
+  const openMedium = (file) =>
+    inBrowser(async (page, url) => {
+      const time = await open(page, url, file);
+      memory[file] = await heaps(page);
+      return time;
+    });
+  const library = join(root, "node_modules/js-yaml/dist/browser/js-yaml.umd.min.js");
+  const [ours, baseline] = await medians(3, [
+    () => openMedium("medium.yaml"),
+    () => parseWhole("medium.yaml", "jsyaml.load", library),
+  ]);
+  row("Medium as YAML: from opening to the verdict", "ms", ours, ["`File.text()` + js-yaml", baseline], 1);
+  await openMedium("medium.json");
+  row("Medium as YAML: wasm heaps together", "MiB", memory["medium.yaml"], ["as JSON", memory["medium.json"]], 1.25);
+}

@@ -1,0 +1,25 @@
+// Usage: cargo xtask bench [GROUP]...
+// Prints the table in docs/performance.md.
+import { cpus, loadavg } from "node:os";
+import { measureLargest, measureOpening, measureYaml } from "./browser.js";
+import { measureCommand } from "./command.js";
+import { measureAgainstScheduler } from "./scheduler.js";
+
+/** @type {Record<string, () => Promise<void>>} */
+const groups = {
+  open: measureOpening,
+  command: measureCommand,
+  largest: measureLargest,
+  yaml: measureYaml,
+  scheduler: measureAgainstScheduler,
+};
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
+const chosen = names.map((name) => {
+  const group = groups[name];
+  if (!group) throw new Error(`There is no group "${name}". Choose from ${Object.keys(groups).join(", ")}.`);
+  return group;
+});
+
+console.log(`\n${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Node.js ${process.version}\n`);
+console.log("| Measure | nodefit | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
+for (const measure of chosen) await measure();

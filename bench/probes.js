@@ -1,0 +1,91 @@
+// Measurements that run inside the page. Playwright sends each function's text, so none may use anything outside it.
+
+/**
+ * Makes `globalThis.peakHeaps()` give the page's wasm memory plus the most that any worker had, in bytes.
+ * @returns {void}
+ */
+export function watchHeaps() {
+  /** @returns {() => number} */
+  function track() {
+    /** @type {WebAssembly.Memory[]} */
+    const memories = [];
+    WebAssembly.instantiate = new Proxy(WebAssembly.instantiate, {
+      async apply(instantiate, self, options) {
+        const instance = await Reflect.apply(instantiate, self, options);
+        memories.push(instance.exports.memory);
+        return instance;
+      },
+    });
+    return () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
+  }
+  const pageHeap = track();
+  let workerHeap = 0;
+  const prelude = `{
+    const heap = (${track})(), post = postMessage;
+    postMessage = (update) => post(update?.kind ? { ...update, heap: heap() } : update);
+  }`;
+  const createUrl = URL.createObjectURL;
+  URL.createObjectURL = (blob) =>
+    createUrl(new Blob([prelude, /** @type {Blob} */ (blob)], { type: "text/javascript" }));
+  globalThis.Worker = class extends Worker {
+    /** @param {string | URL} url */
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", ({ data }) => {
+        workerHeap = Math.max(workerHeap, data?.heap ?? 0);
+      });
+    }
+  };
+  Object.assign(globalThis, { peakHeaps: () => (workerHeap > 0 ? pageHeap() + workerHeap : NaN) });
+}
+
+/**
+ * Makes `globalThis.opened` resolve with the milliseconds from the input's change to the new verdict, painted.
+ * @param {Element} fileInput
+ * @returns {void}
+ */
+export function timeOpening(fileInput) {
+  const opened = new Promise((resolve) => {
+    fileInput.addEventListener("change", ({ timeStamp }) => {
+      const painted = () => resolve(performance.now() - timeStamp);
+      document.addEventListener("nodefit-report", () => requestAnimationFrame(() => setTimeout(painted)));
+    });
+  });
+  Object.assign(globalThis, { opened });
+}
+
+/**
+ * Drags a slider there and back, a step a frame. Gives each step's milliseconds from its input event, sent as a frame
+ * begins, to the end of that frame's paint.
+ * @param {HTMLInputElement} slider
+ * @returns {Promise<number[]>}
+ */
+export async function drag(slider) {
+  const STEPS = 60;
+  const [low, high, origin] = [Number(slider.min), Number(slider.max), slider.value];
+  let reports = 0;
+  const count = () => reports++;
+  document.addEventListener("nodefit-report", count);
+  /** @type {(value: string) => Promise<number>} */
+  const move = (value) =>
+    new Promise((resolve) =>
+      requestAnimationFrame(() => {
+        const start = performance.now();
+        slider.value = value;
+        slider.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => resolve(performance.now() - start);
+        port2.postMessage(null);
+      }),
+    );
+  const times = [];
+  for (let step = 1; step <= 2 * STEPS; step++) {
+    const before = reports;
+    const time = await move(String(low + ((high - low) * Math.abs(STEPS - step)) / STEPS));
+    if (reports > before) times.push(time);
+  }
+  await move(origin);
+  document.removeEventListener("nodefit-report", count);
+  if (times.length < STEPS / 2) throw new Error(`only ${times.length} moves gave a new answer within their frame`);
+  return times;
+}
