@@ -28,7 +28,12 @@ impl AddOn {
 
     /// The converters that cargo features compiled in.
     pub(crate) fn built_in() -> Vec<(Self, Converter)> {
-        vec![]
+        vec![
+            #[cfg(feature = "xlsx")]
+            (Self::Xlsx, Box::new(crate::convert_xlsx)),
+            #[cfg(feature = "hcl")]
+            (Self::Hcl, Box::new(crate::convert_hcl)),
+        ]
     }
 
     pub(crate) fn needed(self) -> ImportError {

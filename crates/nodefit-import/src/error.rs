@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::AddOn;
+use crate::{AddOn, ColumnQuestion};
 
 pub(crate) type Result<T> = std::result::Result<T, ImportError>;
 
@@ -24,6 +24,8 @@ pub struct ImportError {
     pub message: String,
     /// Set when the piece is fine, but reading it takes an add-on that this importer was not given.
     pub add_on: Option<AddOn>,
+    /// Set when mapping a table's column would get past it.
+    pub question: Option<Box<ColumnQuestion>>,
 }
 
 /// Something that was read with a doubt, or left out.
@@ -37,7 +39,7 @@ pub struct ImportWarning {
 impl ImportError {
     /// An error about a whole piece. The importer fills in the piece's name.
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { place: Place::default(), message: message.into(), add_on: None }
+        Self { place: Place::default(), message: message.into(), add_on: None, question: None }
     }
 
     pub(crate) fn at(line: u32, message: impl Into<String>) -> Self {

@@ -7,7 +7,13 @@ use crate::tree::Value;
 
 /// Every format, in the order they are offered input. Those that accept the most come last.
 pub(crate) fn formats() -> Vec<Box<dyn Format>> {
-    vec![Box::new(crate::kubernetes::Kubernetes::default()), Box::new(crate::armada::Armada::default())]
+    vec![
+        Box::new(crate::kubernetes::Kubernetes::default()),
+        Box::new(crate::armada::Armada::default()),
+        Box::new(crate::nomad::Nomad::default()),
+        Box::new(crate::cube::Cube),
+        Box::new(crate::table::Tables),
+    ]
 }
 
 /// A reader for one platform's files. It lives for a whole import, so it can join what several pieces say.

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::output::{Output, Purpose};
 use crate::readers::Readers;
 use crate::text::Piece;
-use crate::{AddOn, Converter, ImportError, ImportWarning, Summary, limits};
+use crate::{AddOn, ColumnMapping, Converter, ImportError, ImportWarning, Summary, limits};
 
 /// Large chunks are taken in slices that stay in the processor's cache from one stage to the next.
 const SLICE: usize = 128 << 10;
@@ -67,6 +67,13 @@ impl Importer {
     #[must_use]
     pub fn with_converter(mut self, add_on: AddOn, converter: Converter) -> Self {
         self.readers.converters.push((add_on, converter));
+        self
+    }
+
+    /// Says what tables' columns mean, where their headers leave it open.
+    #[must_use]
+    pub fn with_columns(mut self, columns: Vec<ColumnMapping>) -> Self {
+        self.readers.output.columns = columns;
         self
     }
 

@@ -18,16 +18,19 @@
 
 mod add_on;
 mod armada;
+mod cube;
 mod error;
 mod format;
 mod importer;
 mod json;
 mod kubernetes;
 pub mod limits;
+mod nomad;
 mod output;
 mod readers;
 mod shape;
 mod summary;
+mod table;
 mod text;
 mod tree;
 mod yaml;
@@ -36,5 +39,10 @@ pub use add_on::{AddOn, Converter};
 pub use error::{ImportError, ImportWarning, Place};
 pub use importer::{Imported, Importer, read_snapshot, read_workloads};
 pub use kubernetes::SNAPSHOT_COMMAND;
+#[cfg(feature = "hcl")]
+pub use nomad::hcl::convert as convert_hcl;
 pub use summary::{Count, Missing, NO_NODES, Summary};
+#[cfg(feature = "xlsx")]
+pub use table::xlsx::convert as convert_xlsx;
+pub use table::{ColumnMapping, ColumnQuestion};
 pub use yaml::document_as_json;

@@ -1,10 +1,10 @@
 //! Where formats put what they read, and what they could not.
 
-use nodefit_core::{Node, Pod, SnapshotBuilder, Warning, Workload};
+use nodefit_core::{Node, Platform, Pod, SnapshotBuilder, Warning, Workload};
 
 use crate::error::Result;
 use crate::summary::{self, Count};
-use crate::{ImportError, ImportWarning, Imported, Place, Summary, limits};
+use crate::{ColumnMapping, ImportError, ImportWarning, Imported, Place, Summary, limits};
 
 /// Past this many, warnings, gaps and skipped kinds are no longer listed one by one.
 const MOST_LISTED: usize = 50;
@@ -20,6 +20,10 @@ pub(crate) struct Output {
     /// Add nodes and pods through [`Self::add_node`] and [`Self::add_pod`], which keep to the limits.
     pub builder: SnapshotBuilder,
     pub workloads: Vec<Workload>,
+    /// What the user says that tables' columns mean.
+    pub columns: Vec<ColumnMapping>,
+    /// Why the current piece was not read, if it looks like a table.
+    pub unknown_table: Option<ImportError>,
     pieces: Vec<String>,
     file: String,
     warnings: Vec<ImportWarning>,
@@ -34,7 +38,22 @@ pub(crate) struct Output {
 impl Output {
     pub(crate) fn new(purpose: Purpose, builder: SnapshotBuilder) -> Self {
         let (workloads, pieces, file, warnings, gaps, unlisted, piece_gap, hint, skipped) = Default::default();
-        Self { purpose, builder, workloads, pieces, file, warnings, gaps, unlisted, piece_gap, hint, skipped }
+        let (columns, unknown_table) = Default::default();
+        Self {
+            purpose,
+            builder,
+            workloads,
+            columns,
+            unknown_table,
+            pieces,
+            file,
+            warnings,
+            gaps,
+            unlisted,
+            piece_gap,
+            hint,
+            skipped,
+        }
     }
 
     pub(crate) fn add_node(&mut self, node: Node) -> Result<()> {
@@ -51,6 +70,20 @@ impl Output {
         limits::REPLICAS.check(workload.replicas as usize, line)?;
         self.workloads.push(workload);
         limits::WORKLOADS.check(self.workloads.len(), line)
+    }
+
+    /// Puts the snapshot under a platform's rules. Its nodes must all be that platform's own, or all from tables.
+    pub(crate) fn belongs_to(&mut self, platform: Platform, is_own: fn(&Node) -> bool) -> Result<()> {
+        let (facts, nodes) = (&self.builder.facts, self.builder.nodes());
+        let own = nodes.iter().filter(|node| is_own(node)).count();
+        let is_table = own == 0 && (facts.tabular || facts.platform == platform);
+        if own < nodes.len() && !is_table {
+            let message =
+                format!("these pieces mix {} with another platform; give one cluster at a time", platform.name());
+            return Err(self.locate(ImportError::new(message)));
+        }
+        (self.builder.facts.platform, self.builder.facts.tabular) = (platform, false);
+        Ok(())
     }
 
     /// Counts something that was understood but has no bearing on the question. `what` is singular.
@@ -94,7 +127,7 @@ impl Output {
 
     pub(crate) fn begin(&mut self, name: &str) {
         self.pieces.push(name.into());
-        (self.file, self.piece_gap) = (name.into(), None);
+        (self.file, self.piece_gap, self.unknown_table) = (name.into(), None, None);
     }
 
     pub(crate) fn has_gaps(&self) -> bool {

@@ -110,7 +110,7 @@ impl Readers {
         if self.is_recognised {
             return Ok(());
         }
-        let cause = self.output.first_gap_of_piece().or(self.first_unknown.take());
+        let cause = self.output.first_gap_of_piece().or(self.output.unknown_table.take()).or(self.first_unknown.take());
         Err(cause.unwrap_or_else(|| ImportError::new("there is nothing to read in it")))
     }
 

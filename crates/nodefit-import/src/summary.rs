@@ -49,6 +49,8 @@ impl Summary {
             ("runtime class", facts.runtime_classes.len()),
             ("usage reading", snapshot.nodes().iter().filter(|node| !node.live.is_empty()).count()),
             ("Armada config", usize::from(facts.armada.is_some())),
+            ("master config", facts.cube.iter().filter(|cube| cube.master.is_some()).count()),
+            ("Cubelet config", facts.cube.as_ref().map_or(0, |cube| cube.cubelets.len())),
             ("workload", workloads.len()),
         ];
         let read = counts.iter().filter(|(_, count)| *count > 0);
@@ -61,14 +63,9 @@ fn missing(snapshot: &Snapshot) -> Vec<Missing> {
     let (facts, pods) = (snapshot.facts(), snapshot.pods());
     let lacks_usage =
         facts.pod_list != Coverage::Complete && snapshot.nodes().iter().any(|node| node.usage != Usage::Reported);
-    let is_kubernetes = facts.platform == Platform::Kubernetes;
+    let is_kubernetes = facts.platform == Platform::Kubernetes && !facts.tabular;
     let wanted = [
         (lacks_usage && is_kubernetes, "the full list of pods", "kubectl get pods -A -o json"),
-        (
-            lacks_usage && facts.platform == Platform::Nomad,
-            "the full list of allocations",
-            "nomad operator api -X GET '/v1/allocations?resources=true&namespace=*'",
-        ),
         (
             !lacks_usage && is_kubernetes && pods.iter().any(|pod| pod.template.opaque),
             "the pods' labels, priorities and rules",
@@ -80,8 +77,11 @@ fn missing(snapshot: &Snapshot) -> Vec<Missing> {
             "kubectl get priorityclasses,poddisruptionbudgets -A -o json",
         ),
     ];
-    let wanted = wanted.iter().filter(|(is_missing, ..)| *is_missing);
-    wanted.map(|&(_, what, command)| Missing { what: what.into(), command: command.into() }).collect()
+    let wanted = wanted.iter().filter(|(is_missing, ..)| *is_missing).map(|&(_, what, command)| (what, command));
+    wanted
+        .chain(crate::nomad::missing(snapshot))
+        .map(|(what, command)| Missing { what: what.into(), command: command.into() })
+        .collect()
 }
 
 /// Why an import that read without a fault is still of no use.

@@ -104,7 +104,7 @@ pub struct NomadConfig {
     /// The `spread` algorithm, in place of `binpack`.
     #[serde(skip_serializing_if = "is_default")]
     pub spread: bool,
-    /// Jobs whose allocations have not been read yet.
+    /// Kept for allocations that a later piece brings.
     #[serde(skip_serializing_if = "is_default")]
     pub jobs: Vec<ListedJob>,
 }

@@ -57,7 +57,7 @@ pub(super) fn only_keys(map: Value, keys: &[&str]) -> Result<()> {
 }
 
 /// Seconds since 1970 of an RFC 3339 time, the only form that the API server writes.
-pub(super) fn seconds(value: Value) -> Option<i64> {
+pub(crate) fn seconds(value: Value) -> Option<i64> {
     let text = value.as_str()?.as_bytes();
     let number = |at: usize, length: usize| {
         let digit = |sum: i64, byte: &u8| byte.is_ascii_digit().then(|| sum * 10 + i64::from(byte - b'0'));

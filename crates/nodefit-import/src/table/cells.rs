@@ -46,11 +46,16 @@ impl Table {
             let first = row.filled().next().unwrap_or_default();
             let is_note = row.filled().count() == 1 && number::split(first).0.is_empty();
             if is_note || first.starts_with('#') && !first[1..].starts_with(|c: char| c.is_ascii_digit()) {
-                output.warn(Some(row.line), "row-skipped", &format!("the row {} has no figures, and was left out", quote(first)));
+                output.warn(
+                    Some(row.line),
+                    "row-skipped",
+                    &format!("the row {} has no figures, and was left out", quote(first)),
+                );
             } else if is_total(first) || is_total(self.text(row, &Field::Name)) || self.is_nameless_sum(row, &entries) {
                 output.skip("total row");
             } else if row.cells.iter().skip(self.grid.columns.len()).any(|cell| !cell.is_empty()) {
-                let message = "this row has more cells than the header; put quotes around a cell that holds a separator";
+                let message =
+                    "this row has more cells than the header; put quotes around a cell that holds a separator";
                 return Err(ImportError::at(row.line, message));
             } else if self.grid.separator == Separator::Spaces && row.cells.len() < self.grid.columns.len()
                 || self.grid.separator != Separator::Tab && amounts().any(|at| at >= row.cells.len())
@@ -64,7 +69,8 @@ impl Table {
             && others.len() > 2
             && self.is_sum(last, others)
         {
-            let message = "this row is the sum of those above it, and was read like them; if it is a total, name it Total";
+            let message =
+                "this row is the sum of those above it, and was read like them; if it is a total, name it Total";
             output.warn(Some(last.line), "row-like-total", message);
         }
         if entries.is_empty() { Err(ImportError::at(self.grid.line, "this table has no rows")) } else { Ok(entries) }
@@ -124,13 +130,15 @@ impl Table {
             Fault::Ambiguous => {
                 let (whole, decimal) = (number.replace(['.', ','], ""), number.replace(',', "."));
                 let header = quote(&self.grid.columns[at].header);
-                let message = format!("{} under {header} can be read two ways; write {whole} or {decimal}0", quote(number));
+                let message =
+                    format!("{} under {header} can be read two ways; write {whole} or {decimal}0", quote(number));
                 ImportError::at(row.line, message)
             }
         })?;
         // A percentage is held in thousandths, as CPU is.
         let resource = if unit == Unit::Percent { CPU } else { &amount.resource };
-        let (up, added) = parse_quantity_exact(resource, &format!("{plain}{}", unit.suffix())).map_err(|_| malformed())?;
+        let (up, added) =
+            parse_quantity_exact(resource, &format!("{plain}{}", unit.suffix())).map_err(|_| malformed())?;
         Ok(Some(Measure { down: up - i64::from(added > 0), up, unit }))
     }
 
@@ -178,7 +186,8 @@ impl Table {
                 Field::Label(key) => labels.insert(key, row.cell(at)),
                 Field::Labels => {
                     for pair in items(&row.cell(at).replace(": ", "=")) {
-                        let (key, value) = pair.split_once('=').ok_or_else(|| self.fault(row, at, "key=value pairs"))?;
+                        let (key, value) =
+                            pair.split_once('=').ok_or_else(|| self.fault(row, at, "key=value pairs"))?;
                         labels.insert(key, value);
                     }
                 }
@@ -230,6 +239,7 @@ fn items(cell: &str) -> impl Iterator<Item = &str> {
 
 /// `Total`, `Grand total:` and `Sum (3 nodes)`, but not a name such as `total-1`.
 fn is_total(cell: &str) -> bool {
-    let words = ["total", "totals", "subtotal", "sub-total", "sum", "summe", "gesamt", "average", "合计", "总计", "合計"];
+    let words =
+        ["total", "totals", "subtotal", "sub-total", "sum", "summe", "gesamt", "average", "合计", "总计", "合計"];
     cell.split([' ', ':', '(']).any(|word| words.iter().any(|total| word.eq_ignore_ascii_case(total)))
 }

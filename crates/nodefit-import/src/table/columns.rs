@@ -42,8 +42,8 @@ pub(super) fn find_grids(section: Section, mappings: &[ColumnMapping]) -> Vec<Gr
     for row in grid::rows(section, best.separator) {
         match (Grid::headed_by(&row, best.separator, mappings), grids.last_mut()) {
             (Some(grid), _) => grids.push(grid),
-            (None, Some(grid)) if !grid.take_units(&row) => grid.rows.push(row),
-            (None, _) => {}
+            (None, Some(grid)) => grid.add(row),
+            (None, None) => {}
         }
     }
     // A title such as "CPU, memory and disk" reads as a header with nothing under it.
@@ -58,10 +58,13 @@ pub(super) fn unknown_table(section: Section) -> Option<ImportError> {
     SEPARATORS.into_iter().filter(|&separator| separator != Separator::Spaces).find_map(|separator| {
         let mut rows = grid::rows(section, separator).take(PREAMBLE).filter(|row| row.filled().count() > 1);
         let (header, first) = (rows.next()?, rows.next()?);
-        let is_table = header.cells.len() == first.cells.len() && first.filled().filter(|cell| is_number(cell)).count() > 1;
+        let is_table =
+            header.cells.len() == first.cells.len() && first.filled().filter(|cell| is_number(cell)).count() > 1;
         let headers: Vec<String> = header.filled().map(str::to_owned).collect();
         is_table.then(|| match headers.iter().any(|cell| is_number(cell)) {
-            true => ImportError::at(header.line, "this table has no header; add a first row such as name,cpu,memory GiB"),
+            true => {
+                ImportError::at(header.line, "this table has no header; add a first row such as name,cpu,memory GiB")
+            }
             false => missing_column(header.line, CPU, headers),
         })
     })
@@ -75,7 +78,11 @@ fn missing_column(line: u32, resource: &str, headers: Vec<String>) -> ImportErro
     let shown: Vec<String> = headers.iter().take(12).map(|header| quote(header)).collect();
     let others = if shown.is_empty() { String::new() } else { format!("; say which of {} it is", shown.join(", ")) };
     let message = format!("this table has no column for {resource}{others}");
-    if shown.is_empty() { ImportError::at(line, message) } else { ask(line, message, headers, meanings(resource, &[""])) }
+    if shown.is_empty() {
+        ImportError::at(line, message)
+    } else {
+        ask(line, message, headers, meanings(resource, &[""]))
+    }
 }
 
 impl Column {
@@ -113,17 +120,20 @@ impl Grid {
         is_header.then(|| Self { line: row.line, separator, columns, rows: Vec::new() })
     }
 
-    /// Reads a row of units just under the header.
-    fn take_units(&mut self, row: &Row) -> bool {
-        let unit_at = |at: usize| Unit::named(row.cell(at).trim_matches(['(', ')', '[', ']']), self.columns.get(at)?.resource()?);
-        let units: Vec<Option<Unit>> = (0..row.cells.len()).map(unit_at).collect();
-        let is_units = self.rows.is_empty() && units.iter().any(Option::is_some) && !row.filled().any(is_number);
-        for (column, unit) in self.columns.iter_mut().zip(units).filter(|_| is_units) {
+    /// A row of units just under the header belongs to the header.
+    fn add(&mut self, row: Row) {
+        let is_first = self.rows.is_empty() && !row.filled().any(is_number);
+        let unit_at =
+            |at: usize| Unit::named(row.cell(at).trim_matches(['(', ')', '[', ']']), self.columns.get(at)?.resource()?);
+        let units: Vec<Option<Unit>> = (0..row.cells.len()).filter(|_| is_first).map(unit_at).collect();
+        if units.iter().all(Option::is_none) {
+            return self.rows.push(row);
+        }
+        for (column, unit) in self.columns.iter_mut().zip(units) {
             if let Field::Amount(amount) = &mut column.field {
                 amount.unit = amount.unit.or(unit);
             }
         }
-        is_units
     }
 
     /// Whether the header says that the rows are nodes, or workloads.
@@ -166,7 +176,8 @@ impl Grid {
                 return Err(ask(self.line, message, vec![header.clone()], meanings(resource, stages)));
             }
             if let Some(twin) = self.columns[..at].iter().find(is_twin) {
-                let message = format!("the columns {} and {} seem to hold the same thing", quote(&twin.header), quote(header));
+                let message =
+                    format!("the columns {} and {} seem to hold the same thing", quote(&twin.header), quote(header));
                 let mut meanings = twin.resource().map_or(vec!["ignore".into()], |resource| meanings(resource, stages));
                 meanings.rotate_right(1);
                 return Err(ask(self.line, message, vec![header.clone(), twin.header.clone()], meanings));
@@ -182,8 +193,11 @@ impl Grid {
 
     /// What a column means, now that it is known what the rows are.
     fn in_context(&self, at: usize, of_nodes: bool) -> Field {
-        let holds_text = || self.rows.iter().map(|row| row.cell(at)).find(|cell| !cell.is_empty()).is_some_and(|cell| !is_number(cell));
-        let has_replicas = self.position(&Field::Replicas).is_some() || self.position(&Field::Count).is_some_and(|count| count != at);
+        let holds_text = || {
+            self.rows.iter().map(|row| row.cell(at)).find(|cell| !cell.is_empty()).is_some_and(|cell| !is_number(cell))
+        };
+        let has_replicas =
+            self.position(&Field::Replicas).is_some() || self.position(&Field::Count).is_some_and(|count| count != at);
         match (self.columns[at].field.clone(), of_nodes) {
             (Field::NodeName, true) | (Field::WorkloadName, false) => Field::Name,
             (Field::NodeCount, true) if holds_text() => Field::Name,
@@ -202,7 +216,9 @@ impl Grid {
             },
             (Field::MaxReplicas | Field::Tolerations | Field::Namespace | Field::Priority | Field::Kind, true)
             | (Field::OnePerNode | Field::WorkloadName, true)
-            | (Field::NodeName | Field::NodeCount | Field::Taints | Field::Status | Field::Platform, false) => Field::Unknown,
+            | (Field::NodeName | Field::NodeCount | Field::Taints | Field::Status | Field::Platform, false) => {
+                Field::Unknown
+            }
             (field, _) => field,
         }
     }

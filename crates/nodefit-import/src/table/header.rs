@@ -66,15 +66,15 @@ pub(super) fn words(header: &str) -> Vec<String> {
         let whole = ["GiB", "MiB", "KiB", "TiB", "MHz", "GHz", "vCPUs", "vCPU", "mCPU", "vCores", "CPUs", "CPU", "%"];
         let kept = whole.into_iter().find(|word| rest.starts_with(word));
         let length = kept.map_or(first.len_utf8(), str::len);
-        if kept.is_some() || first.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+        if kept.is_some() || first.is_ascii_uppercase() && spaced.ends_with(|c: char| c.is_ascii_lowercase()) {
             spaced.push(' ');
         }
         spaced.push_str(&rest[..length]);
         spaced.extend(kept.map(|_| ' '));
         rest = &rest[length..];
     }
-    let words = spaced.split(|c: char| !c.is_alphanumeric() && c != '%');
-    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    let words = spaced.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '%');
+    words.filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).collect()
 }
 
 pub(super) fn field(header: &str) -> Field {
@@ -103,8 +103,8 @@ fn plain_field(joined: &str) -> Field {
         "node" | "nodename" | "nodeid" | "host" | "hostname" | "server" | "servername" | "machine" | "sn" => {
             Field::NodeName
         }
-        "workload" | "workloadname" | "service" | "servicename" | "component" | "app" | "application" | "deployment"
-        | "pod" | "podname" | "job" | "task" => Field::WorkloadName,
+        "workload" | "workloadname" | "service" | "servicename" | "component" | "app" | "application"
+        | "deployment" | "pod" | "podname" | "job" | "task" => Field::WorkloadName,
         "count" | "quantity" | "qty" | "instances" | "instancecount" | "copies" => Field::Count,
         "nodes" | "nodecount" | "numnodes" | "ofnodes" | "noofnodes" | "numberofnodes" | "hosts" | "servers"
         | "machines" => Field::NodeCount,
@@ -113,7 +113,9 @@ fn plain_field(joined: &str) -> Field {
         }
         "maxreplicas" => Field::MaxReplicas,
         "pool" | "nodepool" | "nodegroup" => Field::Label(POOL_LABEL),
-        "zone" | "az" | "availabilityzone" | "datacenter" | "dc" | "topologykubernetesiozone" => Field::Label(ZONE_LABEL),
+        "zone" | "az" | "availabilityzone" | "datacenter" | "dc" | "topologykubernetesiozone" => {
+            Field::Label(ZONE_LABEL)
+        }
         "instancetype" | "machinetype" | "nodetype" | "vmsize" | "flavor" | "flavour" | "shape" | "sku" => {
             Field::Label(INSTANCE_TYPE_LABEL)
         }
@@ -172,8 +174,9 @@ fn amount(resource: &str, words: &[String]) -> Field {
                 is_total = true;
                 continue;
             }
-            "capacity" | "size" | "num" | "number" | "no" | "of" | "count" | "in" | "per" | "each" | "node" | "host"
-            | "server" | "pod" | "replica" | "instance" | "system" | "kube" | "logical" | "installed" | "resources" => {
+            "capacity" | "size" | "num" | "number" | "no" | "of" | "count" | "in" | "per" | "each" | "node"
+            | "host" | "server" | "pod" | "replica" | "instance" | "system" | "kube" | "logical" | "installed"
+            | "resources" => {
                 continue;
             }
             "max" | "limit" if resource == PODS => continue,
@@ -188,7 +191,9 @@ fn amount(resource: &str, words: &[String]) -> Field {
         _ if !is_clear && !matches!(resource, CPU | MEMORY) => Field::Unknown,
         _ if !is_clear => Field::Unclear(amount.resource),
         Stage::Size | Stage::Limit if amount.unit == Some(Unit::Percent) => Field::Unknown,
-        Stage::Size | Stage::Requested if is_total && !is_each => Field::Amount(Amount { stage: Stage::Total, ..amount }),
+        Stage::Size | Stage::Requested if is_total && !is_each => {
+            Field::Amount(Amount { stage: Stage::Total, ..amount })
+        }
         _ => Field::Amount(amount),
     }
 }

@@ -42,7 +42,7 @@ impl FromStr for ColumnMapping {
 
 /// The meaning given to a header, the latest mapping first.
 pub(super) fn meaning_of<'a>(header: &str, mappings: &'a [ColumnMapping]) -> Option<&'a str> {
-    let key = |header| header::words(header).concat();
+    let key = |header: &str| header::words(header).concat();
     let is_same = |mapping: &&ColumnMapping| {
         mapping.header == header || !key(header).is_empty() && key(&mapping.header) == key(header)
     };

@@ -27,7 +27,7 @@ impl Format for Tables {
     fn read_text(&mut self, section: Section, output: &mut Output) -> Result<bool> {
         let grids = columns::find_grids(section, &output.columns);
         if grids.is_empty() {
-            output.suspect(columns::unknown_table(section));
+            output.unknown_table = output.unknown_table.take().or_else(|| columns::unknown_table(section));
             return Ok(false);
         }
         let wants_nodes = output.purpose == Purpose::Snapshot;

@@ -104,7 +104,8 @@ fn node(table: &Table, row: &Row) -> Result<Node> {
     let status = header::words(table.text(row, &Field::Status)).concat();
     let says = |words: &[&str]| words.iter().any(|word| status.contains(word));
     node.cordoned = says(&["cordon", "disabled", "drain", "ineligible", "maintenance", "unschedulable"]);
-    node.not_ready = says(&["notready", "down", "off", "unhealthy", "unknown", "stopped", "retired", "inactive", "fail"]);
+    node.not_ready =
+        says(&["notready", "down", "off", "unhealthy", "unknown", "stopped", "retired", "inactive", "fail"]);
     Ok(node)
 }
 
@@ -121,12 +122,16 @@ fn ledger(table: &Table, row: &Row, resource: &str) -> Result<Option<Ledger>> {
     let Some(base) = size.or(net).or(free).filter(|base| base.unit != Unit::Percent) else {
         let column = [Stage::Size, Stage::Allocatable, Stage::Free].map(|stage| table.grid.amount_at(resource, stage));
         return match column.into_iter().flatten().next() {
-            Some(at) if matches!(resource, CPU | MEMORY) => Err(table.fault(row, at, &format!("an amount of {resource}"))),
+            Some(at) if matches!(resource, CPU | MEMORY) => {
+                Err(table.fault(row, at, &format!("an amount of {resource}")))
+            }
             _ => Ok(None),
         };
     };
     let portion = |measure: Measure, of: i64, rounded: i64| match measure.unit {
-        Unit::Percent => i64::try_from((i128::from(measure.up) * i128::from(of) + WHOLE - 1) / WHOLE).unwrap_or(i64::MAX),
+        Unit::Percent => {
+            i64::try_from((i128::from(measure.up) * i128::from(of) + WHOLE - 1) / WHOLE).unwrap_or(i64::MAX)
+        }
         _ => rounded,
     };
     let reserved = at(Stage::Reserved)?.map_or(0, |reserved| portion(reserved, base.down, reserved.up));
@@ -134,12 +139,14 @@ fn ledger(table: &Table, row: &Row, resource: &str) -> Result<Option<Ledger>> {
     let (capacity, allocatable) = match (size, net) {
         (Some(size), Some(net)) => (size.down, portion(net, size.down, net.down)),
         (Some(size), None) => {
-            let (total, reserved) = (Resources::default().with(resource, size.down), Resources::default().with(resource, reserved));
+            let (total, reserved) =
+                (Resources::default().with(resource, size.down), Resources::default().with(resource, reserved));
             (size.down, NodeSize::from_capacity(total, &reserved).allocatable().amount(resource))
         }
         (None, Some(net)) => (net.down.saturating_add(reserved), net.down),
         (None, None) => {
-            let net = base.down.saturating_add(used.filter(|used| used.unit != Unit::Percent).map_or(0, |used| used.up));
+            let net =
+                base.down.saturating_add(used.filter(|used| used.unit != Unit::Percent).map_or(0, |used| used.up));
             (net.saturating_add(reserved), net)
         }
     };

@@ -36,7 +36,9 @@ impl Unit {
                 _ => return None,
             }),
             "core" | "cores" | "cpus" | "vcpu" | "vcpus" | "vcore" | "vcores" if resource == CPU => Self::Whole,
-            "m" | "milli" | "millis" | "millicore" | "millicores" | "millicpu" | "mcpu" | "mcores" if resource == CPU => {
+            "m" | "milli" | "millis" | "millicore" | "millicores" | "millicpu" | "mcpu" | "mcores"
+                if resource == CPU =>
+            {
                 Self::Milli
             }
             "mhz" if resource == CPU => Self::Megahertz,

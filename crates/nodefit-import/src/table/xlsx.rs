@@ -9,12 +9,15 @@ use crate::limits::OBJECT_SIZE;
 /// Cells further right are notes, and would pad every row.
 const COLUMNS: u32 = 256;
 
-pub(crate) fn convert(bytes: &[u8]) -> Result<Vec<u8>, String> {
+/// Converts a workbook to CSV that the importer reads.
+pub fn convert(bytes: &[u8]) -> Result<Vec<u8>, String> {
     check_unpacked_size(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut csv = Vec::new();
     let sheets = workbook.sheets_metadata().to_vec();
-    for sheet in sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet) {
+    for sheet in
+        sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet)
+    {
         // Cell by cell, since one far-off cell would make a whole range huge.
         let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         let mut rows: Vec<(u32, Vec<String>)> = Vec::new();
@@ -51,7 +54,8 @@ fn write_sheet(rows: &[(u32, Vec<String>)], csv: &mut Vec<u8>) -> Result<(), Str
     for (row, cells) in rows {
         csv.resize(csv.len() + row.saturating_sub(next).min(1 << 20) as usize, b'\n');
         next = row.saturating_add(1);
-        let quoted = (0..width).map(|at| format!("\"{}\"", cells.get(at).map_or(String::new(), |cell| cell.replace('"', "\"\""))));
+        let quoted = (0..width)
+            .map(|at| format!("\"{}\"", cells.get(at).map_or(String::new(), |cell| cell.replace('"', "\"\""))));
         csv.extend(quoted.collect::<Vec<_>>().join(",").bytes().chain([b'\n']));
         if OBJECT_SIZE.is_passed_by(csv.len()) {
             return Err(OBJECT_SIZE.refusal());

@@ -1,0 +1,170 @@
+//! A `job` block in the shape that `nomad job run -output` prints.
+
+use serde_json::{Map, Value, json};
+
+use super::Result;
+use super::scope::{Found, plain_text};
+
+type Object = Map<String, Value>;
+
+const RESOURCES: [(&str, &str); 7] = [
+    ("cpu", "CPU"),
+    ("cores", "Cores"),
+    ("memory", "MemoryMB"),
+    ("memory_max", "MemoryMaxMB"),
+    ("secrets", "SecretsMB"),
+    ("disk", "DiskMB"),
+    ("iops", "IOPS"),
+];
+/// Operators that can be written as the attribute that holds their value.
+const SHORT_OPERATORS: [&str; 6] =
+    ["regexp", "version", "semver", "set_contains", "set_contains_all", "set_contains_any"];
+
+pub(super) fn convert(block: &Found) -> Result<Value> {
+    let texts = [("id", "ID"), ("namespace", "Namespace"), ("type", "Type"), ("node_pool", "NodePool")];
+    let mut job = named(block, attributes(block, &texts)?);
+    job.extend(numbers(block, &[("priority", "Priority")])?);
+    match (block.get("datacenters")?, block.body.get_attribute("datacenters")) {
+        (hcl::Value::Array(names), _) => drop(job.insert("Datacenters".into(), names.iter().map(plain_text).collect())),
+        (hcl::Value::Null, _) | (_, None) => {}
+        (_, Some(attribute)) => return Err(block.scope.fault(attribute, "must be a list")),
+    }
+    list(&mut job, "Constraints", block, "constraint", constraint)?;
+    list(&mut job, "TaskGroups", block, "group", group)?;
+    // A task directly under the job is a group by itself.
+    for lone in block.blocks("task")? {
+        if let Some(Value::Array(groups)) = job.get_mut("TaskGroups") {
+            groups.push(json!({"Name": lone.label, "Tasks": [task(&lone)?]}));
+        }
+    }
+    Ok(json!({ "Job": job }))
+}
+
+fn group(block: &Found) -> Result<Object> {
+    let mut group = named(block, numbers(block, &[("count", "Count")])?);
+    list(&mut group, "Constraints", block, "constraint", constraint)?;
+    list(&mut group, "Tasks", block, "task", task)?;
+    list(&mut group, "Networks", block, "network", network)?;
+    list(&mut group, "Services", block, "service", service)?;
+    list(&mut group, "Volumes", block, "volume", |volume| {
+        attributes(volume, &[("type", "Type"), ("source", "Source"), ("per_alloc", "PerAlloc")])
+    })?;
+    one(&mut group, "EphemeralDisk", block, "ephemeral_disk", |disk| numbers(disk, &[("size", "SizeMB")]))?;
+    one(&mut group, "Scaling", block, "scaling", |scaling| numbers(scaling, &[("min", "Min"), ("max", "Max")]))?;
+    one(&mut group, "Consul", block, "consul", cluster)?;
+    one(&mut group, "Vault", block, "vault", cluster)?;
+    Ok(group)
+}
+
+fn task(block: &Found) -> Result<Object> {
+    let mut task = named(block, attributes(block, &[("driver", "Driver")])?);
+    list(&mut task, "Constraints", block, "constraint", constraint)?;
+    list(&mut task, "Services", block, "service", service)?;
+    one(&mut task, "Resources", block, "resources", resources)?;
+    one(&mut task, "Lifecycle", block, "lifecycle", |hook| {
+        attributes(hook, &[("hook", "Hook"), ("sidecar", "Sidecar")])
+    })?;
+    one(&mut task, "Consul", block, "consul", cluster)?;
+    one(&mut task, "Vault", block, "vault", cluster)?;
+    Ok(task)
+}
+
+fn resources(block: &Found) -> Result<Object> {
+    // A misspelled size would otherwise fall back to Nomad's small default.
+    if let Some(stray) = block.body.attributes().find(|found| RESOURCES.iter().all(|(key, _)| !found.has_key(key))) {
+        return Err(block.scope.fault(stray, "is not one of cpu, cores, memory, memory_max, secrets"));
+    }
+    let mut resources = numbers(block, &RESOURCES)?;
+    list(&mut resources, "Networks", block, "network", network)?;
+    list(&mut resources, "Devices", block, "device", |block| {
+        let mut device = named(block, numbers(block, &[("count", "Count")])?);
+        list(&mut device, "Constraints", block, "constraint", |_| Ok(Object::new()))?;
+        Ok(device)
+    })?;
+    one(&mut resources, "NUMA", block, "numa", |numa| attributes(numa, &[("affinity", "Affinity")]))?;
+    Ok(resources)
+}
+
+fn network(block: &Found) -> Result<Object> {
+    let mut network = attributes(block, &[("mode", "Mode")])?;
+    // A dynamic port is one with no value.
+    list(&mut network, "ReservedPorts", block, "port", |block| {
+        let mut port = attributes(block, &[("host_network", "HostNetwork"), ("ignore_collision", "IgnoreCollision")])?;
+        port.extend(numbers(block, &[("static", "Value")])?);
+        Ok(port)
+    })?;
+    Ok(network)
+}
+
+fn service(block: &Found) -> Result<Object> {
+    let mut service = attributes(block, &[("provider", "Provider")])?;
+    // A name often holds what only a running task knows, and nothing depends on it.
+    service.extend(attributes(block, &[("name", "Name")]).unwrap_or_default());
+    one(&mut service, "Connect", block, "connect", |block| {
+        let mut connect = Object::new();
+        one(&mut connect, "SidecarService", block, "sidecar_service", |_| Ok(Object::new()))?;
+        one(&mut connect, "Gateway", block, "gateway", |_| Ok(Object::new()))?;
+        one(&mut connect, "SidecarTask", block, "sidecar_task", task)?;
+        Ok(connect)
+    })?;
+    Ok(service)
+}
+
+fn cluster(block: &Found) -> Result<Object> {
+    attributes(block, &[("cluster", "Cluster")])
+}
+
+fn constraint(block: &Found) -> Result<Object> {
+    let mut constraint = attributes(block, &[("attribute", "LTarget"), ("operator", "Operand"), ("value", "RTarget")])?;
+    let short_forms = SHORT_OPERATORS.map(|operator| (operator, "RTarget"));
+    for form in short_forms.into_iter().chain([("distinct_hosts", "RTarget"), ("distinct_property", "LTarget")]) {
+        let target = attributes(block, &[form])?;
+        if !target.is_empty() {
+            constraint.extend(target);
+            constraint.insert("Operand".into(), form.0.into());
+        }
+    }
+    Ok(constraint)
+}
+
+fn named(block: &Found, mut object: Object) -> Object {
+    object.insert("Name".into(), block.label.as_str().into());
+    object
+}
+
+/// The attributes that are set, as text under their JSON keys.
+fn attributes(block: &Found, keys: &[(&str, &str)]) -> Result<Object> {
+    let mut object = Object::new();
+    for (key, json_key) in keys {
+        let value = block.get(key)?;
+        object.extend((!value.is_null()).then(|| ((*json_key).into(), plain_text(&value).into())));
+    }
+    Ok(object)
+}
+
+/// Like [`attributes`], for whole numbers. They are checked here, where the line is known.
+fn numbers(block: &Found, keys: &[(&str, &str)]) -> Result<Object> {
+    let object = attributes(block, keys)?;
+    for (key, json_key) in keys {
+        let text = object.get(*json_key).and_then(Value::as_str);
+        let is_wrong = text.is_some_and(|text| text.parse::<u32>().is_err() && (*key, text) != ("memory_max", "-1"));
+        if let Some(attribute) = block.body.get_attribute(key).filter(|_| is_wrong) {
+            return Err(block.scope.fault(attribute, "must be a whole number, with no unit"));
+        }
+    }
+    Ok(object)
+}
+
+fn list(object: &mut Object, key: &str, parent: &Found, kind: &str, read: fn(&Found) -> Result<Object>) -> Result<()> {
+    object.insert(key.into(), parent.blocks(kind)?.iter().map(read).collect::<Result<_>>()?);
+    Ok(())
+}
+
+fn one(object: &mut Object, key: &str, parent: &Found, kind: &str, read: fn(&Found) -> Result<Object>) -> Result<()> {
+    match parent.blocks(kind)?.as_slice() {
+        [] => {}
+        [only] => drop(object.insert(key.into(), read(only)?.into())),
+        _ => return Err(format!("\"{}\" has more than one {kind} block", parent.label)),
+    }
+    Ok(())
+}
