@@ -1,29 +1,106 @@
 //! The frame: inputs on the left, the answer on the right.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use crate::components::header::header;
+use crate::components::ceiling::ceiling_card;
+use crate::components::cluster::cluster_card;
+use crate::components::compare::compare_card;
+use crate::components::header::{header, problem};
+use crate::components::nodes::Nodes;
+use crate::components::policy::policy_card;
+use crate::components::priorities::priorities_card;
+use crate::components::readiness::{READINESS, readiness_card};
+use crate::components::resilience::ResilienceCard;
 use crate::components::tabs::{Tab, tabs};
-use crate::host::AppProps;
+use crate::components::verdict::{status, verdict_card};
+use crate::components::what_if::what_if_card;
+use crate::components::workload::workload_card;
+use crate::deferred::use_advice;
+use crate::host::{AppProps, Incoming};
+use crate::loader::{Loader, use_loader};
 use crate::page::{Page, Parts};
-use crate::state::State;
+use crate::state::{Action, COMPARE, Cluster, Origin, Receipt, State};
 use crate::ui::{self, div};
 
 const TABS: &[Tab] = &[
-    // One line each, in order.
+    Tab { label: "Room", shown: |page| asks(page, "ceiling") || asks(page, "nodes"), view: room },
+    Tab {
+        label: "Priorities",
+        shown: |page| asks(page, "priorities") && page.platform() != nodefit_core::Platform::CubeSandbox,
+        view: priorities_card,
+    },
+    Tab { label: READINESS, shown: |page| asks(page, "readiness"), view: readiness_card },
+    Tab {
+        label: "Resilience",
+        shown: |page| asks(page, "resilience"),
+        view: |page| html! { <ResilienceCard page={page.clone()} /> },
+    },
+    Tab { label: COMPARE, shown: |page| asks(page, "compare") && page.state.pinned.is_some(), view: compare_card },
 ];
 
+/// Whether there is an answer, and the element shows this panel of it.
+fn asks(page: &Page, panel: &str) -> bool {
+    page.answer().is_some() && page.shows(panel, false)
+}
+
+fn room(page: &Page) -> Html {
+    ui::fragment(vec![
+        ui::when(page.shows("ceiling", false), &|| ceiling_card(page)),
+        ui::when(page.shows("nodes", false), &|| html! { <Nodes page={page.clone()} /> }),
+    ])
+}
+
 #[function_component]
-pub(crate) fn App(props: &AppProps) -> Html {
-    let state = use_reducer(|| State::new(false));
-    let page = Page::new(Parts { host: props.host.clone(), options: props.options.clone(), state });
-    frame(&page)
+pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
+    let state = use_reducer(|| State::new(options.awaits_cluster));
+    let loader = use_loader(host, &state);
+    // The one call to the engine in a slider's frame.
+    let outcome = use_memo(state.work.clone(), |work| work.cluster.planner.evaluate(&work.scenario));
+    let advice = use_advice(&state.work, state.tab == READINESS || options.shows_panel("readiness", false));
+
+    let (publisher, listener) = (host.clone(), host.clone());
+    use_effect_with((state.work.clone(), loader.is_reading()), move |(work, is_reading)| {
+        if !is_reading {
+            publisher.publish(work.cluster.snapshot.clone(), work.scenario.clone());
+        }
+    });
+    let receive = receiver(loader.clone(), state.dispatcher());
+    use_effect_with((), move |()| listener.listen(receive));
+
+    frame(&Page::new(Parts { host: host.clone(), options: options.clone(), state, loader, outcome, advice }))
+}
+
+fn receiver(loader: Loader, state: UseReducerDispatcher<State>) -> Callback<Incoming> {
+    Callback::from(move |incoming| match incoming {
+        Incoming::Work { scenario, cluster } => {
+            let cluster = cluster.map(|snapshot| Rc::new(Cluster::new(*snapshot, Origin::Given, Receipt::default())));
+            state.dispatch(Action::Restore(scenario, cluster));
+        }
+        Incoming::Cluster(sources) => loader.replace_cluster(sources),
+        Incoming::Workloads(sources) => loader.workloads(sources),
+        Incoming::Calculator(_) => {}
+        Incoming::Problem(message) => state.dispatch(Action::Problem(Some(message))),
+    })
 }
 
 fn frame(page: &Page) -> Html {
     let options = &page.options;
-    let inputs = div("column inputs", vec![]);
-    let answer = div("column answer", vec![tabs(page, TABS)]);
+    let panel = |name, essential, view: fn(&Page) -> Html| ui::when(page.shows(name, essential), &|| view(page));
+    let inputs = div(
+        "column inputs",
+        vec![
+            panel("cluster", true, cluster_card),
+            panel("workload", true, workload_card),
+            panel("policy", false, policy_card),
+            panel("what-if", false, what_if_card),
+        ],
+    );
+    let answer = div(
+        "column answer",
+        vec![panel("verdict", true, status), panel("verdict", true, verdict_card), tabs(page, TABS)],
+    );
     let body = ui::element(if options.standalone { "main" } else { "div" }, "workspace", vec![inputs, answer]);
     let class = classes!(
         "app",
@@ -31,5 +108,5 @@ fn frame(page: &Page) -> Html {
         options.standalone.then_some("standalone"),
         options.compact.then_some("compact")
     );
-    html! { <div {class}>{ header(page) }{ body }</div> }
+    html! { <div {class}>{ header(page) }{ problem(page) }{ body }</div> }
 }

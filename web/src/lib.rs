@@ -2,7 +2,9 @@
 
 mod app;
 mod components;
+mod deferred;
 pub mod host;
+mod loader;
 mod page;
 mod state;
 mod ui;

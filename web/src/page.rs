@@ -1,13 +1,15 @@
 //! The handle that every view gets: what to show, and how to change it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nodefit_core::{Platform, Scenario, Snapshot};
+use nodefit_core::{Answer, Planner, Platform, Scenario, ScenarioError, Snapshot, Workload};
 use yew::prelude::*;
 
 use crate::host::{Host, Options};
-use crate::state::{Action, Cluster, State};
+use crate::loader::Loader;
+use crate::state::{Action, Advice, Cluster, Origin, State, sliders};
 use crate::ui;
 
 /// Cheap to clone. Two are equal when they come from one render of the app.
@@ -18,6 +20,9 @@ pub(crate) struct Parts {
     pub host: Host,
     pub options: Rc<Options>,
     pub state: UseReducerHandle<State>,
+    pub loader: Loader,
+    pub outcome: Rc<Result<Answer, ScenarioError>>,
+    pub advice: Rc<RefCell<Advice>>,
 }
 
 /// For a view that needs hooks, and so is a component.
@@ -57,8 +62,18 @@ impl Page {
         &self.state.work.scenario
     }
 
+    pub(crate) fn planner(&self) -> &Planner {
+        &self.cluster().planner
+    }
+
+    /// None while there is no cluster, or when the scenario cannot be put to it.
+    pub(crate) fn answer(&self) -> Option<&Answer> {
+        self.outcome.iter().find(|_| self.cluster().origin != Origin::Awaited)
+    }
+
+    /// Whose rules apply to the question.
     pub(crate) fn platform(&self) -> Platform {
-        self.snapshot().platform()
+        self.planner().platform(self.scenario())
     }
 
     /// For a button: each click is one step to undo.
@@ -80,6 +95,24 @@ impl Page {
         self.editor(Some(control), Rc::new(change))
     }
 
+    /// [`Self::edit`], for the workload that the sliders are about.
+    pub(crate) fn edit_workload(&self, change: impl Fn(&mut Workload) + 'static) -> Callback<()> {
+        self.edit(move |scenario| sliders::focused(scenario).into_iter().for_each(&change))
+    }
+
+    /// [`Self::adjust`], for the workload that the sliders are about.
+    pub(crate) fn adjust_workload<T: 'static>(
+        &self,
+        control: &'static str,
+        change: impl Fn(&mut Workload, T) + 'static,
+    ) -> Callback<T> {
+        self.adjust(control, move |scenario, value| {
+            if let Some(workload) = sliders::focused(scenario) {
+                change(workload, value);
+            }
+        })
+    }
+
     fn editor<T: 'static>(&self, control: Option<&'static str>, change: Change<T>) -> Callback<T> {
         let dispatcher = self.state.dispatcher();
         Callback::from(move |value| {
@@ -91,6 +124,12 @@ impl Page {
     pub(crate) fn act(&self, action: impl Fn() -> Action + 'static) -> Callback<()> {
         let dispatcher = self.state.dispatcher();
         Callback::from(move |()| dispatcher.dispatch(action()))
+    }
+
+    /// A button that copies text, which is made only on a click.
+    pub(crate) fn copy_button(&self, label: &'static str, text: impl Fn() -> String + 'static) -> Html {
+        let host = self.host.clone();
+        ui::copy_button(label, Callback::from(move |()| host.copy(&text())))
     }
 
     /// A section that opens. Its body is made only while it is open. `in_use` marks one that hides a setting.
@@ -108,6 +147,11 @@ impl Page {
     /// Whether the element shows this panel. The compact form has only the `essential` ones, unless it names others.
     pub(crate) fn shows(&self, panel: &str, essential: bool) -> bool {
         self.options.shows_panel(panel, essential || !self.options.compact)
+    }
+
+    /// Whether the element shows this control, which the compact form leaves out unless it is named.
+    pub(crate) fn shows_advanced(&self, control: &str) -> bool {
+        self.options.shows_control(control) && (!self.options.compact || self.options.names_controls())
     }
 }
 

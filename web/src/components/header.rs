@@ -1,5 +1,8 @@
 use yew::prelude::*;
 
+use super::intake::read_status;
+use crate::host::ShareMenu;
+use crate::loader::Target;
 use crate::page::Page;
 use crate::state::Action;
 use crate::ui::{self, div, text};
@@ -16,7 +19,22 @@ pub(crate) fn header(page: &Page) -> Html {
     let tools = vec![
         ui::icon_button("Undo", "M5.5 3L2.5 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7", undo),
         ui::icon_button("Redo", "M10.5 3l3 3-3 3M13 6H6.5a3.5 3.5 0 0 0 0 7H9", redo),
+        ui::when(page.shows("share", false), &|| html! { <ShareMenu host={page.host.clone()} /> }),
     ];
     let tag = if page.options.standalone { "header" } else { "div" };
     ui::element(tag, "masthead", vec![ui::when(page.options.standalone, &brand), div("row tools", tools)])
+}
+
+/// What went wrong outside any one panel, or inside one that the element hides.
+pub(crate) fn problem(page: &Page) -> Html {
+    let dismiss = div("row", vec![ui::button("Dismiss", "small", page.act(|| Action::Problem(None)))]);
+    let problem = page.state.problem.as_ref().map(|problem| ui::alert(vec![ui::plain(problem), dismiss]));
+    div(
+        "stack banner",
+        vec![
+            problem.unwrap_or_default(),
+            ui::when(!page.shows("cluster", true), &|| read_status(page, Target::Cluster)),
+            ui::when(!page.shows("workload", true), &|| read_status(page, Target::Workloads)),
+        ],
+    )
 }

@@ -1,4 +1,26 @@
 //! The page's own views. Each is a function of the [`Page`](crate::page::Page), or a component when it needs hooks.
 
+pub(crate) mod ceiling;
+mod chart;
+pub(crate) mod cluster;
+pub(crate) mod compare;
+mod consequences;
+mod envelope;
 pub(crate) mod header;
+mod intake;
+mod node_detail;
+mod node_row;
+pub(crate) mod nodes;
+mod parallel;
+mod parts;
+pub(crate) mod policy;
+pub(crate) mod priorities;
+pub(crate) mod readiness;
+pub(crate) mod resilience;
+mod sliders;
 pub(crate) mod tabs;
+pub(crate) mod verdict;
+pub(crate) mod what_if;
+pub(crate) mod workload;
+
+pub(crate) use parts::*;

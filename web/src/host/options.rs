@@ -22,6 +22,10 @@ impl Options {
         self.panels.as_ref().map_or(by_default, |panels| panels.iter().any(|panel| panel == name))
     }
 
+    pub fn names_controls(&self) -> bool {
+        self.controls.is_some()
+    }
+
     pub fn shows_control(&self, name: &str) -> bool {
         self.controls.as_ref().is_none_or(|controls| controls.iter().any(|control| control == name))
     }

@@ -1,16 +1,34 @@
+use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use nodefit_core::{Edit, Name, Node, Resources, Scenario, Snapshot};
+use nodefit_core::{Coverage, Edit, Name, Node, Planner, Platform, Resources, Scenario, Snapshot, Usage};
+
+use nodefit_import::Missing;
 
 use super::sample;
 
 /// A snapshot, with where it came from and what reading it had to say.
 pub(crate) struct Cluster {
     pub snapshot: Arc<Snapshot>,
+    pub planner: Planner,
     pub origin: Origin,
     pub receipt: Receipt,
     /// The most of each resource that any one node has.
     pub largest: Resources,
+    /// What some node holds is not known.
+    pub lacks_usage: bool,
+    names: OnceCell<Names>,
+}
+
+/// What can be picked from a list.
+pub(crate) struct Names {
+    pub nodes: Rc<[Name]>,
+    pub zones: Rc<[Name]>,
+    pub pools: Rc<[Name]>,
+    pub instance_types: Rc<[Name]>,
+    pub running: Rc<[Name]>,
+    pub pending: Rc<[Name]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +46,7 @@ pub(crate) struct Receipt {
     pub pieces: Vec<String>,
     pub read: Vec<String>,
     pub skipped: Vec<String>,
-    pub missing: Vec<String>,
+    pub missing: Vec<Missing>,
     pub warnings: Vec<String>,
 }
 
@@ -36,7 +54,55 @@ impl Cluster {
     pub(crate) fn new(snapshot: Snapshot, origin: Origin, receipt: Receipt) -> Self {
         let mut largest = Resources::default();
         snapshot.nodes().iter().for_each(|node| largest.raise_to(node.size.allocatable()));
-        Self { snapshot: Arc::new(snapshot), origin, receipt, largest }
+        let lacks_usage = snapshot.facts().pod_list != Coverage::Complete
+            && snapshot.nodes().iter().any(|node| node.usage != Usage::Reported);
+        let snapshot = Arc::new(snapshot);
+        Self {
+            planner: Planner::new(snapshot.clone()),
+            snapshot,
+            origin,
+            receipt,
+            largest,
+            lacks_usage,
+            names: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        self.names.get_or_init(|| {
+            let nodes = self.snapshot.nodes();
+            let distinct = |name_of: fn(&Node) -> Option<&Name>| {
+                let mut names = Vec::new();
+                for name in nodes.iter().filter_map(|node| name_of(node)) {
+                    if !names.contains(name) {
+                        names.push(name.clone());
+                    }
+                }
+                names.into()
+            };
+            Names {
+                nodes: nodes.iter().map(|node| node.name.clone()).collect::<Vec<_>>().into(),
+                zones: distinct(Node::zone),
+                pools: distinct(Node::pool),
+                instance_types: distinct(Node::instance_type),
+                running: self.planner.running_workloads().into_iter().map(|it| it.name).collect::<Vec<_>>().into(),
+                pending: self.planner.pending_pods().into(),
+            }
+        })
+    }
+
+    /// Whether what was just read is a further piece of this cluster, and not another cluster or a later look at it.
+    pub(crate) fn is_continued_by(&self, piece: &Snapshot) -> bool {
+        let has_all_pods = |snapshot: &Snapshot| snapshot.facts().pod_list == Coverage::Complete;
+        let Some(first) = piece.nodes().first().map(|node| &node.name) else { return true };
+        if piece.platform() != self.snapshot.platform() || has_all_pods(piece) {
+            return false;
+        }
+        // Under this cluster's pod list, another cluster's nodes would look empty.
+        !has_all_pods(&self.snapshot)
+            || piece.platform() == Platform::Nomad
+            || self.snapshot.nodes().iter().any(|node| node.name == *first)
+            || self.snapshot.pods().iter().any(|pod| pod.status.node.as_ref() == Some(first))
     }
 
     pub(super) fn sample() -> Self {
@@ -74,8 +140,6 @@ impl Cluster {
     }
 
     fn runs(&self, workload: &Name) -> bool {
-        let (namespace, name) = workload.split_once('/').unwrap_or(("default", workload));
-        let mut pods = self.snapshot.pods().iter();
-        pods.any(|pod| pod.template.namespace == namespace && (pod.workload_name() == name || pod.name == name))
+        self.planner.workload_of(workload).is_ok()
     }
 }

@@ -1,26 +1,44 @@
 //! What the page knows, and the one reducer that changes it. Nothing here needs a browser.
 
+mod advice;
+mod axis;
+mod bar;
 mod cluster;
+pub(crate) mod edits;
 mod history;
 mod sample;
 mod scale;
+pub(crate) mod sliders;
+#[cfg(test)]
+mod tests;
 pub(crate) mod typed;
+mod window;
+pub(crate) mod workloads;
 
 use std::rc::Rc;
 
 use nodefit_core::{Scenario, Summary};
 use yew::Reducible;
 
-pub(crate) use self::cluster::{Cluster, Origin};
+pub(crate) use self::advice::{Advice, Largest};
+pub(crate) use self::axis::Axis;
+pub(crate) use self::bar::{Bar, backing_in_words};
+pub(crate) use self::cluster::{Cluster, Origin, Receipt};
 use self::history::History;
 pub(crate) use self::scale::Scale;
+pub(crate) use self::window::Viewport;
+
+/// The tab that pinning brings up.
+pub(crate) const COMPARE: &str = "Compare";
 
 #[derive(Clone)]
 pub(crate) struct State {
     pub work: Work,
     pub history: History,
     pub pinned: Option<Rc<Pinned>>,
-    /// The chosen tab's panel.
+    /// Why a link, a stored document or an attribute could not be used.
+    pub problem: Option<String>,
+    /// The chosen tab's label.
     pub tab: &'static str,
     /// The titles of the open disclosures.
     pub open: Vec<&'static str>,
@@ -31,6 +49,13 @@ pub(crate) struct State {
 pub(crate) struct Work {
     pub cluster: Rc<Cluster>,
     pub scenario: Rc<Scenario>,
+}
+
+/// Each change makes a new value, so comparing addresses is enough.
+impl PartialEq for Work {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.cluster, &other.cluster) && Rc::ptr_eq(&self.scenario, &other.scenario)
+    }
 }
 
 /// A scenario kept for comparison, with the answer it had.
@@ -46,13 +71,14 @@ pub(crate) enum Action {
         change: Box<dyn FnOnce(&mut Scenario)>,
     },
     /// A new cluster. The scenario stays, but for what names parts that the cluster lacks.
-    Load(Cluster),
+    Load(Rc<Cluster>),
     /// A scenario from a link, a file or storage, with its cluster if it has one.
-    Restore(Box<Scenario>, Option<Cluster>),
+    Restore(Box<Scenario>, Option<Rc<Cluster>>),
     Undo,
     Redo,
     Pin(Option<Box<Summary>>),
     ReturnToPinned,
+    Problem(Option<String>),
     ShowTab(&'static str),
     Toggle(&'static str),
 }
@@ -61,8 +87,8 @@ impl State {
     /// The sample, unless a cluster is on its way.
     pub(crate) fn new(awaits_cluster: bool) -> Self {
         let cluster = if awaits_cluster { Cluster::awaited() } else { Cluster::sample() };
-        let work = Work { cluster: Rc::new(cluster), scenario: Rc::new(sample::scenario()) };
-        Self { work, history: History::default(), pinned: None, tab: "", open: Vec::new() }
+        let work = Work { cluster: Rc::new(cluster), scenario: Rc::new(Scenario::of(sample::workload())) };
+        Self { work, history: History::default(), pinned: None, problem: None, tab: "", open: Vec::new() }
     }
 
     fn apply(&mut self, action: Action) {
@@ -77,21 +103,23 @@ impl State {
             }
             Action::Load(cluster) => {
                 let scenario = Rc::new(cluster.adopt(&scenario));
-                self.go_to(Work { cluster: Rc::new(cluster), scenario }, None);
+                self.go_to(Work { cluster, scenario }, None);
             }
             Action::Restore(scenario, stored) => {
-                self.go_to(Work { cluster: stored.map_or(cluster, Rc::new), scenario: scenario.into() }, None);
+                self.go_to(Work { cluster: stored.unwrap_or(cluster), scenario: scenario.into() }, None);
             }
             Action::Undo => self.history.undo(&mut self.work),
             Action::Redo => self.history.redo(&mut self.work),
             Action::Pin(summary) => {
                 self.pinned = summary.map(|summary| Rc::new(Pinned { work: self.work.clone(), summary: *summary }));
+                self.tab = COMPARE;
             }
             Action::ReturnToPinned => {
                 if let Some(pinned) = self.pinned.clone() {
                     self.go_to(pinned.work.clone(), None);
                 }
             }
+            Action::Problem(problem) => self.problem = problem,
             Action::ShowTab(tab) => self.tab = tab,
             Action::Toggle(title) if self.open.contains(&title) => self.open.retain(|&open| open != title),
             Action::Toggle(title) => self.open.push(title),

@@ -2,7 +2,7 @@
 
 use nodefit_core::{
     CPU, Container, Coverage, DISK, Footprint, GIB, HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Kind, Labels, MEMORY, MIB,
-    Node, NodeSize, Owner, PODS, POOL_LABEL, Phase, Pod, PodStatus, PriorityClass, Resources, Scenario, Snapshot,
+    Node, NodeSize, Owner, PODS, POOL_LABEL, Phase, Pod, PodStatus, PriorityClass, Resources, Snapshot,
     SnapshotBuilder, Taint, Template, Toleration, Workload, ZONE_LABEL,
 };
 
@@ -33,8 +33,8 @@ const RUNNING: [Row; 12] = [
     ("ml", "ranker", Kind::Deployment, 1, 4000, 16_384, &[11]),
 ];
 
-pub(super) fn scenario() -> Scenario {
-    Scenario::of(Workload::envelope(Resources::cpu_memory(1000, 4 * GIB), 1))
+pub(super) fn workload() -> Workload {
+    Workload::envelope(Resources::cpu_memory(1000, 4 * GIB), 1)
 }
 
 pub(super) fn snapshot() -> Snapshot {

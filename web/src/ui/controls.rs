@@ -4,7 +4,7 @@ use gloo::timers::callback::Timeout;
 use web_sys::{File, FileList, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{element, icon, plain, text};
+use super::{element, fragment, icon, plain, text};
 
 /// `class` is empty, or any of `primary`, `quiet`, `link` and `small`.
 pub(crate) fn button(label: &str, class: &'static str, on_click: Callback<()>) -> Html {
@@ -30,6 +30,12 @@ pub(crate) fn button_with(name: Option<&str>, class: &'static str, body: Html, o
             { body }
         </button>
     }
+}
+
+/// A button that is pressed or not.
+pub(crate) fn toggle(class: &'static str, pressed: bool, body: Vec<Html>, on_click: Callback<()>) -> Html {
+    let onclick = on_click.reform(|_| ());
+    html! { <button type="button" {class} aria-pressed={pressed.to_string()} {onclick}>{ fragment(body) }</button> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -108,4 +114,9 @@ pub(crate) fn select(label: &str, choices: Vec<String>, chosen: usize, on_choose
 /// The choices of a [`select`], from literals.
 pub(crate) fn choices(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.to_owned()).collect()
+}
+
+/// Passes on only the events that carry a value.
+pub(crate) fn if_some<T: 'static>(on_value: Callback<T>) -> Callback<Option<T>> {
+    Callback::from(move |value: Option<T>| value.into_iter().for_each(|value| on_value.emit(value)))
 }

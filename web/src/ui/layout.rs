@@ -103,6 +103,11 @@ pub(crate) fn icon(path: &str) -> Html {
     with_attributes("svg", "icon", vec![("viewBox", "0 0 16 16".into()), ("aria-hidden", "true".into())], vec![drawing])
 }
 
+/// A length for an SVG attribute. Shapes are placed this way because a strict policy drops `style`.
+pub(crate) fn percent(thousandths: u32) -> String {
+    format!("{}.{}%", thousandths / 10, thousandths % 10)
+}
+
 /// A word or two on a tinted pill.
 pub(crate) fn badge(tone: Tone, words: &str) -> Html {
     tone.paint("span", "badge", plain(words))

@@ -3,7 +3,7 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{OnText, Tone, div, text, text_box, with_attributes};
+use super::{OnText, Tone, div, percent, text, text_box, with_attributes};
 use crate::state::Scale;
 
 pub(crate) struct SliderView<'a> {
@@ -47,7 +47,6 @@ pub(crate) fn slider(view: SliderView) -> Html {
 }
 
 fn track(scale: &Scale, marks: &[(i64, Tone)]) -> Html {
-    let percent = |thousandths: u32| format!("{}.{}%", thousandths / 10, thousandths % 10);
     let (mut stretches, mut ticks, mut start) = (Vec::new(), Vec::new(), 0);
     for &(up_to, tone) in marks {
         let end = scale.thousandths(up_to).max(start);

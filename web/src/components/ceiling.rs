@@ -1,0 +1,100 @@
+//! The ceiling: how large each replica can be, as a chart, a table and a block to copy.
+
+use nodefit_core::{CPU, Corner, MEMORY, Resources, Summary, manifest_floor};
+use nodefit_render::phrase::SHOWN;
+use nodefit_render::{ceiling_table, corner_block, count};
+use yew::prelude::*;
+
+use super::chart::Chart;
+use super::report_table;
+use crate::page::Page;
+use crate::state::Largest;
+use crate::ui::{self, div, hint, plain, text};
+
+pub(crate) fn ceiling_card(page: &Page) -> Html {
+    let Some(summary) = page.answer().map(|answer| answer.summary()) else { return Html::default() };
+    if page.scenario().workloads.is_empty() {
+        return Html::default();
+    }
+    if summary.max_replicas.is_none() {
+        return ui::card("Ceiling", Vec::new(), vec![hint("No ceiling is offered while free room is unknown.")]);
+    }
+    let advice = page.advice.borrow();
+    let side = match &advice.largest.value {
+        Some(largest) => largest_size(page, summary, largest, advice.largest.is_for(&page.state.work)),
+        None if advice.largest.is_for(&page.state.work) => {
+            vec![hint("No size fits: something other than CPU and memory is in the way.")]
+        }
+        None => Vec::new(),
+    };
+    let body = vec![
+        div("ceiling", vec![html! { <Chart page={page.clone()} /> }, div("stack", side)]),
+        page.disclosure("The chart as a table", false, &|| as_tables(page, summary, &advice.frontier.value)),
+    ];
+    let asked =
+        summary.workloads.get(crate::state::sliders::focus(page.scenario())).map_or(1, |workload| workload.asked);
+    ui::card("Ceiling", vec![hint(&format!("Sizes that fit now, for {}", count(asked as usize, "replica")))], body)
+}
+
+fn largest_size(page: &Page, summary: &Summary, largest: &Largest, is_current: bool) -> Vec<Html> {
+    let Largest { corner, container } = largest;
+    let [cpu, memory] = sides(summary, corner);
+    let block = corner_block(summary.platform, container);
+    let has_others = container.side(CPU) != Some(corner.cpu) || container.side(MEMORY) != Some(corner.memory);
+    let copied = block.clone();
+    let copy = || {
+        page.copy_button("Copy block", {
+            let copied = copied.clone();
+            move || copied.clone()
+        })
+    };
+    vec![
+        div(
+            "",
+            vec![
+                text("h3", "", "Largest replica"),
+                text("p", "", &format!("{cpu} CPU with {memory} memory")),
+                corner.node.as_ref().map_or(Html::default(), |node| hint(&format!("Set by {node}"))),
+            ],
+        ),
+        ui::when(!block.is_empty(), &|| ui::code_block("Resources block", &block)),
+        ui::when(has_others, &|| hint("These are for the first container. The rest of the pod takes the difference.")),
+        div(
+            "row",
+            vec![
+                ui::button_with(None, "small", plain("Use this size"), is_current.then(|| resize_to(page, corner))),
+                ui::when(!block.is_empty(), &copy),
+            ],
+        ),
+    ]
+}
+
+/// A corner, rounded down to values for a manifest.
+fn rounded(corner: &Corner) -> Resources {
+    Resources::cpu_memory(corner.cpu, manifest_floor(MEMORY, corner.memory))
+}
+
+fn sides(summary: &Summary, corner: &Corner) -> [String; 2] {
+    [CPU, MEMORY].map(|resource| summary.platform.show_exact(resource, rounded(corner).amount(resource)))
+}
+
+fn resize_to(page: &Page, corner: &Corner) -> Callback<()> {
+    let requests = rounded(corner);
+    page.edit_workload(move |workload| workload.requests.overlay(&requests))
+}
+
+fn as_tables(page: &Page, summary: &Summary, frontier: &[Corner]) -> Vec<Html> {
+    let row = |corner: &Corner| {
+        let [cpu, memory] = sides(summary, corner);
+        let name = format!("Use {cpu} CPU with {memory} memory");
+        let choose = ui::button_with(Some(&name), "link", plain("Use"), Some(resize_to(page, corner)));
+        vec![plain(&cpu), plain(&memory), plain(corner.node.as_deref().unwrap_or("")), choose]
+    };
+    let rows = frontier.iter().step_by(frontier.len() / SHOWN + 1).map(row).collect();
+    vec![
+        hint("Changing one resource alone:"),
+        report_table("Ceiling per replica", &ceiling_table(summary), 0..0),
+        hint("Changing both. A replica fits if it is within one of these corners:"),
+        ui::table("Corners", &["CPU", "Memory", "Set by", "Size"], rows),
+    ]
+}

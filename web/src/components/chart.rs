@@ -1,0 +1,131 @@
+//! The CPU-by-memory region that fits, with the workload as a point that can be dragged.
+
+use std::fmt::Write;
+
+use nodefit_core::{CPU, Corner, MEMORY, Platform, Resources, Workload};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::tone;
+use crate::page::{Page, PageProps};
+use crate::state::{Axis, sliders};
+use crate::ui::{self, div, percent, plain, text, with_attributes};
+
+#[function_component]
+pub(super) fn Chart(PageProps { page }: &PageProps) -> Html {
+    // The axes stay still while the point is held, or they would move under it.
+    let held = use_state(|| None::<[Axis; 2]>);
+    let plot = use_node_ref();
+    let advice = page.advice.borrow();
+    let frontier = &advice.frontier.value;
+    let asked = page.scenario().focused().map(Workload::effective_requests).unwrap_or_default();
+    let axes = held.unwrap_or_else(|| axes(page, frontier, &asked));
+    let on_size = page.adjust_workload("Chart", |workload, size| workload.requests.overlay(&size));
+
+    let drag = {
+        let plot = plot.clone();
+        ui::if_some(on_size.clone()).reform(move |event: PointerEvent| {
+            let area = plot.cast::<Element>()?.get_bounding_client_rect();
+            let across = (f64::from(event.client_x()) - area.left()) / area.width();
+            let up = (area.bottom() - f64::from(event.client_y())) / area.height();
+            Some(Resources::cpu_memory(axes[0].value_at(across), axes[1].value_at(up)))
+        })
+    };
+    let onpointerdown = {
+        let (held, plot, drag) = (held.setter(), plot.clone(), drag.clone());
+        move |event: PointerEvent| {
+            // A finger elsewhere on the chart is scrolling the page.
+            let is_on_point = event.target_unchecked_into::<Element>().has_attribute("cx");
+            if event.button() == 0 && (is_on_point || event.pointer_type() != "touch") {
+                plot.cast::<Element>().and_then(|plot| plot.set_pointer_capture(event.pointer_id()).ok());
+                held.set(Some(axes));
+                drag.emit(event);
+            }
+        }
+    };
+    let onpointermove = held.is_some().then_some(drag);
+    let onlostpointercapture = move |_| held.set(None);
+    let onkeydown = nudge(page, asked.clone(), on_size);
+
+    let platform = page.platform();
+    let here = [CPU, MEMORY].map(|resource| platform.describe(resource, asked.amount(resource))).join(", ");
+    let name = format!("Size chart. The workload is at {here}. Arrow keys move it.");
+    let drawing = vec![grid(platform, axes), region(frontier, axes), point(page, &asked, axes, &here)];
+    let plot = html! {
+        <div
+            ref={plot}
+            class="plot"
+            role="application"
+            tabindex="0"
+            aria-label={name}
+            {onpointerdown}
+            {onpointermove}
+            {onlostpointercapture}
+            {onkeydown}
+        >
+            { with_attributes("svg", "", vec![("aria-hidden", "true".into())], drawing) }
+        </div>
+    };
+    div("chart", vec![text("small", "", "Memory per replica"), plot, text("small", "", "CPU per replica")])
+}
+
+fn axes(page: &Page, frontier: &[Corner], asked: &Resources) -> [Axis; 2] {
+    let largest = &page.cluster().largest;
+    let cpu = frontier.last().map_or(largest.amount(CPU), |corner| corner.cpu);
+    let memory = frontier.first().map_or(largest.amount(MEMORY), |corner| corner.memory);
+    [(CPU, cpu), (MEMORY, memory)].map(|(resource, region)| Axis::covering(resource, region, asked.amount(resource)))
+}
+
+/// Arrow keys take the sliders' steps.
+fn nudge(page: &Page, asked: Resources, on_size: Callback<Resources>) -> Callback<KeyboardEvent> {
+    let cluster = page.state.work.cluster.clone();
+    ui::if_some(on_size).reform(move |event: KeyboardEvent| {
+        let key = event.key();
+        let (resource, slider) = match key.as_str() {
+            "ArrowLeft" | "ArrowRight" => (CPU, sliders::CPU_REQUEST),
+            "ArrowDown" | "ArrowUp" => (MEMORY, sliders::MEMORY_REQUEST),
+            _ => return None,
+        };
+        event.prevent_default();
+        let (scale, value) = (sliders::scale(&cluster, &slider), asked.amount(resource));
+        let moved = if key == "ArrowLeft" || key == "ArrowDown" { scale.below(value) } else { scale.above(value) };
+        Some(Resources::default().with(resource, moved))
+    })
+}
+
+fn grid(platform: Platform, [cpu, memory]: [Axis; 2]) -> Html {
+    let mut marks = Vec::new();
+    for (resource, axis, class, along) in [(CPU, cpu, "across", "x"), (MEMORY, memory, "up", "y")] {
+        for tick in axis.ticks() {
+            let at = if resource == CPU { axis.thousandths(tick) } else { 1000 - axis.thousandths(tick) };
+            let place = || vec![(along, percent(at))];
+            marks.push(with_attributes("rect", class, place(), Vec::new()));
+            let label = platform.show(resource, tick).replace(" MHz", "");
+            marks.push(with_attributes("text", class, place(), vec![plain(&label)]));
+        }
+    }
+    ui::fragment(marks)
+}
+
+fn region(frontier: &[Corner], [cpu, memory]: [Axis; 2]) -> Html {
+    let mut outline = String::from("M0 1000");
+    for corner in frontier {
+        write!(outline, "V{}H{}", 1000 - memory.thousandths(corner.memory), cpu.thousandths(corner.cpu)).ok();
+    }
+    let shape = with_attributes("path", "region", vec![("d", outline + "V1000z")], Vec::new());
+    let stretched = vec![("viewBox", "0 0 1000 1000".into()), ("preserveAspectRatio", "none".into())];
+    with_attributes("svg", "", stretched, vec![shape])
+}
+
+fn point(page: &Page, asked: &Resources, [cpu, memory]: [Axis; 2], label: &str) -> Html {
+    let (across, up) = (cpu.thousandths(asked.amount(CPU)), memory.thousandths(asked.amount(MEMORY)));
+    let place = |x, y| vec![(x, percent(across)), (y, percent(1000 - up))];
+    let side = if across > 500 { "label before" } else { "label" };
+    let marks = vec![
+        with_attributes("text", side, place("x", "y"), vec![plain(label)]),
+        with_attributes("circle", "halo", place("cx", "cy"), Vec::new()),
+        with_attributes("circle", "dot", place("cx", "cy"), Vec::new()),
+    ];
+    let tone = page.answer().map_or("unknown", |answer| tone(answer.summary().verdict).name());
+    with_attributes("g", "point", vec![("data-tone", tone.into())], marks)
+}

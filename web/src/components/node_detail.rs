@@ -1,0 +1,54 @@
+//! An open row: the node's ledger to the byte, its pods and their containers, and what-ifs about it.
+
+use nodefit_core::{Answer, Edit, NodeReport};
+use nodefit_render::{pods_table, stages_table};
+use yew::prelude::*;
+
+use super::{report_table, section};
+use crate::page::Page;
+use crate::state::{backing_in_words, edits};
+use crate::ui::{self, div, hint};
+
+pub(super) fn node_detail(page: &Page, answer: &Answer, at: usize, node: &NodeReport) -> Html {
+    let platform = page.platform();
+    let (ledger, pods) = (answer.ledger(at), answer.pods(at));
+    let reasons: Vec<_> = node.reasons.iter().map(|reason| reason.describe(platform)).collect();
+    let backing = ledger.iter().take(2).map(|line| {
+        hint(&format!("Of physical {}: {}.", platform.resource_name(&line.resource), backing_in_words(line)))
+    });
+    let stages = report_table("Ledger", &stages_table(platform, &ledger), 1..usize::MAX);
+    let pod_list = match pods.is_empty() {
+        true => hint("None are listed."),
+        false => report_table("Pods", &pods_table(platform, &pods), 2..4),
+    };
+    div(
+        "node-detail stack",
+        vec![
+            ui::when(!reasons.is_empty(), &|| section("Reasons", vec![ui::bullets(&reasons)])),
+            section("Ledger", vec![stages, div("", backing.collect())]),
+            section("Pods", vec![pod_list]),
+            ui::when(page.shows("what-if", false), &|| what_ifs(page, node)),
+        ],
+    )
+}
+
+fn what_ifs(page: &Page, node: &NodeReport) -> Html {
+    // A node that a what-if added is changed through that what-if.
+    let Some(known) = page.snapshot().nodes().iter().find(|known| known.name == node.name) else {
+        return Html::default();
+    };
+    let node = || node.name.clone();
+    let offers = [
+        ("Drain it", Edit::Drain { node: node() }),
+        ("Lose it", Edit::RemoveNode { node: node() }),
+        if known.cordoned {
+            ("Uncordon it", Edit::Uncordon { node: node() })
+        } else {
+            ("Cordon it", Edit::Cordon { node: node() })
+        },
+        ("Add one like it", edits::add_nodes(Some(node()))),
+    ];
+    let button =
+        |(label, edit): (&str, Edit)| ui::button(label, "small", page.edit(move |it| it.edits.push(edit.clone())));
+    div("row", offers.map(button).into())
+}

@@ -1,0 +1,126 @@
+//! One line of the nodes list: a name, a stacked bar for each resource, and what the node makes of the workload.
+
+use nodefit_core::{Answer, LedgerLine, Name, NodeGroup, NodeReport, Platform};
+use nodefit_render::{count, describe_reasons, phrase};
+use yew::prelude::*;
+
+use crate::state::{Bar, backing_in_words};
+use crate::ui::{self, Tone, div, element, percent, plain, text, with_attributes};
+
+pub(super) struct Columns {
+    pub resources: Vec<Name>,
+    pub platform: Platform,
+    /// Requests, limits and load against the real machine, in place of the ledger.
+    pub shows_backing: bool,
+}
+
+pub(super) fn node_row(
+    node: &NodeReport,
+    ledger: &[LedgerLine],
+    columns: &Columns,
+    is_open: bool,
+    toggle: Callback<()>,
+) -> Html {
+    let place: Vec<_> = [&node.pool, &node.zone].into_iter().flatten().map(Name::as_str).collect();
+    html! {
+        <button type="button" class="node" aria-expanded={is_open.to_string()} onclick={toggle.reform(|_| ())}>
+            { name(&node.name, &place.join(" · ")) }
+            { bars(ledger, columns) }
+            { outcome(node, columns.platform) }
+        </button>
+    }
+}
+
+pub(super) fn group_row(answer: &Answer, group: &NodeGroup, columns: &Columns) -> Html {
+    let title = name(group.name.as_deref().unwrap_or("Others"), &count(group.nodes.len(), "node"));
+    div("node group", vec![title, bars(&answer.totals(&group.nodes), columns), element("span", "outcome", Vec::new())])
+}
+
+fn name(name: &str, note: &str) -> Html {
+    let name = with_attributes("strong", "", vec![("title", name.into())], vec![plain(name)]);
+    element("span", "node-name", vec![name, text("small", "", note)])
+}
+
+fn outcome(node: &NodeReport, platform: Platform) -> Html {
+    let (tone, words) = match node.replicas {
+        Some(0) | None if !node.feasible && !node.reasons.is_empty() && node.placed == 0 => {
+            (Tone::Bad, "Refuses".to_owned())
+        }
+        None => (Tone::Unknown, "Unknown".to_owned()),
+        Some(0) if node.placed > 0 => (Tone::Caution, format!("Gets {}", node.placed)),
+        Some(0) => (Tone::Unknown, "Takes none".to_owned()),
+        Some(replicas) => (Tone::Good, format!("Room for {replicas}")),
+    };
+    let why = match node.placed {
+        0 => describe_reasons(platform, &node.reasons),
+        placed => format!("{} placed here", count(placed as usize, "replica")),
+    };
+    let note = with_attributes("small", "", vec![("title", why.clone())], vec![plain(&why)]);
+    element("span", "outcome", vec![ui::badge(tone, &words), note])
+}
+
+fn bars(ledger: &[LedgerLine], columns: &Columns) -> Html {
+    let cell = |resource: &Name| {
+        let line = ledger.iter().find(|line| line.resource == *resource && line.capacity > 0);
+        let (bar, words) = match line {
+            None => (Bar { parts: Vec::new(), physical: 0 }, "none".to_owned()),
+            Some(line) if columns.shows_backing => (Bar::backing(line), backing_in_words(line)),
+            Some(line) => (Bar::room(line), room_in_words(line, columns.platform)),
+        };
+        let title = text("span", "", &format!("{} ", phrase::resource_title(columns.platform, resource)));
+        element("span", "gauge", vec![drawing(&bar), element("small", "", vec![title, plain(&words)])])
+    };
+    element("span", "gauges", columns.resources.iter().map(cell).collect())
+}
+
+fn room_in_words(line: &LedgerLine, platform: Platform) -> String {
+    let show = |amount| platform.show(&line.resource, amount);
+    match line.free {
+        Some(free) => format!("{} free of {}", show(free), show(line.schedulable)),
+        None => format!("use of {} unknown", show(line.schedulable)),
+    }
+}
+
+fn drawing(bar: &Bar) -> Html {
+    let part = |&(class, start, length): &(&'static str, u32, u32)| {
+        with_attributes("rect", class, vec![("x", percent(start)), ("width", percent(length))], Vec::new())
+    };
+    let mark = || with_attributes("rect", "physical", vec![("x", percent(bar.physical))], Vec::new());
+    let shapes = vec![ui::fragment(bar.parts.iter().map(part).collect()), ui::when(bar.physical > 0, &mark)];
+    with_attributes("svg", "bar", vec![("aria-hidden", "true".into())], shapes)
+}
+
+pub(super) fn legend(columns: &Columns) -> Html {
+    let parts: &[_] = match columns.shows_backing {
+        true => &[("requests", "Requests"), ("limits", "Limits"), ("load", "Measured load")],
+        false => &[
+            ("reserved", "Reserved"),
+            ("steady", "Steady"),
+            ("batch", "Batch"),
+            ("preemptible", "Preemptible"),
+            ("workload", "This workload"),
+            ("free", "Free"),
+        ],
+    };
+    let key = |bar: Bar, name| element("span", "", vec![drawing(&bar), plain(name)]);
+    let keys = parts.iter().map(|&(class, name)| key(Bar { parts: vec![(class, 0, 1000)], physical: 0 }, name));
+    let mark = key(Bar { parts: Vec::new(), physical: 500 }, "Physical size");
+    div("legend", vec![patterns(), ui::fragment(keys.collect()), mark])
+}
+
+/// Textures, so that the parts of a bar differ by more than colour.
+fn patterns() -> Html {
+    let pattern = |(id, path): (&str, &str)| {
+        let size = || vec![("width", "5".to_owned()), ("height", "5".to_owned())];
+        let ground = with_attributes("rect", "", size(), Vec::new());
+        let stroke = with_attributes("path", "", vec![("d", path.into())], Vec::new());
+        let attributes = [size(), vec![("id", id.into()), ("patternUnits", "userSpaceOnUse".into())]].concat();
+        with_attributes("pattern", "", attributes, vec![ground, stroke])
+    };
+    let all = [
+        ("batch", "M-1 1l2-2M0 5l5-5M4 6l2-2"),
+        ("preemptible", "M2.5 2.5h.1"),
+        ("unknown", "M-1 4l2 2M0 0l5 5M4-1l2 2"),
+    ];
+    with_attributes("svg", "unseen", vec![("aria-hidden", "true".into())], all.map(pattern).into())
+}

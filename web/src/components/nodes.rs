@@ -1,0 +1,181 @@
+//! The nodes: a list that draws only the rows in view.
+
+use nodefit_core::{Answer, CPU, MEMORY, Name, NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort, PODS};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use super::node_detail::node_detail;
+use super::node_row::{Columns, group_row, legend, node_row};
+use crate::page::PageProps;
+use crate::state::Viewport;
+use crate::ui::{self, div, hint};
+
+const MOST_COLUMNS: usize = 4;
+const FILTERS: [(&str, NodeFilter); 4] = [
+    ("All nodes", NodeFilter::All),
+    ("Feasible", NodeFilter::Feasible),
+    ("Refusing", NodeFilter::Refusing),
+    ("Where it lands", NodeFilter::Used),
+];
+const ORDERS: [(&str, NodeSort, bool); 8] = [
+    ("As given", NodeSort::Input, false),
+    ("Name", NodeSort::Name, false),
+    ("Most replicas", NodeSort::Replicas, true),
+    ("Fewest replicas", NodeSort::Replicas, false),
+    ("Most free CPU", NodeSort::FreeCpu, true),
+    ("Least free CPU", NodeSort::FreeCpu, false),
+    ("Most free memory", NodeSort::FreeMemory, true),
+    ("Least free memory", NodeSort::FreeMemory, false),
+];
+const GROUPINGS: [(&str, NodeGrouping); 3] =
+    [("Nothing", NodeGrouping::None), ("Pool", NodeGrouping::Pool), ("Zone", NodeGrouping::Zone)];
+
+/// Choices are positions in the tables above.
+#[derive(Clone, Default)]
+struct Settings {
+    text: String,
+    filter: usize,
+    order: usize,
+    grouping: usize,
+    shows_backing: bool,
+    /// The position and name of the node whose ledger is showing. What-ifs can move another node to that position.
+    open: Option<(usize, Name)>,
+}
+
+enum Row<'a> {
+    Group(&'a NodeGroup),
+    Node(usize),
+}
+
+#[function_component]
+pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
+    let settings = use_state(Settings::default);
+    let viewport = use_state_eq(|| Viewport { top: 0, height: 560, row: 56, detail: 0 });
+    let list = use_node_ref();
+    let measure = {
+        let (viewport, list) = (viewport.clone(), list.clone());
+        Callback::from(move |()| list.cast::<Element>().iter().for_each(|list| viewport.set(measured(list, *viewport))))
+    };
+    let on_open = measure.clone();
+    use_effect_with(settings.open.clone(), move |_| on_open.emit(()));
+    let Some(answer) = page.answer() else { return Html::default() };
+
+    let groups = answer.nodes(&settings.query());
+    let rows = rows(&groups, settings.grouping > 0);
+    let open = settings.open.as_ref().filter(|(at, name)| *at < answer.node_count() && answer.node(*at).name == *name);
+    let is_open = |row: &Row| matches!(row, Row::Node(node) if open.is_some_and(|(at, _)| at == node));
+    let window = viewport.window(rows.len(), rows.iter().position(is_open));
+    let columns =
+        Columns { resources: resources(answer), platform: page.platform(), shows_backing: settings.shows_backing };
+    let draw = |at: usize| match rows[at] {
+        Row::Group(group) => ui::keyed(usize::MAX - at, group_row(answer, group, &columns)),
+        Row::Node(node) => {
+            let (report, is_open) = (answer.node(node), is_open(&rows[at]));
+            let toggled = (!is_open).then(|| (node, report.name.clone()));
+            let toggle = changer(&settings, |settings, open| settings.open = open).reform(move |()| toggled.clone());
+            let detail = ui::when(is_open, &|| node_detail(page, answer, node, &report));
+            ui::keyed(
+                node,
+                ui::fragment(vec![node_row(&report, &answer.ledger(node), &columns, is_open, toggle), detail]),
+            )
+        }
+    };
+    let list = html! {
+        <div ref={list} class="nodes" onscroll={measure.reform(|_| ())}>
+            { spacer(window.above) }
+            { ui::fragment(window.rows.map(draw).collect()) }
+            { spacer(window.below) }
+        </div>
+    };
+    let shown: usize = groups.iter().map(|group| group.nodes.len()).sum();
+    let body = vec![toolbar(&settings), legend(&columns), list, ui::when(shown == 0, &|| hint("No node matches."))];
+    ui::card("Nodes", vec![hint(&format!("{shown} of {} shown. Open one for its ledger.", answer.node_count()))], body)
+}
+
+impl Settings {
+    fn query(&self) -> NodeQuery {
+        let (_, sort, descending) = ORDERS[self.order];
+        let (only, group) = (FILTERS[self.filter].1, GROUPINGS[self.grouping].1);
+        NodeQuery { text: self.text.clone(), only, sort, descending, group }
+    }
+}
+
+fn rows(groups: &[NodeGroup], with_headings: bool) -> Vec<Row<'_>> {
+    let mut rows = Vec::new();
+    for group in groups {
+        rows.extend(with_headings.then_some(Row::Group(group)));
+        rows.extend(group.nodes.iter().map(|&node| Row::Node(node)));
+    }
+    rows
+}
+
+/// CPU and memory, whatever else is short or asked for, and no more than fit across.
+fn resources(answer: &Answer) -> Vec<Name> {
+    let summary = answer.summary();
+    let short = summary.reasons.tally.iter().filter_map(|tally| tally.resource.as_ref());
+    let asked = summary.workloads.iter().flat_map(|workload| workload.requests.iter());
+    let asked = asked.filter(|&(name, &amount)| amount > 0 && name != PODS).map(|(name, _)| name);
+    let mut resources = vec![Name::new_static(CPU), Name::new_static(MEMORY)];
+    for name in short.chain(asked) {
+        if resources.len() < MOST_COLUMNS
+            && !resources.contains(name)
+            && summary.pools.iter().all(|pool| pool.name != *name)
+        {
+            resources.push(name.clone());
+        }
+    }
+    resources
+}
+
+fn measured(list: &Element, before: Viewport) -> Viewport {
+    let height_of = |selector| {
+        let found = list.query_selector(selector).ok().flatten();
+        found.map(|found| found.unchecked_into::<HtmlElement>().offset_height() as usize).filter(|&height| height > 0)
+    };
+    let (row, detail) = (height_of(".node").unwrap_or(before.row), height_of(".node-detail").unwrap_or(before.detail));
+    Viewport {
+        top: list.scroll_top().max(0) as usize,
+        height: before.height.max(list.client_height() as usize),
+        row,
+        detail,
+    }
+}
+
+/// An SVG takes its height from an attribute, which a strict content security policy allows.
+fn spacer(height: usize) -> Html {
+    ui::with_attributes(
+        "svg",
+        "spacer",
+        vec![("height", height.to_string()), ("aria-hidden", "true".into())],
+        Vec::new(),
+    )
+}
+
+fn changer<T: 'static>(settings: &UseStateHandle<Settings>, change: fn(&mut Settings, T)) -> Callback<T> {
+    let settings = settings.clone();
+    Callback::from(move |value| {
+        let mut changed = Settings::clone(&settings);
+        change(&mut changed, value);
+        settings.set(changed);
+    })
+}
+
+fn toolbar(settings: &UseStateHandle<Settings>) -> Html {
+    let select = |label, names: &[&str], chosen, change| {
+        ui::select(label, ui::choices(names), chosen, changer(settings, change))
+    };
+    let on_text = ui::parsed(|text| Ok(text.to_owned()), changer(settings, |settings, text| settings.text = text));
+    div(
+        "fields toolbar",
+        vec![
+            ui::text_field("Find", &settings.text, "name, pool or zone", on_text),
+            select("Show", &FILTERS.map(|it| it.0), settings.filter, |settings, at| settings.filter = at),
+            select("Sort by", &ORDERS.map(|it| it.0), settings.order, |settings, at| settings.order = at),
+            select("Group by", &GROUPINGS.map(|it| it.0), settings.grouping, |settings, at| settings.grouping = at),
+            select("Bars", &["Room", "Physical backing"], settings.shows_backing.into(), |settings, at| {
+                settings.shows_backing = at > 0
+            }),
+        ],
+    )
+}

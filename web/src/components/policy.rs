@@ -1,0 +1,89 @@
+//! Overcommit ratios and reservations, for all nodes or a group.
+
+use nodefit_core::{CPU, MEMORY, Name, Platform, PolicyGroup, Resources, Scenario, Slider};
+use yew::prelude::*;
+
+use super::entry;
+use super::sliders::ratio_slider;
+use crate::page::Page;
+use crate::state::edits::set_or_clear;
+use crate::state::workloads::remove_at;
+use crate::ui::{self, div, hint};
+
+pub(crate) fn policy_card(page: &Page) -> Html {
+    let policy = &page.scenario().policy;
+    let in_use = !policy.reserved.is_empty() || !policy.groups.is_empty();
+    let is_what_if = page.platform() != Platform::CubeSandbox
+        && [policy.cpu_ratio, policy.memory_ratio].iter().flatten().any(|&ratio| ratio != Default::default());
+    let what_if = || hint(&format!("A what-if: {} places nothing beyond allocatable.", page.platform().name()));
+    let body = vec![
+        ratio_slider(page, "CPU ratio", Slider::CpuRatio, policy.cpu_ratio.unwrap_or_default()),
+        ratio_slider(page, "Memory ratio", Slider::MemoryRatio, policy.memory_ratio.unwrap_or_default()),
+        ui::when(is_what_if, &what_if),
+        ui::when(page.shows_advanced("advanced"), &|| {
+            page.disclosure("Reservations and groups", in_use, &|| more(page))
+        }),
+    ];
+    let reset =
+        || ui::button("Reset policy", "small quiet", page.edit(|scenario| scenario.policy = Default::default()));
+    ui::card("Policy", vec![ui::when(*policy != Default::default(), &reset)], body)
+}
+
+fn more(page: &Page) -> Vec<Html> {
+    let policy = &page.scenario().policy;
+    let add = page.edit(|scenario| scenario.policy.groups.push(PolicyGroup::default()));
+    vec![
+        div("fields", vec![reservations(page, &policy.reserved, None)]),
+        hint("A reservation takes the place of each node's own, so it is subtracted from capacity once."),
+        div("stack", policy.groups.iter().enumerate().map(|(at, settings)| group(page, at, settings)).collect()),
+        div("row", vec![ui::button("Add a group", "small", add)]),
+    ]
+}
+
+/// For the group at a position, or else for all nodes.
+fn reservations(page: &Page, reserved: &Resources, group: Option<usize>) -> Html {
+    let field = |(label, resource): (&'static str, &'static str)| {
+        let on =
+            page.adjust(label, move |scenario, amount| set_or_clear(reserved_of(scenario, group), resource, amount));
+        ui::amount_field(label, resource, page.platform(), reserved.get(resource), "as it is", on)
+    };
+    ui::fragment([("Reserved CPU", CPU), ("Reserved memory", MEMORY)].map(field).into())
+}
+
+fn reserved_of(scenario: &mut Scenario, group: Option<usize>) -> Option<&mut Resources> {
+    match group {
+        Some(at) => scenario.policy.groups.get_mut(at).map(|group| &mut group.reserved),
+        None => Some(&mut scenario.policy.reserved),
+    }
+}
+
+fn group(page: &Page, at: usize, group: &PolicyGroup) -> Html {
+    let choose = |label, names: &std::rc::Rc<[Name]>, chosen: &Option<Name>, set| {
+        let position = names.iter().position(|name| Some(name) == chosen.as_ref());
+        let choices = ["any"].into_iter().chain(names.iter().map(Name::as_str)).map(str::to_owned).collect();
+        let known = names.clone();
+        let on = setter(page, label, at, set).reform(move |at: usize| known.get(at.checked_sub(1)?).cloned());
+        ui::select(label, choices, position.map_or(0, |at| at + 1), on)
+    };
+    let ratio = |label, value, set| ui::ratio_field(label, value, "as for all", setter(page, label, at, set));
+    let names = page.cluster().names();
+    let covered = page.snapshot().nodes().iter().filter(|node| group.covers(node)).count();
+    let fields = vec![
+        choose("Pool", &names.pools, &group.pool, |group, pool| group.pool = pool),
+        choose("Instance type", &names.instance_types, &group.instance_type, |group, kind| group.instance_type = kind),
+        ui::labels_field("Labels", &group.labels, "any", setter(page, "Labels", at, |group, it| group.labels = it)),
+        ratio("Group's CPU ratio", group.cpu_ratio, |group, ratio| group.cpu_ratio = ratio),
+        ratio("Group's memory ratio", group.memory_ratio, |group, ratio| group.memory_ratio = ratio),
+        reservations(page, &group.reserved, Some(at)),
+    ];
+    let title = format!("Group {}: {}", at + 1, nodefit_render::count(covered, "node"));
+    ui::keyed(at, entry(&title, page.edit(move |scenario| remove_at(&mut scenario.policy.groups, at)), fields))
+}
+
+fn setter<T: 'static>(page: &Page, label: &'static str, at: usize, set: fn(&mut PolicyGroup, T)) -> Callback<T> {
+    page.adjust(label, move |scenario, value| {
+        if let Some(group) = scenario.policy.groups.get_mut(at) {
+            set(group, value);
+        }
+    })
+}

@@ -1,0 +1,133 @@
+//! Priorities: the workload's own, the room at each level, and what may not be evicted.
+
+use std::rc::Rc;
+
+use nodefit_core::{ArmadaConfig, CPU, Level, MEMORY, Name, Platform, Workload};
+use yew::prelude::*;
+
+use super::{name_list, section};
+use crate::page::Page;
+use crate::state::{sliders, typed};
+use crate::ui::{self, div, hint, plain, text};
+
+/// The classes that the workload can name, with their priorities.
+fn classes(page: &Page) -> Rc<[(Name, i32)]> {
+    let facts = page.snapshot().facts();
+    let of_armada =
+        |config: &ArmadaConfig| config.priority_classes.iter().map(|it| (it.name.clone(), it.priority)).collect();
+    let classes: Vec<_> = match (page.platform(), &facts.armada) {
+        (Platform::Armada, Some(config)) => of_armada(config),
+        (Platform::Armada, None) => of_armada(&ArmadaConfig::default()),
+        _ => facts.priority_classes.iter().map(|class| (class.name.clone(), class.value)).collect(),
+    };
+    classes.into()
+}
+
+fn set_priority(workload: &mut Workload, priority: Option<i32>) {
+    (workload.template.priority, workload.template.priority_class) = (priority, None);
+}
+
+fn current_priority(page: &Page) -> Option<i32> {
+    Some(page.answer()?.summary().workloads.get(sliders::focus(page.scenario()))?.priority)
+}
+
+pub(super) fn priority_control(page: &Page, workload: &Workload) -> Html {
+    let template = &workload.template;
+    let in_use = template.priority.is_some() || template.priority_class.is_some() || template.never_preempts;
+    page.disclosure("Priority and preemption", in_use, &|| {
+        let classes = classes(page);
+        let named = classes.iter().map(|(name, priority)| format!("{name} ({priority})"));
+        let choices = ["none".to_owned()].into_iter().chain(named).collect::<Vec<_>>();
+        let chosen = classes.iter().position(|(name, _)| Some(name) == template.priority_class.as_ref());
+        let on_class = page.adjust_workload("Priority class", move |workload, at: usize| {
+            workload.template.priority = None;
+            workload.template.priority_class = at.checked_sub(1).and_then(|at| Some(classes.get(at)?.0.clone()));
+        });
+        let class = || ui::select("Priority class", choices.clone(), chosen.map_or(0, |at| at + 1), on_class.clone());
+        let show = |priority: Option<i32>| priority.map_or(String::new(), |priority| priority.to_string());
+        let on_text =
+            ui::parsed(|text| typed::optional(text, &typed::priority), page.adjust_workload("Priority", set_priority));
+        let number = ui::text_field("Priority", &show(template.priority), &show(current_priority(page)), on_text);
+        let on_never = page.adjust_workload("Never", |workload, never| workload.template.never_preempts = never);
+        let never = || ui::checkbox("Never evict for this workload", template.never_preempts, on_never.clone());
+        vec![
+            div("fields", vec![ui::when(choices.len() > 1, &class), number]),
+            ui::when(page.platform() == Platform::Kubernetes, &never),
+            ui::when(page.snapshot().facts().armada.is_some(), &|| through_armada(page, workload)),
+        ]
+    })
+}
+
+fn through_armada(page: &Page, workload: &Workload) -> Html {
+    let on_change = page.choose(|scenario, is_armada: bool| {
+        for workload in &mut scenario.workloads {
+            workload.template.armada = is_armada.then(Box::default);
+            set_priority(workload, None);
+        }
+    });
+    ui::checkbox("Submit through Armada", workload.template.armada.is_some(), on_change)
+}
+
+pub(crate) fn priorities_card(page: &Page) -> Html {
+    let Some(answer) = page.answer() else { return Html::default() };
+    let rows = answer.levels().iter().map(|level| level_row(page, level)).collect();
+    let headings = [
+        "Priority",
+        "Classes",
+        ">CPU in all",
+        ">Memory in all",
+        ">Most CPU on a node",
+        ">Most memory on a node",
+        "Workload",
+    ];
+    let victims = match &answer.summary().preemption {
+        Some(preemption) => name_list(&preemption.victims),
+        None => hint("Nothing is evicted for this workload."),
+    };
+    let body = vec![
+        hint(
+            "The room that a workload of each priority could have on the nodes it may use, by evicting all that it may.",
+        ),
+        ui::table("Room by priority", &headings, rows),
+        section("Who would be evicted", vec![victims]),
+        section("Not to be evicted", protection(page)),
+    ];
+    ui::card("Room by priority", Vec::new(), body)
+}
+
+fn level_row(page: &Page, level: &Level) -> Vec<Html> {
+    let priority = level.priority;
+    let amounts = [&level.available, &level.largest].into_iter().flat_map(|amounts| {
+        [CPU, MEMORY].map(|resource| plain(&page.platform().show(resource, amounts.amount(resource))))
+    });
+    let choose = match current_priority(page) == Some(priority) {
+        true => text("span", "tag accent", "is here"),
+        false => {
+            let on_click = page.edit_workload(move |workload| set_priority(workload, Some(priority)));
+            ui::button_with(Some(&format!("Use priority {priority}")), "link", plain("Use"), Some(on_click))
+        }
+    };
+    [plain(&priority.to_string()), plain(&level.classes.join(", "))]
+        .into_iter()
+        .chain(amounts)
+        .chain([choose])
+        .collect()
+}
+
+fn protection(page: &Page) -> Vec<Html> {
+    let protect = &page.scenario().protect;
+    let class = |(name, _): &(Name, i32)| {
+        let class = name.clone();
+        let on_change = page.choose(move |scenario, is_protected: bool| {
+            let protected = &mut scenario.protect.priority_classes;
+            protected.retain(|known| *known != class);
+            protected.extend(is_protected.then(|| class.clone()));
+        });
+        ui::checkbox(name, protect.priority_classes.contains(name), on_change)
+    };
+    let on_names = page.adjust("Protected namespaces", |scenario, names| scenario.protect.namespaces = names);
+    vec![
+        div("row checks", classes(page).iter().map(class).collect()),
+        ui::names_field("Protected namespaces", &protect.namespaces, "shop, data", on_names),
+    ]
+}

@@ -1,0 +1,100 @@
+//! What-ifs: a list of edits over the untouched snapshot, each of which can be changed in place.
+
+use std::rc::Rc;
+
+use nodefit_core::{CPU, Edit, MEMORY, Name, Resources};
+use yew::prelude::*;
+
+use super::{entry, picker};
+use crate::page::Page;
+use crate::state::edits;
+use crate::state::workloads::remove_at;
+use crate::ui::{self, div, hint};
+
+pub(crate) fn what_if_card(page: &Page) -> Html {
+    let list = &page.scenario().edits;
+    let offers = edits::offers(page.cluster());
+    let choices = ["Choose…"].into_iter().chain(offers.iter().map(edits::title)).map(str::to_owned).collect();
+    let cluster = page.state.work.cluster.clone();
+    let add = page.choose(move |scenario, at: usize| {
+        scenario
+            .edits
+            .extend(at.checked_sub(1).and_then(|at| offers.get(at)).map(|edit| edits::filled(edit, &cluster)));
+    });
+    let body = vec![
+        div("stack", list.iter().enumerate().map(|(at, edit)| ui::keyed(at, row(page, at, edit))).collect()),
+        ui::select("Add a change to the cluster", choices, 0, add),
+    ];
+    let clear = || ui::button("Remove all", "small quiet", page.edit(|scenario| scenario.edits.clear()));
+    ui::card("What if", vec![ui::when(list.len() > 1, &clear)], body)
+}
+
+fn row(page: &Page, at: usize, edit: &Edit) -> Html {
+    let names = page.cluster().names();
+    let subject = |label, names: &Rc<[Name]>, chosen: &str| {
+        let cluster = page.state.work.cluster.clone();
+        let on_pick = page.choose(move |scenario, name| {
+            if let Some(edit) = scenario.edits.get_mut(at) {
+                edits::set_subject(edit, name, &cluster);
+            }
+        });
+        picker(label, if chosen.is_empty() { "none" } else { chosen }, names, chosen, on_pick)
+    };
+    let count = |label, count: u32| {
+        let on = page.adjust(label, move |scenario, count: Option<u32>| {
+            if let (
+                Some(Edit::AddNodes { count: slot, .. } | Edit::ScaleWorkload { replicas: slot, .. }),
+                Some(count),
+            ) = (scenario.edits.get_mut(at), count)
+            {
+                *slot = count;
+            }
+        });
+        ui::count_field(label, Some(count), "", on)
+    };
+    let allocatable = ["Allocatable CPU", "Allocatable memory"];
+    let fields = match edit {
+        Edit::AddNodes { count: how_many, like, allocatable: size, labels } => {
+            let on_labels = page.adjust("New labels", move |scenario, typed| {
+                if let Some(Edit::AddNodes { labels, .. }) = scenario.edits.get_mut(at) {
+                    *labels = typed;
+                }
+            });
+            vec![
+                count("How many", *how_many),
+                subject("Like", &names.nodes, like.as_deref().unwrap_or("")),
+                amounts(page, at, allocatable, size),
+                ui::labels_field("New labels", labels, "the same", on_labels),
+            ]
+        }
+        Edit::RemoveNode { node } | Edit::Drain { node } | Edit::Cordon { node } | Edit::Uncordon { node } => {
+            vec![subject("Node", &names.nodes, node)]
+        }
+        Edit::ResizeNode { node, allocatable: size } => {
+            vec![ui::wide(subject("Node", &names.nodes, node)), amounts(page, at, allocatable, size)]
+        }
+        Edit::LoseZone { zone } => vec![subject("Zone", &names.zones, zone)],
+        Edit::ResizeWorkload { workload, requests } => {
+            let amounts = amounts(page, at, ["New CPU request", "New memory request"], requests);
+            vec![ui::wide(subject("Workload", &names.running, workload)), amounts]
+        }
+        Edit::ScaleWorkload { workload, replicas } => {
+            vec![subject("Workload", &names.running, workload), count("Scale to", *replicas)]
+        }
+        Edit::Finish { workloads } => match workloads.as_slice() {
+            [only] => vec![subject("Workload", &names.running, only)],
+            many => vec![hint(&many.join(", "))],
+        },
+    };
+    entry(edits::title(edit), page.edit(move |scenario| remove_at(&mut scenario.edits, at)), fields)
+}
+
+fn amounts(page: &Page, at: usize, labels: [&'static str; 2], current: &Resources) -> Html {
+    let field = |(label, resource): (&'static str, &'static str)| {
+        let on = page.adjust(label, move |scenario, amount| {
+            edits::set_or_clear(scenario.edits.get_mut(at).and_then(edits::amounts), resource, amount)
+        });
+        ui::amount_field(label, resource, page.platform(), current.get(resource), "the same", on)
+    };
+    ui::fragment(labels.into_iter().zip([CPU, MEMORY]).map(field).collect())
+}

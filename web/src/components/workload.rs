@@ -1,0 +1,177 @@
+//! The workload: sliders, or manifests, or something that is already in the cluster.
+
+use nodefit_core::{CPU, Kind, MEMORY, Name, Platform, Resources, Slider, Workload};
+use nodefit_render::phrase;
+use yew::prelude::*;
+
+use super::cluster::sources_and_skipped;
+use super::intake::{drop_zone, open_button, paste_box, read_status};
+use super::sliders::{ratio_slider, replicas_slider, request_slider};
+use super::{envelope, parallel, picker, priorities};
+use crate::loader::{Status, Target};
+use crate::page::Page;
+use crate::state::{sliders, workloads};
+use crate::ui::{self, Tone, div, hint, plain, text};
+
+const PLACEHOLDER: &str = "Paste manifests, helm template output,\na Nomad job, an Armada file or a table.";
+
+pub(crate) fn workload_card(page: &Page) -> Html {
+    let scenario = page.scenario();
+    let takes_manifests = page.options.shows_control("manifest");
+    let is_advanced = page.shows_advanced("advanced");
+    let nothing = || hint("With no workload, the question is whether the cluster survives the what-ifs.");
+    let body = vec![
+        read_status(page, Target::Workloads),
+        what_was_read(page),
+        ui::when(scenario.workloads.len() > 1, &|| install(page)),
+        scenario.focused().map_or_else(nothing, |workload| size(page, workload)),
+        autoscale(page),
+        ui::when(page.shows_advanced("manifest"), &|| {
+            page.disclosure("From a manifest or the cluster", false, &|| sources(page))
+        }),
+        scenario.focused().map_or(Html::default(), |workload| {
+            let takes_priority = page.shows_advanced("priority") && page.platform() != Platform::CubeSandbox;
+            ui::fragment(vec![
+                ui::when(is_advanced, &|| envelope::resources_and_placement(page, workload)),
+                ui::when(takes_priority, &|| priorities::priority_control(page, workload)),
+                ui::when(is_advanced, &|| parallel::parallel_work(page, workload)),
+            ])
+        }),
+    ];
+    let actions = vec![
+        ui::when(is_advanced, &|| ui::button("Add workload", "small quiet", page.edit(workloads::add))),
+        ui::when(takes_manifests, &|| open_button(page, Target::Workloads, "Open manifest")),
+    ];
+    drop_zone(page, Target::Workloads, ui::card("Workload", actions, body))
+}
+
+fn what_was_read(page: &Page) -> Html {
+    let Status::Read(receipt) = page.loader.status(Target::Workloads) else { return Html::default() };
+    let warnings = receipt.warnings.iter().map(|warning| ui::note(Tone::Caution, vec![plain(warning)]));
+    let read = hint(&format!("Read {}.", receipt.read.join(", ")));
+    ui::fragment([div("row", vec![read, sources_and_skipped(&receipt)])].into_iter().chain(warnings).collect())
+}
+
+/// Several workloads: the growth slider, and a list that picks the one the other sliders are about.
+fn install(page: &Page) -> Html {
+    let scenario = page.scenario();
+    let outcomes = page.answer().map_or(&[][..], |answer| &answer.summary().workloads);
+    let item = |(at, workload): (usize, &Workload)| {
+        let outcome = outcomes.get(at).map_or(Html::default(), |outcome| {
+            let tone = if outcome.placed >= outcome.asked { Tone::Good } else { Tone::Bad };
+            ui::badge(tone, &format!("{} of {}", outcome.placed, outcome.asked))
+        });
+        let each = phrase::requests(page.platform(), &(&workload.effective_requests()).into());
+        let name = div("", vec![text("span", "", &workload.name), text("small", "", &each)]);
+        let pick =
+            ui::toggle("pick", at == sliders::focus(scenario), vec![name, outcome], page.edit(move |it| it.focus = at));
+        let remove = page.edit(move |scenario| workloads::remove(scenario, at));
+        ui::keyed(
+            at,
+            ui::element("li", "", vec![pick, ui::remove_button(&format!("Remove {}", workload.name), remove)]),
+        )
+    };
+    ui::fragment(vec![
+        ui::element("ul", "install", scenario.workloads.iter().enumerate().map(item).collect()),
+        ratio_slider(page, "Growth", Slider::Growth, scenario.growth),
+    ])
+}
+
+fn autoscale(page: &Page) -> Html {
+    let scenario = page.scenario();
+    ui::when(scenario.workloads.iter().any(|workload| workload.autoscaler_max.is_some()), &|| {
+        let on_change = page.choose(|scenario, autoscale| scenario.autoscale = autoscale);
+        ui::checkbox("Use each autoscaler's maximum", scenario.autoscale, on_change)
+    })
+}
+
+fn size(page: &Page, workload: &Workload) -> Html {
+    let requests = workload.effective_requests();
+    let is_named = workload.kind != Kind::Envelope || page.scenario().workloads.len() > 1;
+    let per_node = || hint("A DaemonSet has one replica on every node that takes it.");
+    ui::fragment(vec![
+        ui::when(is_named, &|| identity(page, workload)),
+        request_slider(page, CPU, requests.amount(CPU)),
+        request_slider(page, MEMORY, requests.amount(MEMORY)),
+        if workload.kind == Kind::DaemonSet { per_node() } else { replicas_slider(page, workload.replicas) },
+        workload.resize.as_ref().map_or(Html::default(), |running| resizing(page, workload, running)),
+    ])
+}
+
+fn identity(page: &Page, workload: &Workload) -> Html {
+    let is_changed = !workload.footprint.containers.is_empty() && !workload.requests.is_empty();
+    let reset = page.edit_workload(|workload| workload.requests = Resources::default());
+    let plain_again = || ui::button("Make it an envelope", "link small", page.edit_workload(workloads::make_plain));
+    let can_be_plain = workload.kind != Kind::Envelope && page.shows_advanced("manifest");
+    div(
+        "row identity",
+        vec![
+            text("h3", "", &workload.name),
+            text("span", "tag", kind_name(workload.kind)),
+            if is_changed {
+                ui::button("Reset requests", "link small", reset)
+            } else {
+                ui::when(can_be_plain, &plain_again)
+            },
+        ],
+    )
+}
+
+fn kind_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Envelope => "Envelope",
+        Kind::Pod => "Pod",
+        Kind::StaticPod => "Static pod",
+        Kind::Deployment => "Deployment",
+        Kind::ReplicaSet => "ReplicaSet",
+        Kind::StatefulSet => "StatefulSet",
+        Kind::DaemonSet => "DaemonSet",
+        Kind::Job => "Job",
+        Kind::CronJob => "CronJob",
+        Kind::NomadGroup => "Nomad group",
+        Kind::ArmadaJob => "Armada job",
+        Kind::Other => "Controller",
+    }
+}
+
+fn resizing(page: &Page, workload: &Workload, running: &Name) -> Html {
+    let on_surge = page.adjust_workload("Surge", |workload, surge: Option<u32>| workload.surge = surge.unwrap_or(0));
+    let surge = Some(workload.surge).filter(|&surge| surge > 0);
+    div(
+        "fields",
+        vec![
+            hint(&format!("It takes the place of {running}, whose room is given back first.")),
+            ui::count_field("Surge during a rollout", surge, "0 extra replicas", on_surge),
+        ],
+    )
+}
+
+fn sources(page: &Page) -> Vec<Html> {
+    let names = page.cluster().names();
+    let current = page.scenario().focused().and_then(|workload| workload.resize.as_deref()).unwrap_or("");
+    let pick = |label, prompt, names: &std::rc::Rc<[Name]>| {
+        ui::when(!names.is_empty(), &|| picker(label, prompt, names, current, ask_about(page)))
+    };
+    let (running, pending) = (
+        pick("Running workload", "Resize or scale…", &names.running),
+        pick("Pending pod", "See why it is stuck…", &names.pending),
+    );
+    let clear = page.edit(|scenario| workloads::replace(scenario, Vec::new()));
+    vec![
+        paste_box(page, Target::Workloads, "Workload manifest", PLACEHOLDER),
+        div("fields", vec![running, pending]),
+        ui::when(!page.scenario().workloads.is_empty(), &|| {
+            div("", vec![ui::button("Ask with no workload", "link", clear.clone())])
+        }),
+    ]
+}
+
+/// Makes a running workload or a Pending pod the question.
+pub(super) fn ask_about(page: &Page) -> Callback<Name> {
+    let cluster = page.state.work.cluster.clone();
+    page.choose(move |scenario, name: Name| {
+        if let Ok(workload) = cluster.planner.workload_of(&name) {
+            workloads::replace(scenario, vec![workload]);
+        }
+    })
+}

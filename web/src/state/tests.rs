@@ -1,0 +1,109 @@
+use std::rc::Rc;
+
+use nodefit_core::{
+    CPU, Coverage, Edit, GIB, MEMORY, Node, NodeSize, Resources, Scenario, Slider, Snapshot, SnapshotBuilder, Verdict,
+};
+
+use super::sliders::{self, CPU_REQUEST, MEMORY_REQUEST};
+use super::{Action, Advice, Cluster, Origin, Receipt, State, workloads};
+
+fn edit(state: &mut State, control: Option<&'static str>, change: impl FnOnce(&mut Scenario) + 'static) {
+    state.apply(Action::Edit { control, change: Box::new(change) });
+}
+
+fn slide(state: &mut State, control: &'static str, slider: Slider, value: i64) {
+    edit(state, Some(control), move |scenario| sliders::set(scenario, &slider, value));
+}
+
+fn request(state: &State, resource: &str) -> i64 {
+    state.work.scenario.workloads[0].requests.amount(resource)
+}
+
+fn snapshot(nodes: &[&str], pod_list: Coverage) -> Snapshot {
+    let mut builder = SnapshotBuilder::default();
+    builder.facts.pod_list = pod_list;
+    let size = NodeSize::from_allocatable(Resources::cpu_memory(4000, 16 * GIB), Resources::default());
+    nodes.iter().for_each(|&name| builder.add_node(Node::new(name, size.clone())));
+    builder.finish()
+}
+
+fn given(nodes: &[&str], pod_list: Coverage) -> Rc<Cluster> {
+    Rc::new(Cluster::new(snapshot(nodes, pod_list), Origin::Given, Receipt::default()))
+}
+
+fn steps_to_settle(advice: &mut Advice, state: &State) -> usize {
+    std::iter::from_fn(|| advice.step(&state.work, false).then_some(())).count()
+}
+
+#[test]
+fn the_sample_fits_and_warns_of_nothing() {
+    let work = State::new(false).work;
+    let answer = work.cluster.planner.evaluate(&work.scenario).unwrap();
+    assert_eq!((answer.summary().verdict, &answer.summary().warnings), (Verdict::Fits, &Vec::new()));
+}
+
+#[test]
+fn a_drag_is_one_step_to_undo() {
+    let mut state = State::new(false);
+    [1250, 1500, 2000].into_iter().for_each(|cpu| slide(&mut state, "CPU", CPU_REQUEST, cpu));
+    slide(&mut state, "Memory", MEMORY_REQUEST, GIB);
+    state.apply(Action::Undo);
+    assert_eq!((request(&state, CPU), request(&state, MEMORY)), (2000, 4 * GIB));
+    state.apply(Action::Undo);
+    assert_eq!((request(&state, CPU), state.history.can_undo()), (1000, false));
+    state.apply(Action::Redo);
+    assert_eq!(request(&state, CPU), 2000);
+    slide(&mut state, "CPU", CPU_REQUEST, 500);
+    assert!(!state.history.can_redo());
+}
+
+#[test]
+fn a_new_cluster_keeps_the_settings_and_drops_what_ifs_about_nodes_it_lacks() {
+    let mut state = State::new(false);
+    slide(&mut state, "CPU", CPU_REQUEST, 2000);
+    let drain = |node: &str| Edit::Drain { node: node.into() };
+    edit(&mut state, None, move |scenario| scenario.edits = vec![drain("general-1"), drain("general-2")]);
+    state.apply(Action::Load(given(&["general-2"], Coverage::Complete)));
+    assert_eq!((request(&state, CPU), &state.work.scenario.edits), (2000, &vec![drain("general-2")]));
+    state.apply(Action::Undo);
+    assert_eq!((state.work.cluster.origin, state.work.scenario.edits.len()), (Origin::Sample, 2));
+}
+
+#[test]
+fn undo_holds_on_to_one_earlier_cluster_only() {
+    let mut state = State::new(false);
+    let sample = Rc::downgrade(&state.work.cluster);
+    ["a", "b"].into_iter().for_each(|node| state.apply(Action::Load(given(&[node], Coverage::Complete))));
+    assert!(sample.upgrade().is_none());
+}
+
+#[test]
+fn pieces_merge_but_clusters_do_not() {
+    let (pods, more_nodes) = (snapshot(&[], Coverage::Complete), snapshot(&["b"], Coverage::Missing));
+    let nodes_only = given(&["a"], Coverage::Missing);
+    assert!(nodes_only.is_continued_by(&pods) && nodes_only.is_continued_by(&more_nodes));
+    assert!(!nodes_only.is_continued_by(&snapshot(&["b"], Coverage::Complete)));
+    assert!(!given(&["a"], Coverage::Complete).is_continued_by(&more_nodes));
+}
+
+#[test]
+fn advice_is_worked_out_again_only_when_its_inputs_change() {
+    let (mut state, mut advice) = (State::new(false), Advice::default());
+    let all = steps_to_settle(&mut advice, &state);
+    assert_eq!(steps_to_settle(&mut advice, &state), 0);
+    slide(&mut state, "CPU", CPU_REQUEST, 7000);
+    assert!(!advice.fixes.is_for(&state.work));
+    // The frontier and the CPU slider's own track still hold.
+    assert_eq!(steps_to_settle(&mut advice, &state), all - 2);
+    assert!(advice.fixes.is_for(&state.work) && !advice.fixes.value.remedies.is_empty());
+}
+
+#[test]
+fn the_sliders_stay_with_their_workload_when_another_is_removed() {
+    let mut scenario = Scenario::default();
+    (0..3).for_each(|_| workloads::add(&mut scenario));
+    workloads::remove(&mut scenario, 0);
+    assert_eq!(scenario.focused().unwrap().name, "workload-3");
+    workloads::add(&mut scenario);
+    assert_eq!(scenario.focused().unwrap().name, "workload-4");
+}
