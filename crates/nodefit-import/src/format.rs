@@ -57,6 +57,8 @@ pub(crate) struct Record<'a> {
     /// The `kind` of the list this is an item of, if it came before the items; otherwise `""`.
     pub list_kind: &'a str,
     pub is_item: bool,
+    /// Whether the parser already found it to be in the shape of a Kubernetes object.
+    pub is_in_shape: bool,
 }
 
 /// A stretch of text with no prompts, fences, quote marks, colour codes or carriage returns.

@@ -28,6 +28,7 @@ pub mod limits;
 mod nomad;
 mod output;
 mod readers;
+mod scan;
 mod shape;
 mod summary;
 mod table;

@@ -1,6 +1,7 @@
 //! Which parts of an object are wanted, and what kind of value each must be.
 
 use crate::error::Result;
+use crate::scan::is_same_key;
 use crate::tree::{Kind, Value};
 
 pub(crate) type Fields = &'static [(&'static str, Shape)];
@@ -23,7 +24,8 @@ pub(crate) enum Shape {
 impl Shape {
     /// The shape of a map's value, or `None` if it is not wanted.
     pub(crate) fn field(&self, key: &[u8]) -> Option<&'static Shape> {
-        let find = |fields: Fields| fields.iter().find(|(name, _)| name.as_bytes() == key).map(|(_, shape)| shape);
+        let find =
+            |fields: Fields| fields.iter().find(|(name, _)| is_same_key(name.as_bytes(), key)).map(|(_, shape)| shape);
         match self {
             Self::Only(fields) => find(fields),
             Self::Open(fields) => find(fields).or(Some(&Self::Any)),
@@ -44,17 +46,32 @@ impl Shape {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn admits(&self, kind: Kind) -> bool {
+        kind == Kind::Null || self.kind().is_none_or(|wanted| wanted == kind)
+    }
+
     /// Finds a list where a map belongs, and the like, which would otherwise read as if nothing were there.
     pub(crate) fn check(&self, value: Value) -> Result<()> {
-        match (self, value.kind()) {
-            (Self::Any | Self::Mentioning(..), _) | (_, Kind::Null) | (Self::Scalar, Kind::Scalar) => Ok(()),
-            (Self::Scalar, _) => Err(value.expected("a single value")),
-            (Self::List(item), Kind::List) => value.children().try_for_each(|child| item.check(child)),
-            (Self::List(_), _) => Err(value.expected("a list")),
-            (_, Kind::Map) => value
-                .children()
-                .try_for_each(|child| self.field(child.key().as_bytes()).map_or(Ok(()), |shape| shape.check(child))),
-            _ => Err(value.expected("a map")),
+        let check_member =
+            |member: Value| self.field(member.key().as_bytes()).map_or(Ok(()), |shape| shape.check(member));
+        match (self.kind(), self.admits(value.kind())) {
+            (Some(Kind::List), true) => value.children().try_for_each(|item| self.item().check(item)),
+            (Some(Kind::Map), true) => value.children().try_for_each(check_member),
+            (_, true) => Ok(()),
+            (Some(Kind::List), false) => Err(value.expected("a list")),
+            (Some(Kind::Map), false) => Err(value.expected("a map")),
+            (_, false) => Err(value.expected("a single value")),
+        }
+    }
+
+    #[inline(always)]
+    fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::Any | Self::Mentioning(..) => None,
+            Self::Scalar => Some(Kind::Scalar),
+            Self::List(_) => Some(Kind::List),
+            Self::Scalars | Self::Only(_) | Self::Open(_) => Some(Kind::Map),
         }
     }
 }

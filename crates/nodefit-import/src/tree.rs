@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{ImportError, Result, quote};
+use crate::scan::is_same_key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -36,6 +37,8 @@ pub(crate) struct Entry {
 pub(crate) struct TreeBuilder {
     pub entries: Vec<Entry>,
     pub text: Vec<u8>,
+    /// Whether some value may not be of the kind that its shape wants.
+    pub has_misfit: bool,
 }
 
 pub(crate) struct Tree {
@@ -59,6 +62,7 @@ impl Span {
 }
 
 impl TreeBuilder {
+    #[inline(always)]
     pub(crate) fn store(&mut self, text: &[u8]) -> Span {
         let start = self.text.len();
         self.text.extend_from_slice(text);
@@ -70,6 +74,7 @@ impl TreeBuilder {
     }
 
     /// Adds a value and returns its index. A list or map takes in what is added until it is closed.
+    #[inline(always)]
     pub(crate) fn push(&mut self, kind: Kind, key: Span, text: Span, line: u32) -> usize {
         self.entries.push(Entry { kind, line, key, text, size: 1 });
         self.entries.len() - 1
@@ -102,7 +107,7 @@ impl Tree {
     pub(crate) fn recycle(mut self) -> TreeBuilder {
         self.entries.clear();
         self.text.clear();
-        TreeBuilder { entries: self.entries, text: self.text.into_bytes() }
+        TreeBuilder { entries: self.entries, text: self.text.into_bytes(), has_misfit: false }
     }
 }
 
@@ -131,7 +136,7 @@ impl<'a> Value<'a> {
         let mut found = Self { entries: &[], ..self };
         for child in self.children() {
             let range = child.entries[0].key.range();
-            if range.len() == key.len() && self.text.as_bytes().get(range) == Some(key.as_bytes()) {
+            if range.len() == key.len() && is_same_key(&self.text.as_bytes()[range], key.as_bytes()) {
                 found = child;
             }
         }

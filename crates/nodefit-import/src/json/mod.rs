@@ -1,7 +1,6 @@
 //! Streaming JSON: a top-level value is read one list item or one member at a time, so memory follows the largest item.
 
 mod parser;
-mod scan;
 #[cfg(test)]
 mod tests;
 
@@ -72,8 +71,9 @@ impl JsonStream {
             let state = match step {
                 Ok(()) if self.item.entries.is_empty() => continue,
                 Ok(()) => {
+                    let is_in_shape = !self.item.has_misfit;
                     let tree = take(&mut self.item).finish();
-                    emit(Record { value: tree.root(), list_kind: &self.list_kind, is_item: true })?;
+                    emit(Record { value: tree.root(), list_kind: &self.list_kind, is_item: true, is_in_shape })?;
                     self.item = tree.recycle();
                     continue;
                 }
@@ -89,7 +89,12 @@ impl JsonStream {
         }
         if !self.outer.entries.is_empty() {
             self.outer.close(0);
-            emit(Record { value: take(&mut self.outer).finish().root(), list_kind: "", is_item: false })?;
+            emit(Record {
+                value: take(&mut self.outer).finish().root(),
+                list_kind: "",
+                is_item: false,
+                is_in_shape: false,
+            })?;
         }
         Ok(Progress { length: parser.at, line: parser.line, state: State::Closed })
     }

@@ -1,7 +1,7 @@
 //! Parses one JSON value into a tree, keeping what a shape wants and skipping the rest.
 
-use super::scan::{self, Skipped};
 use crate::limits::{self, Limit};
+use crate::scan::{self, Skipped};
 use crate::shape::Shape;
 use crate::tree::{Kind, Span, TreeBuilder};
 
@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves past the comma before the next member, or past `closer`. Returns whether a member follows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_next(&mut self, closer: u8, is_first: bool) -> Step<bool> {
         let byte = self.peek()?;
         if byte != closer && is_first {
@@ -71,7 +71,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a key and its colon.
-    #[inline]
+    #[inline(always)]
     pub(super) fn key(&mut self) -> Step<Raw<'a>> {
         if self.peek()? != b'"' {
             return Err(Stop::Expected(&"a key in double quotes"));
@@ -88,6 +88,7 @@ impl<'a> Parser<'a> {
     pub(super) fn member(&mut self, key: Raw, parent: &Shape, tree: &mut TreeBuilder, depth: u32) -> Step<()> {
         let (start, line) = (self.at, self.line);
         let shape = if key.has_escapes { Some(&Shape::Any) } else { parent.field(key.bytes) };
+        tree.has_misfit |= key.has_escapes;
         let Some(mut shape) = shape else { return self.skip(depth) };
         if let Shape::Mentioning(text, inner) = shape {
             self.skip(depth)?;
@@ -113,6 +114,7 @@ impl<'a> Parser<'a> {
                 literal => (Kind::Scalar, tree.store(literal)),
             },
         };
+        tree.has_misfit |= !shape.admits(kind);
         tree.push(kind, key, text, self.line);
         Ok(())
     }
@@ -121,6 +123,7 @@ impl<'a> Parser<'a> {
         if limits::NESTING.is_passed_by(depth as usize) {
             return Err(Stop::Over(&limits::NESTING));
         }
+        tree.has_misfit |= !shape.admits(kind);
         let index = tree.push(kind, key, Span::default(), self.line);
         self.at += 1;
         let mut is_first = true;
@@ -156,7 +159,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Step<Raw<'a>> {
         let (start, mut has_escapes) = (self.at + 1, false);
         let mut end = start;
@@ -196,7 +199,7 @@ impl<'a> Parser<'a> {
 }
 
 impl Raw<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(self, tree: &mut TreeBuilder) -> Step<Span> {
         if !self.has_escapes {
             return Ok(tree.store(self.bytes));

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value as Json, json};
 
-use super::scan::{self, Skipped};
 use super::{JsonStream, State};
+use crate::scan::{self, Skipped};
 use crate::shape::Shape;
 use crate::tree::{Kind, Value};
 
@@ -108,4 +108,19 @@ fn surrogate_pairs_join() {
 #[test]
 fn a_line_break_inside_a_skipped_string_is_found() {
     assert_eq!(scan::container(b"[\n\"a\nb\"]", 1), Skipped::OpenString { length: 4, line_breaks: 1 });
+}
+
+#[test]
+fn every_byte_of_a_key_or_a_text_counts() {
+    for length in 1..150 {
+        let plain = vec![b'a'; length];
+        assert!(scan::is_same_key(&plain, &plain) && !scan::is_same_key(&plain, &plain[1..]));
+        assert_eq!(scan::ordinary_text(&plain), None);
+        for at in 0..length {
+            let mut marked = plain.clone();
+            marked[at] = [b'\r', 0x1b, 0xc2][at % 3];
+            assert!(!scan::is_same_key(&plain, &marked));
+            assert_eq!(scan::ordinary_text(&marked), Some(at));
+        }
+    }
 }

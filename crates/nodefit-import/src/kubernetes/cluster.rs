@@ -7,6 +7,7 @@ use super::shape::OBJECT;
 use super::template::namespace;
 use super::{about, objects, pod};
 use crate::error::Result;
+use crate::format::Record;
 use crate::limits;
 use crate::output::Output;
 use crate::tree::Value;
@@ -26,7 +27,8 @@ pub(super) struct Cluster {
 }
 
 impl Cluster {
-    pub(super) fn read(&mut self, kind: &str, object: Value, output: &mut Output) -> Result<bool> {
+    pub(super) fn read(&mut self, kind: &str, record: Record, output: &mut Output) -> Result<bool> {
+        let object = record.value;
         let name = object.get("metadata").get("name").text();
         if kind == "Deployment" && objects::is_jobs_manager(name) {
             let spec = object.get("spec").get("template").get("spec");
@@ -37,7 +39,8 @@ impl Cluster {
         if !KINDS.contains(&kind) {
             return Ok(false);
         }
-        match OBJECT.check(object).and_then(|()| self.add(kind, object, output)) {
+        let in_shape = if record.is_in_shape { Ok(()) } else { OBJECT.check(object) };
+        match in_shape.and_then(|()| self.add(kind, object, output)) {
             Ok(()) => {}
             // An error about no line is a limit on the whole input.
             Err(error) if error.place.line.is_none() => return Err(error),

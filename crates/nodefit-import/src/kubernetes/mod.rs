@@ -48,7 +48,7 @@ impl Format for Kubernetes {
             self.cluster.end_list(kind, object);
             let items = object.get("items").children();
             for value in items.filter(|_| record.is_item) {
-                self.read_record(Record { value, list_kind: kind, is_item: true }, output)?;
+                self.read_record(Record { value, list_kind: kind, is_item: true, is_in_shape: false }, output)?;
             }
             return Ok(true);
         }
@@ -67,7 +67,7 @@ impl Format for Kubernetes {
         }
         match output.purpose {
             Purpose::Snapshot if kind == "NodeMetrics" => self.tables.read_metrics(object).map(|()| true),
-            Purpose::Snapshot => self.cluster.read(kind, object, output),
+            Purpose::Snapshot => self.cluster.read(kind, record, output),
             Purpose::Workloads => self.manifests.read(kind, object, output),
         }
     }

@@ -1,5 +1,7 @@
 //! Removes what terminals, editors and web pages add: colour codes, carriage returns and invisible characters.
 
+use crate::scan;
+
 const ESCAPE: u8 = 0x1b;
 const BELL: u8 = 0x07;
 
@@ -28,15 +30,10 @@ enum State {
 
 impl Scrubber {
     pub(super) fn scrub<'a>(&'a mut self, mut bytes: &'a [u8]) -> &'a [u8] {
-        let is_ascii = bytes.is_ascii();
         self.clean.clear();
         while !bytes.is_empty() {
             if self.state == State::Text && self.character.is_empty() {
-                let special = if is_ascii {
-                    memchr::memchr2(ESCAPE, b'\r', bytes)
-                } else {
-                    bytes.iter().position(|byte| matches!(*byte, ESCAPE | b'\r' | 0xc2 | 0xe2 | 0xef))
-                };
+                let special = scan::ordinary_text(bytes);
                 if special.is_none() && self.clean.is_empty() {
                     return bytes;
                 }

@@ -176,7 +176,8 @@ impl Cursor {
                 || draft.style == Style::Other && draft.is_after_blank && key.is_some_and(|key| key[0] >= b'a');
         }
         let is_item = text.starts_with('-');
-        let is_prose = text.starts_with(char::is_uppercase) || draft.is_after_blank && key.is_none() && !is_item;
+        let is_prose =
+            text.starts_with(|c: char| c.is_ascii_uppercase()) || draft.is_after_blank && key.is_none() && !is_item;
         draft.outline.has_api_version && (text.starts_with("apiVersion:") || is_prose)
     }
 

@@ -106,7 +106,11 @@ pub(crate) fn read(
 fn emit_records(root: Value, list_kind: &str, emit: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
     let items = if root.kind() == Kind::List { root } else { root.get("items") };
     if items.kind() == Kind::List {
-        items.children().try_for_each(|value| emit(Record { value, list_kind, is_item: true }))?;
+        items.children().try_for_each(|value| emit(Record { value, list_kind, is_item: true, is_in_shape: false }))?;
     }
-    if root.kind() == Kind::Map { emit(Record { value: root, list_kind: "", is_item: false }) } else { Ok(()) }
+    if root.kind() == Kind::Map {
+        emit(Record { value: root, list_kind: "", is_item: false, is_in_shape: false })
+    } else {
+        Ok(())
+    }
 }

@@ -127,7 +127,7 @@ impl Builder {
 
     /// Replaces the map's `<<` members by those of their members that it does not have itself.
     fn merge(&mut self, index: usize) {
-        let TreeBuilder { entries, text } = &mut self.tree;
+        let TreeBuilder { entries, text, .. } = &mut self.tree;
         let members = entries.split_off(index + 1);
         let key = |member: &[Entry]| &text[member[0].key.range()];
         let mut keys = FxHashSet::default();

@@ -21,8 +21,11 @@ fn a_list_cut_anywhere_is_flagged() {
             }
         }
     }
-    let packed = gzip(&json);
+    let mut packed = gzip(&json);
     assert!((0..packed.len()).step_by(29).chain([packed.len() - 1]).all(|cut| is_flagged(&packed[..cut])));
+    let checksum = packed.len() - 8;
+    packed[checksum] ^= 1;
+    assert!(is_flagged(packed));
 }
 
 #[test]
@@ -90,6 +93,9 @@ fn a_pod_is_never_lost_to_a_slip_of_the_hand() {
         assert!(is_flagged(text.replace("\"Pod\"", &format!("\"{kind}\""))), "{kind}");
     }
     assert!(is_flagged(text.replace("nodeName", "node")));
+    let mut listed = pod("a", "1");
+    listed["spec"]["containers"][0]["resources"]["requests"] = json!([]);
+    assert!(is_flagged(list(&[node("n1"), listed])));
     let priority = text.replace("\"nodeName\"", "\"priority\": 7.0, \"nodeName\"");
     assert_eq!(snapshot(priority).pods()[0].template.priority, Some(7));
 }

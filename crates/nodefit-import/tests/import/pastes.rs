@@ -1,5 +1,8 @@
 //! Text as people really paste and save it gives what the clean file gives.
 
+use std::io::Write;
+
+use flate2::{Compression, GzBuilder};
 use nodefit_import::{AddOn, Importer, read_snapshot};
 
 use crate::support::*;
@@ -10,6 +13,13 @@ fn clean_forms() -> [String; 3] {
 
 fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
     text.lines().map(|line| change(line) + "\n").collect()
+}
+
+fn gzip_with_full_header(text: &str) -> Vec<u8> {
+    let header = GzBuilder::new().filename("cluster").comment("taken today").extra(vec![7; 20_000]);
+    let mut encoder = header.write(Vec::new(), Compression::none());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
 }
 
 #[test]
@@ -26,6 +36,7 @@ fn encodings_and_packing_change_nothing() {
             utf16(&text, u16::to_le_bytes),
             gzip(&text),
             [gzip(first), gzip(second)].concat(),
+            gzip_with_full_header(&text),
         ];
         for (index, form) in forms.iter().enumerate() {
             assert_eq!(snapshot(form), snapshot(&text), "form {index}");

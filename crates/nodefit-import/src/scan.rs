@@ -1,4 +1,4 @@
-//! The hand-tuned part of reading JSON: finding where blanks, strings and unwanted values end, many bytes at a time.
+//! The hand-tuned part of reading: finding where blanks, strings and unwanted values end, many bytes at a time.
 //!
 //! `wide` compiles these comparisons to SSE2, NEON or simd128. Every function returns `None`, or says `Unfinished`, when
 //! the input stops first.
@@ -10,7 +10,7 @@ const BLOCK: usize = 64;
 
 /// How skipping a list or map ended. Lengths and line breaks are counted from its opening bracket.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Skipped {
+pub(crate) enum Skipped {
     Closed {
         length: usize,
         line_breaks: u32,
@@ -26,7 +26,7 @@ pub(super) enum Skipped {
 
 /// The usual blanks of printed JSON, without a loop: one line break and some spaces. Gives their length and the next byte.
 #[inline(always)]
-pub(super) fn indented_line(bytes: &[u8]) -> Option<(usize, u8)> {
+pub(crate) fn indented_line(bytes: &[u8]) -> Option<(usize, u8)> {
     let [b'\n', line @ ..] = bytes.first_chunk::<{ 3 * LANES + 2 }>()? else { return None };
     let spaces = |index: usize| {
         let lanes = u8x16::from_array(line.as_chunks().0[index]);
@@ -38,7 +38,7 @@ pub(super) fn indented_line(bytes: &[u8]) -> Option<(usize, u8)> {
 
 /// The length of the leading run of blanks, and the line breaks in it.
 #[inline(always)]
-pub(super) fn blanks(bytes: &[u8]) -> Option<(usize, u32)> {
+pub(crate) fn blanks(bytes: &[u8]) -> Option<(usize, u32)> {
     let (mut length, mut line_breaks) = (0, 0);
     while length < bytes.len() {
         let lanes = u8x16::from_array(padded(&bytes[length..]));
@@ -55,7 +55,7 @@ pub(super) fn blanks(bytes: &[u8]) -> Option<(usize, u32)> {
 
 /// The position of the first quote, backslash or line break.
 #[inline(always)]
-pub(super) fn plain_text(bytes: &[u8]) -> Option<usize> {
+pub(crate) fn plain_text(bytes: &[u8]) -> Option<usize> {
     let mut length = 0;
     while length < bytes.len() {
         let lanes = u8x16::from_array(padded(&bytes[length..]));
@@ -68,8 +68,32 @@ pub(super) fn plain_text(bytes: &[u8]) -> Option<usize> {
     None
 }
 
+/// The position of the first escape code, carriage return or byte beyond ASCII.
+pub(crate) fn ordinary_text(bytes: &[u8]) -> Option<usize> {
+    let is_ordinary = |block: &&[u8; BLOCK]| {
+        let marks = |index: usize| {
+            let lanes = u8x16::from_array(block.as_chunks().0[index]);
+            lanes | equal(lanes, 0x1b) | equal(lanes, b'\r')
+        };
+        (marks(0) | marks(1) | marks(2) | marks(3)).to_bitmask() == 0
+    };
+    let start = bytes.as_chunks().0.iter().take_while(is_ordinary).count() * BLOCK;
+    bytes[start..].iter().position(|byte| matches!(byte, 0x1b | b'\r' | 0x80..)).map(|at| start + at)
+}
+
+/// Whether two keys are the same. `==` calls `memcmp`, which in wasm goes byte by byte.
+#[inline(always)]
+pub(crate) fn is_same_key(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        length if length != b.len() => false,
+        4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+        8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+        _ => a == b,
+    }
+}
+
 /// Skips the list or map that `bytes` starts with. Only quotes and the count of brackets are checked.
-pub(super) fn container(bytes: &[u8], deepest: u32) -> Skipped {
+pub(crate) fn container(bytes: &[u8], deepest: u32) -> Skipped {
     let (mut depth, mut line_breaks) = (0, 0);
     let (mut starts_escaped, mut starts_in_string) = (false, 0);
     for offset in (0..bytes.len()).step_by(BLOCK) {
