@@ -166,6 +166,7 @@ impl Check {
         for next in pages {
             page.append(next);
         }
+        self.session.question.show_working(&mut page);
         session.describe_input(&mut page);
         page
     }

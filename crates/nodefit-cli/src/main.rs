@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod question;
 mod session;
+mod size;
 mod values;
 
 use std::io::Write;
@@ -22,6 +23,7 @@ Examples:
   nodefit check cluster.json --cpu 2 --memory 8Gi --replicas 3
   nodefit check cluster.json --workload deployment.yaml --output json
   nodefit doctor cluster.json
+  nodefit size --workload deployment.yaml --provider eks --spare-nodes 1
 
 `nodefit COMMAND --help` has more. Nothing is sent anywhere.";
 
@@ -39,6 +41,8 @@ enum Command {
     Check(Box<check::Check>),
     /// Say whether a cluster is ready to start a run, causes first
     Doctor(Box<doctor::Doctor>),
+    /// Say which nodes to buy for an install, and how many
+    Size(Box<size::Size>),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  nodefit completions bash > nodefit.bash")]
     Completions { shell: clap_complete::Shell },
@@ -80,6 +84,7 @@ fn run(command: Command) -> Result<Outcome> {
     match command {
         Command::Check(check) => check.run(),
         Command::Doctor(doctor) => doctor.run(),
+        Command::Size(size) => size.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "nodefit", &mut script);

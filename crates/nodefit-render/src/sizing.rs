@@ -151,7 +151,7 @@ pub(crate) fn ranked(options: &[SizeOption]) -> Table {
 }
 
 pub(crate) fn pods(nodes: &NodeLayout) -> String {
-    let pods: Vec<String> = nodes.pods.iter().map(|pods| format!("{} × {}", pods.replicas, pods.workload)).collect();
+    let pods: Vec<String> = nodes.pods.iter().map(|pods| format!("{} × {}", pods.workload, pods.replicas)).collect();
     let zone = nodes.zone.map(|zone| format!("Zone {zone}: ")).unwrap_or_default();
     zone + &if pods.is_empty() { "none".into() } else { pods.join(", ") }
 }

@@ -225,7 +225,7 @@ impl Case<'_> {
             Outcome::DependsOnOrder => "all pods can fit, but some orders of arrival may leave one Pending".into(),
             Outcome::NoPlacementFound => "no placement was found, though none was proved impossible".into(),
             Outcome::ProvedImpossible if !shortfalls.is_empty() => format!("at most {} run", shortfalls.join(", ")),
-            Outcome::ProvedImpossible => format!("proved too few: it takes at least {}", needed.lower_bound),
+            Outcome::ProvedImpossible => format!("the pods cannot all run: it takes at least {}", needed.lower_bound),
         };
         Trial { nodes, outcome, at_most, message }
     }

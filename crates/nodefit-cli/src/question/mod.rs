@@ -1,15 +1,20 @@
 //! The flags that make up a [`Scenario`].
 
+mod calculator;
 mod edits;
 mod policy;
 mod workload;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use nodefit_calculator::Calculation;
 use nodefit_core::{Document, Planner, Scenario, Warning};
+use nodefit_render::Page;
 
+use calculator::CalculatorFlags;
 pub(crate) use edits::EditFlags;
 pub(crate) use policy::PolicyFlags;
 use workload::WorkloadFlags;
@@ -21,6 +26,10 @@ use crate::document;
 pub(crate) struct Question {
     #[command(flatten)]
     pub(crate) workload: WorkloadFlags,
+    #[command(flatten)]
+    calculator: CalculatorFlags,
+    #[arg(skip)]
+    calculation: OnceCell<Calculation>,
 
     /// A scenario file, as the page saves it. It may carry its cluster; flags override it
     #[arg(long, value_name = "FILE", help_heading = "Scenario")]
@@ -38,7 +47,17 @@ impl Question {
     /// `planner` holds the cluster, which may be empty. The warnings belong in the report.
     pub(crate) fn ask(&self, scenario: &mut Scenario, planner: &Planner) -> Result<Vec<Warning>> {
         let mut warnings = self.workload.choose(scenario, planner)?;
+        if let Some(calculation) = self.calculator.apply(scenario)? {
+            self.calculation.get_or_init(|| calculation);
+        }
         warnings.extend(self.workload.adjust(scenario, planner.snapshot().platform())?);
         Ok(warnings)
+    }
+
+    /// Adds the working, if a calculator gave the workloads.
+    pub(crate) fn show_working(&self, page: &mut Page) {
+        if let Some(calculation) = self.calculation.get() {
+            page.heading("Working").table(nodefit_render::working(calculation));
+        }
     }
 }

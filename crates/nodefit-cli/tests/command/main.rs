@@ -4,6 +4,7 @@ mod check;
 mod doctor;
 mod manual;
 mod scenarios;
+mod size;
 mod support;
 mod usage;
 mod what_ifs;
