@@ -7,7 +7,7 @@ use super::version::{self, Dialect};
 use crate::{Node, NomadConstraint, nomad_label};
 
 /// `None` when the input does not settle it.
-pub(super) fn holds(constraint: &NomadConstraint, node: &Node) -> Option<bool> {
+pub(crate) fn holds(constraint: &NomadConstraint, node: &Node) -> Option<bool> {
     let (left, right) = (resolve(&constraint.attribute, node)?, resolve(&constraint.value, node)?);
     let operator = constraint.operator.as_str();
     let (left, right) = match (operator, left, right) {
@@ -34,7 +34,7 @@ pub(super) fn holds(constraint: &NomadConstraint, node: &Node) -> Option<bool> {
 }
 
 /// Whether a node that lacks this label is known to lack it.
-pub(super) fn is_known(label: &str, node: &Node) -> bool {
+pub(crate) fn is_known(label: &str, node: &Node) -> bool {
     match (label.split('.').next(), &node.nomad) {
         _ if node.labels.get(label).is_some() => true,
         (Some("attr" | "meta"), known) => known.as_ref().is_some_and(|known| known.detailed),
