@@ -45,11 +45,19 @@ impl Planner {
 
     /// Whose rules answer this scenario.
     pub fn platform(&self, scenario: &Scenario) -> Platform {
-        match self.snapshot.platform() {
+        match self.cluster_platform(scenario) {
             Platform::Kubernetes if armada_takes(&self.snapshot, self.has_armada_pods, &scenario.workloads) => {
                 Platform::Armada
             }
             platform => platform,
+        }
+    }
+
+    /// A table that names no platform holds CubeSandbox's hosts when the question chooses a CubeSandbox design.
+    fn cluster_platform(&self, scenario: &Scenario) -> Platform {
+        match self.snapshot.facts().tabular {
+            true if scenario.policy.ratio_at.is_some() => Platform::CubeSandbox,
+            _ => self.snapshot.platform(),
         }
     }
 
@@ -160,7 +168,7 @@ impl Planner {
             return Ok(edited);
         }
         // Displaced pods go back to the platform's own scheduler, even where Armada places the workload.
-        let edited = Edited::new(&self.ground(self.snapshot.platform(), scenario.clone())?, &key.1)?;
+        let edited = Edited::new(&self.ground(self.cluster_platform(scenario), scenario.clone())?, &key.1)?;
         Ok(self.edited.put(key, edited))
     }
 }

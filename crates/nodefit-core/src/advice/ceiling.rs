@@ -170,6 +170,15 @@ impl<'a> Sizer<'a> {
     }
 }
 
+/// The most that a replica can ask by changing its first container. `None` when no value may be written there.
+pub(crate) fn most_writable(rules: &dyn Rules, footprint: &Footprint, resource: &str) -> Option<i64> {
+    let Some(first) = footprint.first_container() else { return Some(i64::MAX) };
+    let (least, most) = rules.container_range(&footprint.containers[first], resource);
+    let mut footprint = footprint.clone();
+    footprint.containers[first].requests.set(resource, most);
+    (least <= most).then(|| if most == i64::MAX { most } else { footprint.request(resource) })
+}
+
 /// The largest value in the first container at which the replica's request stays within `ceiling`.
 pub(crate) fn container_ceiling(rules: &dyn Rules, footprint: &Footprint, resource: &str, ceiling: i64) -> Option<i64> {
     // Under a pod-level request, a container's value changes nothing that the scheduler sees.

@@ -7,7 +7,7 @@ mod remedy;
 mod resilience;
 mod sliders;
 
-pub(crate) use ceiling::{Ceiling, Sizer, container_ceiling};
+pub(crate) use ceiling::{Ceiling, Sizer, container_ceiling, most_writable};
 pub use resilience::ResilienceCheck;
 
 /// The largest value up to `high` for which `holds` is true, given that it is true at `low`.

@@ -74,6 +74,11 @@ impl Allocatable {
 }
 
 impl Schedulable {
+    /// Rounded down, for a platform that counts in larger units.
+    pub(crate) fn in_steps_of(self, step: i64) -> Self {
+        Self(self.0 / step * step)
+    }
+
     pub fn hold(self, held: i64) -> Free {
         Free(self.0 - held.max(0))
     }

@@ -1,7 +1,7 @@
 //! How many and how large. A figure is given only when both ends of what is unknown agree on it.
 
 use super::Hearing;
-use crate::advice::{Ceiling, Sizer, container_ceiling, last_that_holds_near};
+use crate::advice::{Ceiling, Sizer, container_ceiling, last_that_holds_near, most_writable};
 use crate::fit::{Evicting, Layout, Outlook, Question, Trial, UNBOUNDED};
 use crate::{Amounts, ByResource, CPU, Ceilings, MAX_REPLICAS, MEMORY, Name, PODS, Planner, Ratio, Scenario};
 
@@ -91,7 +91,11 @@ impl Sizes {
                 let state = trial.state();
                 let sizer = Sizer::new(&trial, &state, focus);
                 for (name, found) in names.iter().zip(&mut found) {
-                    let ceiling = || sizer.ceiling(&trial.asks[focus].requests, name);
+                    let most = most_writable(&*question.ground.rules, &trial.asks[focus].footprint, name);
+                    let ceiling = || match (most?, sizer.ceiling(&trial.asks[focus].requests, name)?) {
+                        (amount, by_room) if amount < by_room.amount => Some(Ceiling { amount, node: None }),
+                        (_, by_room) => Some(by_room),
+                    };
                     *found = match outlook {
                         Outlook::Cautious => ceiling(),
                         Outlook::Hopeful => {

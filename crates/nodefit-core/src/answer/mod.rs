@@ -5,6 +5,7 @@ mod limits;
 mod nodes;
 mod outcome;
 mod query;
+mod reduced;
 mod sentences;
 mod warnings;
 

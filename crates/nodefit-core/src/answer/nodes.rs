@@ -170,8 +170,7 @@ impl Answer {
         let set_aside =
             ahead.map(|nominee| request_of(&nominee.pod, resource)).fold(line.set_aside, i64::saturating_add);
         let taken = |(ask, each): (usize, &crate::fit::Ask)| {
-            let for_cores =
-                if resource == CPU { ground.rules.cpu_for_cores(node, each.demand.amount(crate::CORES)) } else { 0 };
+            let for_cores = if resource == CPU { ground.rules.cpu_for_cores(node, each.unpriced_cores()) } else { 0 };
             each.demand.amount(resource).saturating_add(for_cores).saturating_mul(self.outcome.on(ask, at).into())
         };
         let supply = &line.supply;

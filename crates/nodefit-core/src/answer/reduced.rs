@@ -10,18 +10,25 @@ pub(super) fn warnings(snapshot: &Snapshot, templates: &[std::sync::Arc<Template
     let mut warnings: Vec<_> = policy.preset.iter().map(|preset| Warning::new("preset", preset.note())).collect();
     let groups = policy.groups.iter().flat_map(|group| [group.cpu_ratio, group.memory_ratio]);
     let of_preset = [CPU, MEMORY].map(|resource| policy.preset?.ratio(resource));
-    let mut ratios = [policy.cpu_ratio.or(of_preset[0]), policy.memory_ratio.or(of_preset[1])].into_iter().chain(groups);
+    let mut ratios =
+        [policy.cpu_ratio.or(of_preset[0]), policy.memory_ratio.or(of_preset[1])].into_iter().chain(groups);
     if !ratios.any(|ratio| ratio > Some(Ratio::ONE)) {
         return warnings;
     }
-    let is_virtual = |template: &Template| template.labels.get(KUBEVIRT_LABEL.0).is_some_and(|role| role == KUBEVIRT_LABEL.1);
+    let is_virtual =
+        |template: &Template| template.labels.get(KUBEVIRT_LABEL.0).is_some_and(|role| role == KUBEVIRT_LABEL.1);
     let is_overridden = |labels: &crate::Labels| labels.get(OPENSHIFT_LABEL).is_some_and(|enabled| enabled == "true");
     let reducers = [
         (templates.iter().any(|template| is_virtual(template)), "KubeVirt"),
-        (snapshot.facts().namespaces.iter().any(|each| is_overridden(&each.labels)), "OpenShift's ClusterResourceOverride"),
+        (
+            snapshot.facts().namespaces.iter().any(|each| is_overridden(&each.labels)),
+            "OpenShift's ClusterResourceOverride",
+        ),
     ];
     for (_, reducer) in reducers.into_iter().filter(|(is_present, _)| *is_present) {
-        let message = format!("{reducer} has already reduced requests in this snapshot, so the ratio counts twice for those pods.");
+        let message = format!(
+            "{reducer} has already reduced requests in this snapshot, so the ratio counts twice for those pods."
+        );
         warnings.push(Warning::new("requests-already-reduced", message));
     }
     warnings

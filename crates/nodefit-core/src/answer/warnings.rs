@@ -32,6 +32,12 @@ pub(super) fn collect(question: &Question, hearing: &Hearing, outcome: &Outcome,
     findings.order();
     findings.preemption();
     findings.overcommit();
+    let ground = &question.ground;
+    findings.warnings.extend(super::reduced::warnings(
+        &ground.snapshot,
+        &ground.cluster.templates,
+        &ground.scenario.policy,
+    ));
     question.asks.iter().enumerate().for_each(|(at, ask)| findings.about_ask(at, ask));
     question.ground.rules.warn(&mut findings.warnings);
     let mut unique: Vec<Warning> = Vec::new();
@@ -80,7 +86,7 @@ impl Findings<'_> {
             let has_no_figures = facts.pod_list == Coverage::Missing
                 && ground.cluster.nodes.iter().all(|node| node.usage == Usage::FromPods);
             let advice = match platform {
-                Platform::Kubernetes | Platform::Armada if has_no_figures => {
+                Platform::Kubernetes | Platform::Armada if has_no_figures && !facts.tabular => {
                     " Add the pods (`kubectl get pods -A -o json`), or say that the nodes are empty."
                 }
                 _ if facts.pod_list == Coverage::Missing => " Add what they hold, or say that the nodes are empty.",

@@ -120,6 +120,12 @@ impl Ask {
         self.requests = requests;
     }
 
+    /// The whole cores whose CPU is not in its demand, as a running allocation's is.
+    pub(crate) fn unpriced_cores(&self) -> i64 {
+        let is_priced = self.template.nomad.as_ref().is_some_and(|job| job.allocated);
+        if is_priced { 0 } else { self.demand.amount(crate::CORES) }
+    }
+
     pub(crate) fn priority(&self) -> i32 {
         self.template.priority.unwrap_or(0)
     }

@@ -1,7 +1,7 @@
 use super::State;
 use super::evict::Evictor;
 use super::state::Seat;
-use crate::{Code, Pod};
+use crate::{Code, Name, Pod, Template};
 
 /// One node on which a platform's rules try out victims. Pods are named by their place among the residents.
 pub(crate) struct Site<'a, 's> {
@@ -65,6 +65,35 @@ impl<'a, 's> Site<'a, 's> {
     pub(crate) fn first_refusal(&mut self) -> Option<Code> {
         let has_room = self.missing.iter().all(|&missing| missing <= 0);
         has_room.then(|| self.seat.neighbours.refusal(self.node)).flatten().map(|(code, _)| code)
+    }
+
+    /// The rule about other pods that refuses the replica, whatever room there is.
+    pub(crate) fn rule_refusal(&mut self) -> Option<Code> {
+        self.seat.neighbours.refusal(self.node).map(|(code, _)| code)
+    }
+
+    pub(crate) fn template(&self) -> &Template {
+        &self.seat.ask.template
+    }
+
+    /// The resources that are still missing.
+    pub(crate) fn short_of(&self) -> Vec<Name> {
+        let short = self.seat.needs.iter().zip(&self.missing).filter(|(_, missing)| **missing > 0);
+        short.map(|(need, _)| self.state.ground.stocks[need.column].resource.clone()).collect()
+    }
+
+    /// What the replica takes of a resource on this node.
+    pub(crate) fn need(&self, resource: &str) -> i64 {
+        let column = self.state.ground.column(resource);
+        self.seat.needs.iter().find(|need| Some(need.column) == column).map_or(0, |need| need.on(self.node))
+    }
+
+    /// The share of the node that would be left with the replica on it and nobody evicted. It may be below zero.
+    pub(crate) fn share_left(&self, resource: &str) -> f64 {
+        self.state.ground.column(resource).map_or(0.0, |column| {
+            let whole = self.state.ground.stocks[column].lines[self.node].supply.schedulable.get().max(1);
+            self.state.room[column][self.node].saturating_sub(self.need(resource)) as f64 / whole as f64
+        })
     }
 
     pub(crate) fn pod(&self, id: u32) -> &Pod {

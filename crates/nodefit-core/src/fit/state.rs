@@ -10,7 +10,7 @@ use super::neighbours::Neighbours;
 use super::{Ask, Ground, UNBOUNDED};
 use crate::cluster::request_of;
 use crate::rules::Screening;
-use crate::{CORES, CPU, Code, Reason, Template};
+use crate::{CPU, Code, Reason, Template};
 
 /// Which end of what is unknown to take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,7 +123,7 @@ impl<'a> State<'a> {
     }
 
     pub(crate) fn needs(&self, ask: &Ask) -> Vec<Need> {
-        let (ground, cores) = (self.ground, ask.demand.amount(CORES));
+        let (ground, cores) = (self.ground, ask.unpriced_cores());
         let need = |(column, stock): (usize, &Rc<super::Stock>)| {
             let for_cores =
                 || ground.cluster.nodes.iter().map(|node| ground.rules.cpu_for_cores(node, cores)).collect();

@@ -5,6 +5,7 @@ mod amounts;
 mod node;
 mod readiness;
 mod reasons;
+mod upgrade;
 mod verdict;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ pub use amounts::*;
 pub use node::*;
 pub use readiness::*;
 pub use reasons::*;
+pub use upgrade::*;
 pub use verdict::*;
 
 use crate::{Name, Platform, Ratio};

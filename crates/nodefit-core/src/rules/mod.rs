@@ -1,7 +1,9 @@
 //! The few named rules in which platforms differ. The fit loop is the same for all.
 
 mod armada;
+mod cube;
 pub(crate) mod kubernetes;
+pub(crate) mod nomad;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,7 +23,9 @@ pub(crate) const IMMOVABLE: i32 = i32::MAX;
 pub(crate) fn rules_for(platform: Platform, snapshot: &Arc<Snapshot>, scenario: &Scenario) -> Rc<dyn Rules> {
     match platform {
         Platform::Armada => Rc::new(armada::Armada::new(snapshot, scenario)),
-        _ => Rc::new(kubernetes::Kubernetes::new(snapshot)),
+        Platform::Nomad => Rc::new(nomad::Nomad::new(snapshot)),
+        Platform::CubeSandbox => Rc::new(cube::Cube::new(snapshot, &scenario.policy)),
+        Platform::Kubernetes => Rc::new(kubernetes::Kubernetes::new(snapshot)),
     }
 }
 

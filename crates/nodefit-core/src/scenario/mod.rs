@@ -5,6 +5,7 @@ mod edit;
 mod policy;
 mod preset;
 mod sizing;
+mod upgrade;
 mod workload;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ pub use edit::*;
 pub use policy::*;
 pub use preset::*;
 pub use sizing::*;
+pub use upgrade::*;
 pub use workload::*;
 
 use crate::{Labels, Name, Ratio, Resources, is_default};
@@ -58,6 +60,8 @@ pub struct Scenario {
     pub readiness: ReadinessSettings,
     #[serde(skip_serializing_if = "is_default")]
     pub sizing: SizingOptions,
+    #[serde(skip_serializing_if = "is_default")]
+    pub upgrade: Upgrade,
     /// What the reader typed into a calculator, by input name. `workloads` already holds the result.
     #[serde(skip_serializing_if = "is_default")]
     pub inputs: Labels,
@@ -139,4 +143,6 @@ pub enum ScenarioError {
     TooManyReplicas,
     #[error("the scenario adds more than {MAX_ADDED_NODES} nodes, which is the limit")]
     TooManyNodes,
+    #[error("an upgrade is planned for CubeSandbox: give its node list, or a table of hosts")]
+    NotCubeSandbox,
 }

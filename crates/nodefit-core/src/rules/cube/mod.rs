@@ -16,8 +16,8 @@ use super::{Admission, IMMOVABLE, Rank, Rules, Screening, Supply};
 use crate::fit::Site;
 use crate::ledger::{Allocatable, Capacity};
 use crate::{
-    CPU, Code, CubeMaster, Cubelet, MEMORY, MIB, Name, Node, NodeTerm, Operator, PODS, Platform, Policy, Ratio, RatioAt,
-    Setting, Snapshot, Template, Warning, Workload, parse_quantity,
+    CPU, Code, CubeMaster, Cubelet, MEMORY, MIB, Name, Node, NodeTerm, Operator, PODS, Platform, Policy, Ratio,
+    RatioAt, Setting, Snapshot, Template, Warning, Workload, parse_quantity,
 };
 
 /// The labels that a Cubelet makes from its quota.
@@ -67,7 +67,9 @@ impl Cube {
         match self.policy.ratio_at {
             None => asked.unwrap_or_default(),
             Some(RatioAt::None | RatioAt::Node) => Ratio::ONE,
-            Some(RatioAt::Scheduler | RatioAt::Both) => asked.unwrap_or(self.master.ratio(node.instance_type(), resource)),
+            Some(RatioAt::Scheduler | RatioAt::Both) => {
+                asked.unwrap_or(self.master.ratio(node.instance_type(), resource))
+            }
         }
     }
 
@@ -100,7 +102,9 @@ impl Cube {
             ((is_filtered && resource == MEMORY).then(|| self.memory_guard(node, quota)), Code::LoadGuard),
             (large.and_then(|large| large.barred_from(resource, quota)), Code::Selector),
         ];
-        let limits = refused_from.into_iter().filter_map(|(size, code)| Some(((size?.max(1) - 1) / unit(resource) * unit(resource), code)));
+        let limits = refused_from
+            .into_iter()
+            .filter_map(|(size, code)| Some(((size?.max(1) - 1) / unit(resource) * unit(resource), code)));
         let allocatable = Allocatable::reported(quota);
         Supply {
             capacity: Capacity::new(Host::new(node, self.cubelets()).physical(resource).unwrap_or(quota)),
@@ -114,11 +118,13 @@ impl Cube {
     /// The guard that refuses the node whatever is asked of it.
     fn load_guard(&self, node: &Node) -> Option<Name> {
         let (facts, master) = (node.cube.as_ref()?, &self.master);
-        let is_over = |filter, load: Option<Ratio>, guard| load.filter(|&load| master.runs_filter(filter) && load >= guard);
+        let is_over =
+            |filter, load: Option<Ratio>, guard| load.filter(|&load| master.runs_filter(filter) && load >= guard);
         let age = self.snapshot.facts().newest_time.zip(facts.metrics_at).map(|(now, then)| now.saturating_sub(then));
         let stale = age.filter(|&age| age > master.stale_after()).map(|age| format_smolstr!("metrics {age}s old"));
         let busy = is_over("cpu", facts.cpu_percent, master.cpu_guard()).map(|load| format_smolstr!("CPU at {load}%"));
-        let full = is_over("disk", facts.disk_percent, master.disk_guard()).map(|load| format_smolstr!("disk at {load}%"));
+        let full =
+            is_over("disk", facts.disk_percent, master.disk_guard()).map(|load| format_smolstr!("disk at {load}%"));
         stale.or(busy).or(full)
     }
 

@@ -4,8 +4,9 @@ use super::quota::Host;
 use super::settings::unit;
 use super::{Cube, SIZE_LABELS, size_label};
 use crate::{
-    Answer, CPU, CubeletLimits, LabelChange, MEMORY, Name, Node, PODS, Planner, Platform, REPORT_VERSION, Ratio, Scenario,
-    ScenarioError, Stages, UpgradeFigures, UpgradeNode, UpgradeReport, Warning, counted, format_quantity, listed,
+    Answer, CPU, CubeletLimits, LabelChange, MEMORY, Name, Node, PODS, Planner, Platform, REPORT_VERSION, Ratio,
+    Scenario, ScenarioError, Stages, UpgradeFigures, UpgradeNode, UpgradeReport, Warning, counted, format_quantity,
+    listed,
 };
 
 /// The cluster at one point of the upgrade.
@@ -29,7 +30,11 @@ impl Planner {
             let answer = scenario.focused().map(|_| self.evaluate(&scenario)).transpose()?;
             Ok(Stage { rules: Cube::new(self.snapshot(), &scenario.policy), answer })
         };
-        let stages = Stages { before: stage(false, 0)?, during: stage(!upgrade.nodes_first, upgraded_nodes)?, after: stage(true, count)? };
+        let stages = Stages {
+            before: stage(false, 0)?,
+            during: stage(!upgrade.nodes_first, upgraded_nodes)?,
+            after: stage(true, count)?,
+        };
         let row = |(at, node): (usize, &std::sync::Arc<Node>)| UpgradeNode {
             name: node.name.clone(),
             upgraded: at < upgraded_nodes as usize,
@@ -64,7 +69,9 @@ impl Stage {
         let [cpu, memory] = [CPU, MEMORY].map(|resource| self.rules.schedulable(at, node, resource));
         let (sandboxes, running) = (self.rules.sandbox_limit(at, node), node.reported_held.amount(PODS));
         let within = |resource, schedulable: i64| match node.reported_held.amount(resource) {
-            booked if booked > schedulable => (i128::from(running) * i128::from(schedulable) / i128::from(booked)) as i64,
+            booked if booked > schedulable => {
+                (i128::from(running) * i128::from(schedulable) / i128::from(booked)) as i64
+            }
             _ => running,
         };
         let beyond_quota = running - within(CPU, cpu).min(within(MEMORY, memory)).min(sandboxes);
@@ -72,7 +79,10 @@ impl Stage {
     }
 
     fn figures(&self, at: usize, node: &Node) -> UpgradeFigures {
-        UpgradeFigures { replicas: self.answer.as_ref().and_then(|answer| answer.node(at).replicas), ..self.room(at, node) }
+        UpgradeFigures {
+            replicas: self.answer.as_ref().and_then(|answer| answer.node(at).replicas),
+            ..self.room(at, node)
+        }
     }
 
     fn total(&self) -> UpgradeFigures {
@@ -97,7 +107,8 @@ impl Stage {
 
 fn label_changes(stages: &Stages<Stage>, at: usize, node: &Node) -> Vec<LabelChange> {
     let change = |(resource, key): (&str, &str)| {
-        let [before, after] = [&stages.before, &stages.after].map(|stage| size_label(resource, stage.rules.quota(at, node, resource)));
+        let [before, after] =
+            [&stages.before, &stages.after].map(|stage| size_label(resource, stage.rules.quota(at, node, resource)));
         (before != after).then(|| LabelChange { key: key.into(), before, after })
     };
     SIZE_LABELS.into_iter().filter_map(change).collect()
@@ -150,7 +161,10 @@ fn hazards(report: &UpgradeReport) -> Vec<Warning> {
     );
     add("capacity-lost", &|node| node.limits.is_some(), &|names, node| {
         let change = change(&node.stages.before, &node.stages.after);
-        format!("After the upgrade there is less capacity on {names}, with no warning from CubeSandbox. {} has {change}.", node.name)
+        format!(
+            "After the upgrade there is less capacity on {names}, with no warning from CubeSandbox. {} has {change}.",
+            node.name
+        )
     });
     let beyond = report.total.during.beyond_quota.max(report.total.after.beyond_quota);
     add("beyond-quota", &|node| node.stages.during.beyond_quota + node.stages.after.beyond_quota > 0, &|names, _| {

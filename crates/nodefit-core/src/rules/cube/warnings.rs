@@ -15,7 +15,8 @@ impl Cube {
         let (design, master) = (self.design(), &self.master);
         let at_master = matches!(design, RatioAt::Scheduler | RatioAt::Both);
         let at_node = matches!(design, RatioAt::Node | RatioAt::Both);
-        let is_asked = |resource| self.snapshot.nodes().iter().any(|node| self.policy.setting(node, resource).ratio.is_some());
+        let is_asked =
+            |resource| self.snapshot.nodes().iter().any(|node| self.policy.setting(node, resource).ratio.is_some());
         let asked = [CPU, MEMORY].map(is_asked);
         match self.policy.ratio_at {
             None => add(
@@ -35,17 +36,27 @@ impl Cube {
                 "ratio-what-if",
                 "This design has no ratio, so the ratio is a what-if. To make it real, raise mcpu_limit and mem_limit.",
             ),
-            Some(RatioAt::None) if asked.contains(&true) => add("ratio-ignored", "This design has no ratio, so the one given is ignored."),
+            Some(RatioAt::None) if asked.contains(&true) => {
+                add("ratio-ignored", "This design has no ratio, so the one given is ignored.")
+            }
             _ => {}
         }
-        if !at_master && master.by_type.iter().map(|(_, own)| own).chain([&master.all]).any(|each| each.ratios.is_some()) {
-            add("ignored-key", "In this design the master reads overcommit_ratio and overcommit_ratio_conf, and ignores them.");
+        if !at_master
+            && master.by_type.iter().map(|(_, own)| own).chain([&master.all]).any(|each| each.ratios.is_some())
+        {
+            add(
+                "ignored-key",
+                "In this design the master reads overcommit_ratio and overcommit_ratio_conf, and ignores them.",
+            );
         }
         if !at_node && self.cubelets().iter().any(|cubelet| cubelet.ratios != Default::default()) {
             add("ignored-key", "In this design a Cubelet ignores cpu_overcommit_ratio and mem_overcommit_ratio.");
         }
         if at_master && master.all.ratios.is_none() && asked.contains(&false) {
-            add("default-ratio", "No overcommit_ratio is given, so the master silently applies its built-in x3 CPU and x2 memory.");
+            add(
+                "default-ratio",
+                "No overcommit_ratio is given, so the master silently applies its built-in x3 CPU and x2 memory.",
+            );
         }
         let unproven = self.nodes_where(&|_, node| at_node && !Host::new(node, self.cubelets()).has_known_base());
         if !unproven.is_empty() {
@@ -53,7 +64,10 @@ impl Cube {
                 true => "is taken to be a set limit, which the node's ratio multiplies",
                 false => "is taken to include the node's ratio already",
             };
-            add("quota-assumed", &format!("The quota of {} {assumption}. Its Cubelet config would settle that.", listed(&unproven)));
+            add(
+                "quota-assumed",
+                &format!("The quota of {} {assumption}. Its Cubelet config would settle that.", listed(&unproven)),
+            );
         }
     }
 
@@ -67,16 +81,25 @@ impl Cube {
                  assumed, and CubeSandbox's defaults for whatever else is not given.",
             );
         }
-        for (filter, resource) in [("cpu", "CPU"), ("mem", "memory")].into_iter().filter(|(filter, _)| !master.runs_filter(filter)) {
-            add("filter-off", &format!("The {filter} filter is not in enable_filters, so {resource} quotas refuse nothing."));
+        for (filter, resource) in
+            [("cpu", "CPU"), ("mem", "memory")].into_iter().filter(|(filter, _)| !master.runs_filter(filter))
+        {
+            add(
+                "filter-off",
+                &format!("The {filter} filter is not in enable_filters, so {resource} quotas refuse nothing."),
+            );
         }
         if master.ignore_booked {
             add("bookings-ignored", "ignore_redis_allocation is on, so the master counts booked CPU and memory as 0.");
         }
-        let is_over = |node: &Node| node.cube.as_ref().is_some_and(|facts| facts.disk_percent >= Some(master.disk_guard()));
+        let is_over =
+            |node: &Node| node.cube.as_ref().is_some_and(|facts| facts.disk_percent >= Some(master.disk_guard()));
         let full = self.nodes_where(&|_, node| is_over(node) && !master.runs_filter("disk"));
         if !full.is_empty() {
-            add("filter-off", &format!("The disk filter is off, so the full disks of {} refuse nothing.", listed(&full)));
+            add(
+                "filter-off",
+                &format!("The disk filter is off, so the full disks of {} refuse nothing.", listed(&full)),
+            );
         }
         let squeezed = self.nodes_where(&|at, node| {
             let quota = self.quota(at, node, MEMORY);
@@ -90,9 +113,13 @@ impl Cube {
             );
             add("reserve-limits-size", &message);
         }
-        let has_no_load = |node: &Node| node.live.is_empty() && node.cube.as_ref().is_none_or(|facts| facts.cpu_percent.is_none());
+        let has_no_load =
+            |node: &Node| node.live.is_empty() && node.cube.as_ref().is_none_or(|facts| facts.cpu_percent.is_none());
         if self.snapshot.nodes().iter().any(|node| has_no_load(node)) {
-            add("load-not-reported", "Some nodes report no CPU or memory load, so their real load is not known and the load guards read 0.");
+            add(
+                "load-not-reported",
+                "Some nodes report no CPU or memory load, so their real load is not known and the load guards read 0.",
+            );
         }
         if self.snapshot.nodes().iter().any(|node| Host::new(node, self.cubelets()).physical(MEMORY).is_none()) {
             add(
@@ -101,7 +128,9 @@ impl Cube {
                  memory. A derived quota is x2 the host's CPU and x1.25 its memory.",
             );
         }
-        let is_used = |cubelet| self.snapshot.nodes().iter().any(|node| node.cube.is_none() || Host::reports_limits(node, cubelet));
+        let is_used = |cubelet| {
+            self.snapshot.nodes().iter().any(|node| node.cube.is_none() || Host::reports_limits(node, cubelet))
+        };
         if !self.cubelets().iter().all(is_used) {
             add("ignored-key", "A Cubelet config sets limits that no node reports as its quota, so it is not used.");
         }
@@ -111,7 +140,9 @@ impl Cube {
     pub(super) fn type_warning(&self, workload: &Workload) -> Option<Warning> {
         let mut types = self.snapshot.nodes().iter().filter_map(|node| node.instance_type());
         let first = types.next()?;
-        let other = types.find(|other| *other != first).filter(|_| workload.template.node_selector.get(INSTANCE_TYPE_LABEL).is_none())?;
+        let other = types
+            .find(|other| *other != first)
+            .filter(|_| workload.template.node_selector.get(INSTANCE_TYPE_LABEL).is_none())?;
         let message = format!(
             "Nodes of every instance type are counted, such as {first} and {other}, but a sandbox goes only to its own. \
              Select one with {INSTANCE_TYPE_LABEL}."

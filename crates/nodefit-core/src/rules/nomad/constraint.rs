@@ -6,6 +6,9 @@ use super::pattern;
 use super::version::{self, Dialect};
 use crate::{Node, NomadConstraint, nomad_label};
 
+/// Starts the labels that record a constraint's outcome once names are hidden. A node without one is not settled.
+pub(crate) const SETTLED_PREFIX: &str = "constraint";
+
 /// `None` when the input does not settle it.
 pub(crate) fn holds(constraint: &NomadConstraint, node: &Node) -> Option<bool> {
     let (left, right) = (resolve(&constraint.attribute, node)?, resolve(&constraint.value, node)?);
@@ -34,12 +37,12 @@ pub(crate) fn holds(constraint: &NomadConstraint, node: &Node) -> Option<bool> {
 }
 
 /// Whether a node that lacks this label is known to lack it.
-pub(crate) fn is_known(label: &str, node: &Node) -> bool {
+pub(super) fn is_known(label: &str, node: &Node) -> bool {
     match (label.split('.').next(), &node.nomad) {
         _ if node.labels.get(label).is_some() => true,
         (Some("attr" | "meta"), known) => known.as_ref().is_some_and(|known| known.detailed),
         (Some("device" | "volume"), known) => known.as_ref().is_some_and(|known| known.exact),
-        _ => true,
+        (prefix, _) => prefix != Some(SETTLED_PREFIX),
     }
 }
 

@@ -8,7 +8,8 @@ mod victims;
 
 use std::sync::Arc;
 
-pub(crate) use constraint::{holds, is_known};
+use constraint::is_known;
+pub(crate) use constraint::{SETTLED_PREFIX, holds};
 pub(crate) use screen::matches_datacenter;
 
 use super::{Admission, IMMOVABLE, Rank, Rules, Screening};
@@ -50,7 +51,8 @@ impl Nomad {
         }
         let is_priced = |node: &Arc<Node>| node.nomad.as_ref().is_some_and(|node| node.core_mhz > 0 || node.exact);
         (admission.requests(workload).amount(CORES) > 0 && !nodes().all(is_priced)).then(|| {
-            let message = format!("{} asks for whole cores, and the input does not give the nodes' cores.", workload.name);
+            let message =
+                format!("{} asks for whole cores, and the input does not give the nodes' cores.", workload.name);
             Warning::new("cores-unknown", message)
         })
     }
@@ -66,7 +68,8 @@ impl Rules for Nomad {
         let job = template.nomad.get_or_insert_default();
         template.never_preempts = !self.may_preempt(job.scheduler);
         template.priority = template.priority.or(Some(NOMAD_DEFAULT_PRIORITY));
-        let over_its_max = |task: &&Container| task.limits.get(MEMORY).is_some_and(|most| task.requests.amount(MEMORY) > most);
+        let over_its_max =
+            |task: &&Container| task.limits.get(MEMORY).is_some_and(|most| task.requests.amount(MEMORY) > most);
         if let Some(task) = admission.footprint.containers.iter().find(over_its_max) {
             let detail = format!("the memory of task {} is above its memory_max", task.name);
             admission.rejected = Some(Reason::rule(Code::Rejected, Some(detail.into())));
@@ -125,7 +128,10 @@ impl Rules for Nomad {
 
     fn warn(&self, warnings: &mut Vec<Warning>) {
         let facts = self.snapshot.facts();
-        if self.any_node(|node| !node.exact) || facts.pod_list != Coverage::Complete && self.snapshot.nodes().iter().any(|node| !node.reported_held.is_empty()) {
+        if self.any_node(|node| !node.exact)
+            || facts.pod_list != Coverage::Complete
+                && self.snapshot.nodes().iter().any(|node| !node.reported_held.is_empty())
+        {
             let message = "`nomad node status` rounds sizes, adds up tasks that never run together, leaves out \
                            allocations that are starting or stopping, and shows no ports, claimed cores or \
                            priorities. The API's exports have them all.";
@@ -136,8 +142,15 @@ impl Rules for Nomad {
             warnings.push(Warning::new("allocation-limit-assumed", message));
         }
         let preempts = self.may_preempt(NomadScheduler::Service) || self.may_preempt(NomadScheduler::Batch);
-        if preempts && self.snapshot.pods().iter().any(|pod| pod.template.priority.is_none() && pod.status.phase != crate::Phase::Finished) {
-            let message = "Preemption is on, but some allocations' jobs are not in the input, so those are not evicted.";
+        if preempts
+            && self
+                .snapshot
+                .pods()
+                .iter()
+                .any(|pod| pod.template.priority.is_none() && pod.status.phase != crate::Phase::Finished)
+        {
+            let message =
+                "Preemption is on, but some allocations' jobs are not in the input, so those are not evicted.";
             warnings.push(Warning::new("priorities-assumed", message));
         }
     }

@@ -66,7 +66,9 @@ mod tests {
 
     #[test]
     fn wildcards() {
-        for (pattern, expected) in [("*", true), ("eu-*", true), ("*-w*-1", true), ("eu", false), ("eu-*eu-west-1", false)] {
+        for (pattern, expected) in
+            [("*", true), ("eu-*", true), ("*-w*-1", true), ("eu", false), ("eu-*eu-west-1", false)]
+        {
             assert_eq!(matches_datacenter(pattern, "eu-west-1"), expected, "{pattern}");
         }
     }

@@ -10,7 +10,9 @@ const SIZES: [&str; 3] = [CPU, MEMORY, DISK];
 pub(super) fn choose(site: &mut Site<'_, '_>, packs: bool) -> Option<Rank> {
     let fit = fit_score(site, packs);
     let mut candidates = site.candidates();
-    sort_by(&mut candidates, |&left, &right| (site.cutoff(left), &site.pod(left).id).cmp(&(site.cutoff(right), &site.pod(right).id)));
+    sort_by(&mut candidates, |&left, &right| {
+        (site.cutoff(left), &site.pod(left).id).cmp(&(site.cutoff(right), &site.pod(right).id))
+    });
     free_ports_and_devices(site, &mut candidates)?;
 
     let asked = SIZES.map(|resource| site.need(resource));
@@ -23,7 +25,7 @@ pub(super) fn choose(site: &mut Site<'_, '_>, packs: bool) -> Option<Rank> {
         site.remove(victim);
         taken.push(victim);
         for (needed, resource) in needed.iter_mut().zip(SIZES) {
-            *needed = needed.saturating_sub(site.held_by(victim, resource));
+            *needed = needed.saturating_sub(site.pod(victim).footprint.request(resource));
         }
     }
     // A second pass goes from the least similar, and stops as soon as there is room.
@@ -45,11 +47,14 @@ fn free_ports_and_devices(site: &mut Site<'_, '_>, candidates: &mut Vec<u32>) ->
         Some(())
     };
     while let Some(code) = site.rule_refusal() {
-        let holds_port = |site: &Site<'_, '_>, id| site.pod(id).template.host_ports.iter().any(|port| site.template().host_ports.contains(port));
+        let holds_port = |site: &Site<'_, '_>, id| {
+            site.pod(id).template.host_ports.iter().any(|port| site.template().host_ports.contains(port))
+        };
         (code == Code::HostPort).then(|| evict_first(site, &holds_port))??;
     }
-    while let Some(resource) = site.short_of().into_iter().find(|name| !SIZES.contains(&name.as_str()) && name != PODS) {
-        (resource != CORES).then(|| evict_first(site, &|site, id| site.held_by(id, &resource) > 0))??;
+    while let Some(resource) = site.short_of().into_iter().find(|name| !SIZES.contains(&name.as_str()) && name != PODS)
+    {
+        (resource != CORES).then(|| evict_first(site, &|site, id| site.pod(id).footprint.request(&resource) > 0))??;
     }
     Some(())
 }
