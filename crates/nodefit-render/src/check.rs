@@ -20,7 +20,9 @@ pub fn check(report: &Report) -> Page {
     page.heading("Shared pools").table(pools_table(summary));
     page.heading("Ceiling per replica").table(ceiling_table(summary));
     page.code("yaml", &resources_block(summary.platform, &summary.container_ceiling));
-    page.heading("Room by priority").table(levels_table(report));
+    if summary.verdict != Verdict::Fits {
+        page.heading("Room by priority").table(levels_table(report));
+    }
     write_nodes(&mut page, report);
     page
 }
@@ -92,7 +94,12 @@ fn write_nodes(page: &mut Page, report: &Report) {
 
 /// Each workload, how much of it is placed, and where.
 pub fn workloads_table(summary: &Summary) -> Table {
-    let mut table = Table::new(&["Workload", "Each replica", "Asked", "Placed", "Where"]);
+    let placed = match summary.verdict {
+        Verdict::FitsWithPreemption => "Placed by evicting",
+        Verdict::WaitsForJobs => "Placed once jobs end",
+        _ => "Placed",
+    };
+    let mut table = Table::new(&["Workload", "Each replica", "Asked", placed, "Where"]);
     for workload in &summary.workloads {
         table.row(vec![
             workload.name.to_string(),

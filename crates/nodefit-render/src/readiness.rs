@@ -8,7 +8,8 @@ use crate::{Page, Table, count, reasons};
 /// The headline, then the findings with causes first.
 pub fn readiness(report: &Readiness) -> Page {
     let platform = report.platform;
-    let mut page = Page::new(&phrase::title(report.headline.label(), &report.message));
+    let mut page = Page::new(report.headline.label());
+    page.paragraph(&report.message);
     let envelope = report.envelope.as_ref().map_or(UNKNOWN.into(), |envelope| phrase::requests(platform, envelope));
     let mut facts = vec![
         format!("Envelope: {envelope}, from {}", report.envelope_source),
@@ -20,7 +21,7 @@ pub fn readiness(report: &Readiness) -> Page {
             .iter()
             .map(|hint| format!("Room to grow: up to {} on {}", phrase::requests(platform, &hint.requests), hint.node)),
     );
-    page.list(facts).heading("Findings").list(findings(report));
+    page.list(facts).heading("Other findings").list(findings(report));
     page.heading("Warnings").list(phrase::warnings(&report.warnings));
     page.heading("Remedies").list(phrase::remedies(&report.remedies));
     page.heading("Waits for").list(phrase::first_of(&report.waits_for, SHOWN));
@@ -35,13 +36,8 @@ pub fn readiness(report: &Readiness) -> Page {
 }
 
 fn findings(report: &Readiness) -> Vec<String> {
-    let lines = report.findings.iter().map(|finding| {
-        let unnamed: Vec<_> = finding.pods.iter().filter(|pod| !finding.message.contains(*pod)).cloned().collect();
-        let pods =
-            if unnamed.is_empty() { String::new() } else { format!(" ({})", phrase::first_of(&unnamed, 5).join(", ")) };
-        format!("{}: {}{pods}", severity(finding.severity), finding.message)
-    });
-    lines.collect()
+    let others = report.findings.iter().filter(|finding| finding.message != report.message);
+    others.map(|finding| format!("{}: {}", severity(finding.severity), finding.message)).collect()
 }
 
 /// The first 50 Ready nodes, with amounts as CPU / memory.

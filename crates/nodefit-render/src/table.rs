@@ -83,7 +83,9 @@ impl Table {
     /// Whether a column lines up on the right.
     pub fn holds_figures(&self, column: usize) -> bool {
         let is_figure = |cell: &str| {
-            cell.trim_start_matches(['-', '$']).starts_with(|first: char| first.is_ascii_digit()) && cell.len() <= 20
+            cell.trim_start_matches(['-', '$']).starts_with(|first: char| first.is_ascii_digit())
+                && cell.len() <= 20
+                && !cell.contains(", ")
         };
         let cells = || self.rows.iter().map(|row| row[column].as_str());
         column > 0

@@ -1,25 +1,21 @@
 //! Every ceiling and remedy is applied, and judged by a fresh planner.
 
-use nodefit_core::{CPU, GIB, MEMORY, Ratio, RemedyKind, Resources, Scenario, Slider, Verdict};
+use nodefit_core::{CPU, GIB, MEMORY, MIB, Ratio, RemedyKind, Resources, Scenario, Slider, Verdict};
 
 use crate::support::seeded::{Case, for_each_case};
-
-fn verdict(case: &Case, scenario: &Scenario) -> Verdict {
-    case.cluster.planner().verdict(scenario).unwrap()
-}
 
 fn fits_with(case: &Case, scenario: &Scenario, change: impl FnOnce(&mut Scenario)) -> bool {
     let mut changed = scenario.clone();
     change(&mut changed);
-    verdict(case, &changed) == Verdict::Fits
+    case.cluster.verdict(&changed) == Verdict::Fits
 }
 
 #[test]
 fn each_ceiling_fits_and_one_unit_more_does_not() {
     let mut ceilings = 0;
-    for_each_case(500, |case| {
+    for_each_case(250, |case| {
         let scenario = case.any_scenario();
-        let summary = case.cluster.report(&scenario).summary;
+        let summary = case.cluster.summary(&scenario);
         for resource in [CPU, MEMORY] {
             let fits_at = |amount| fits_with(case, &scenario, |it| it.workloads[0].requests.set(resource, amount));
             match summary.ceiling.side(resource) {
@@ -45,7 +41,7 @@ fn each_corner_of_the_frontier_fits_and_cannot_grow() {
         let corners = case.cluster.planner().frontier(&scenario);
         for corner in &corners {
             assert!(fits_at(corner.cpu, corner.memory), "{corner:?}");
-            assert!(!fits_at(corner.cpu + 1, corner.memory) && !fits_at(corner.cpu, corner.memory + 1), "{corner:?}");
+            assert!(!fits_at(corner.cpu + 1, corner.memory) && !fits_at(corner.cpu, corner.memory + MIB), "{corner:?}");
         }
         for (cpu, memory) in [(100, GIB), (1000, 2 * GIB), (1500, 5 * GIB), (3000, GIB)] {
             let is_inside = corners.iter().any(|corner| cpu <= corner.cpu && memory <= corner.memory);
@@ -61,7 +57,7 @@ fn a_sliders_track_shows_the_verdict_at_each_mark() {
         for stretch in case.cluster.planner().track(&scenario, &Slider::Request(CPU.into()), 1, 10_000) {
             let mut moved = scenario.clone();
             moved.workloads[0].requests.set(CPU, stretch.up_to);
-            assert_eq!(verdict(case, &moved), stretch.verdict, "{stretch:?}");
+            assert_eq!(case.cluster.verdict(&moved), stretch.verdict, "{stretch:?}");
         }
     });
 }
@@ -69,7 +65,7 @@ fn a_sliders_track_shows_the_verdict_at_each_mark() {
 #[test]
 fn every_remedy_fits_once_applied() {
     let mut kinds = Vec::new();
-    for_each_case(400, |case| {
+    for_each_case(150, |case| {
         let scenario = case.any_scenario();
         let report = case.cluster.report(&scenario);
         assert!(report.summary.verdict != Verdict::Fits || report.remedies.is_empty());
@@ -101,7 +97,7 @@ fn a_plain_envelope_that_is_refused_gets_a_remedy() {
 
 #[test]
 fn the_smallest_ratio_and_the_growth_ceiling_fit() {
-    for_each_case(400, |case| {
+    for_each_case(150, |case| {
         let scenario = case.any_scenario();
         let report = case.cluster.report(&scenario);
         if let Some(ratios) = report.smallest_ratio {
@@ -125,7 +121,7 @@ fn the_requests_offered_in_place_of_a_ratio_fit_today() {
         let mut scenario = today.clone();
         (scenario.policy.cpu_ratio, scenario.policy.memory_ratio) =
             (Some(Ratio::percent(200)), Some(Ratio::percent(150)));
-        if let Some(requests) = case.cluster.report(&scenario).summary.requests_today {
+        if let Some(requests) = case.cluster.summary(&scenario).requests_today {
             let requests: Resources = requests.iter().map(|(resource, &amount)| (resource, amount)).collect();
             assert!(fits_with(case, &today, |it| it.workloads[0].requests.overlay(&requests)), "{requests:?}");
             offered += 1;

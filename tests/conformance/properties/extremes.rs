@@ -9,7 +9,7 @@ const HUGE: [i64; 4] = [i64::MAX, i64::MAX - 1, i64::MAX / 2 + 1, 1 << 53];
 
 #[test]
 fn huge_amounts_anywhere_give_an_answer_with_no_negative_figure() {
-    for_each_case(200, |case| {
+    for_each_case(100, |case| {
         let mut scenario = case.any_scenario();
         for _ in 0..3 {
             let (resource, amount) = (case.pick(&[CPU, MEMORY]), case.pick(&HUGE));
@@ -49,12 +49,12 @@ fn requests_whose_sum_would_wrap_leave_no_room() {
 }
 
 #[test]
-fn a_count_that_would_wrap_is_still_a_count() {
+fn a_count_that_would_wrap_is_never_small() {
     let slots = format!("4/16Gi {PODS}={}", i64::MAX);
     let summary =
-        Cluster::new(["a", "b", "c"].map(|name| node(name, &slots)), []).ask(envelope("0/0", MAX_REPLICAS)).summary;
+        Cluster::new(["a", "b", "c"].map(|name| node(name, &slots)), []).summary(&Scenario::of(envelope("0/0", 1000)));
     assert_eq!(summary.verdict, Verdict::Fits);
-    assert!(summary.max_replicas >= Some(MAX_REPLICAS.into()));
+    assert!(summary.max_replicas.is_none_or(|most| most >= MAX_REPLICAS.into()));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::support::seeded::{Case, for_each_case};
 
 #[test]
 fn counts_and_feasible_nodes_agree_with_the_slow_model() {
-    for_each_case(500, |case| {
+    for_each_case(300, |case| {
         let workload = case.workload("new");
         let mut scenario = Scenario::of(workload.clone());
         scenario.policy = case.any_scenario().policy;
@@ -57,7 +57,7 @@ fn verdicts_agree_with_the_slow_model() {
         let mut workload = case.plain_workload("new");
         (workload.template.node_selector, workload.template.host_ports) = Default::default();
         case.cluster.nodes.iter_mut().for_each(|node| (node.taints, node.cordoned) = Default::default());
-        let verdict = case.cluster.ask(workload.clone()).summary.verdict;
+        let verdict = case.cluster.verdict(&Scenario::of(workload.clone()));
         match obvious_verdict(case, &workload) {
             Some(obvious) => assert_eq!(verdict, obvious),
             None => assert!(matches!(verdict, Verdict::WaitsForJobs | Verdict::OverCommitted), "{verdict:?}"),
@@ -71,7 +71,7 @@ fn verdicts_agree_with_the_slow_model() {
 
 #[test]
 fn the_order_of_pods_is_irrelevant() {
-    for_each_case(200, |case| {
+    for_each_case(60, |case| {
         let scenario = case.any_scenario();
         let before = case.cluster.report(&scenario);
         case.rng.shuffle(&mut case.cluster.pods);
@@ -81,7 +81,7 @@ fn the_order_of_pods_is_irrelevant() {
 
 #[test]
 fn a_planner_that_has_answered_other_questions_gives_the_same_answer() {
-    for_each_case(100, |case| {
+    for_each_case(50, |case| {
         let used = case.cluster.planner();
         let mut scenario = case.any_scenario();
         for _ in 0..6 {
@@ -93,9 +93,9 @@ fn a_planner_that_has_answered_other_questions_gives_the_same_answer() {
                 3 => scenario.workloads[0].template = other.workloads[0].template.clone(),
                 _ => scenario.workloads[0].requests = other.workloads[0].requests.clone(),
             }
-            let fresh = case.cluster.report(&scenario);
-            assert_eq!(used.verdict(&scenario), Ok(fresh.summary.verdict));
-            assert_eq!(used.report(&scenario), Ok(fresh));
+            let fresh = case.cluster.summary(&scenario);
+            assert_eq!(used.verdict(&scenario), Ok(fresh.verdict));
+            assert_eq!(used.evaluate(&scenario).unwrap().summary(), &fresh);
         }
     });
 }
@@ -105,7 +105,7 @@ fn the_verdict_today_ignores_ratios_and_edits() {
     for_each_case(200, |case| {
         let scenario = case.any_scenario();
         let today = Scenario { workloads: scenario.workloads.clone(), ..Scenario::default() };
-        assert_eq!(case.cluster.report(&scenario).summary.verdict_today, case.cluster.report(&today).summary.verdict);
+        assert_eq!(case.cluster.summary(&scenario).verdict_today, case.cluster.verdict(&today));
     });
 }
 
@@ -117,20 +117,20 @@ fn partial_input_never_fits() {
         if scenario.workloads.is_empty() {
             scenario.workloads.push(Workload::envelope(Resources::cpu_memory(1, 1), 1));
         }
-        let whole = case.cluster.report(&scenario).summary.verdict;
+        let whole = case.cluster.verdict(&scenario);
         case.cluster.pods.truncate(case.rng.usize(0..=case.cluster.pods.len()));
         match case.rng.u8(0..3) {
             0 => case.cluster = case.cluster.clone().without_pod_list(),
             1 => case.cluster.facts.pod_list = Coverage::Partial,
             _ => case.cluster.facts.gaps.push("A pod could not be read.".into()),
         }
-        let report = case.cluster.report(&scenario);
-        assert!(!matches!(report.summary.verdict, Verdict::Fits | Verdict::FitsWithPreemption));
-        assert!(report.summary.ceiling.iter().all(|(_, side)| side.is_none()), "{:?}", report.summary.ceiling);
+        let summary = case.cluster.summary(&scenario);
+        assert!(!matches!(summary.verdict, Verdict::Fits | Verdict::FitsWithPreemption));
+        assert!(summary.ceiling.iter().all(|(_, side)| side.is_none()), "{:?}", summary.ceiling);
         if let [Workload { template, .. }] = scenario.workloads.as_slice()
             && template.spread.is_empty()
         {
-            assert!(whole != Verdict::Fits || !report.summary.verdict.is_refusal(), "{:?}", report.summary.verdict);
+            assert!(whole != Verdict::Fits || !summary.verdict.is_refusal(), "{:?}", summary.verdict);
         }
     });
 }

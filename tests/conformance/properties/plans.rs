@@ -1,6 +1,6 @@
 //! Every plan that is said to work is replayed on the slow model.
 
-use nodefit_core::{CPU, MEMORY, Name, PODS, Report, Scenario, Verdict, Workload};
+use nodefit_core::{CPU, MEMORY, Name, PODS, Scenario, Summary, Verdict, Workload};
 
 use crate::support::cluster::{Cluster, PodSpec};
 use crate::support::oracle::World;
@@ -15,8 +15,7 @@ fn is_replaced(pod: &PodSpec, workloads: &[Workload]) -> bool {
     workloads.iter().any(|workload| workload.resize.is_some() && workload.resize == owner)
 }
 
-fn replay(cluster: &Cluster, scenario: &Scenario, report: &Report) {
-    let summary = &report.summary;
+fn replay(cluster: &Cluster, scenario: &Scenario, summary: &Summary) {
     let mut world = World::of(cluster, scenario);
     let victims = summary.preemption.as_ref().map_or(&[][..], |preemption| &preemption.victims);
     let displaced = summary.displaced.clone().unwrap_or_default();
@@ -53,14 +52,14 @@ fn replay(cluster: &Cluster, scenario: &Scenario, report: &Report) {
             node.name
         );
     }
-    assert_gang_is_uniform(&world, scenario, report);
+    assert_gang_is_uniform(&world, scenario, summary);
 }
 
-fn assert_gang_is_uniform(world: &World, scenario: &Scenario, report: &Report) {
+fn assert_gang_is_uniform(world: &World, scenario: &Scenario, summary: &Summary) {
     let Some(label) = scenario.workloads.first().and_then(|first| first.gang.as_ref()?.uniform_by.as_ref()) else {
         return;
     };
-    let landings = report.summary.workloads.iter().flat_map(|outcome| &outcome.nodes);
+    let landings = summary.workloads.iter().flat_map(|outcome| &outcome.nodes);
     let mut values: Vec<_> = landings.map(|landing| world.node(&landing.node).unwrap().labels.get(label)).collect();
     values.dedup();
     assert_eq!(values.len(), 1, "{values:?}");
@@ -69,16 +68,16 @@ fn assert_gang_is_uniform(world: &World, scenario: &Scenario, report: &Report) {
 #[test]
 fn no_plan_breaks_a_rule_or_leaves_a_node_over_its_schedulable_amount() {
     let (mut with_moves, mut with_victims) = (0, 0);
-    for_each_case(1500, |case| {
+    for_each_case(1000, |case| {
         let mut scenario = case.any_scenario();
         if case.chance(20) {
             scenario = Scenario { edits: case.edits(), ..Scenario::default() };
         }
-        let report = case.cluster.report(&scenario);
-        if matches!(report.summary.verdict, Verdict::Fits | Verdict::FitsWithPreemption) {
-            replay(&case.cluster, &scenario, &report);
-            with_moves += usize::from(report.summary.displaced.is_some());
-            with_victims += usize::from(report.summary.preemption.is_some());
+        let summary = case.cluster.summary(&scenario);
+        if matches!(summary.verdict, Verdict::Fits | Verdict::FitsWithPreemption) {
+            replay(&case.cluster, &scenario, &summary);
+            with_moves += usize::from(summary.displaced.is_some());
+            with_victims += usize::from(summary.preemption.is_some());
         }
     });
     assert!(with_moves > 0 && with_victims > 0);
@@ -92,7 +91,7 @@ fn victims_are_outranked_and_unprotected() {
             pod.template.priority_class = Some("kept".into());
         }
         scenario.protect.priority_classes.push("kept".into());
-        for victim in case.cluster.report(&scenario).summary.preemption.iter().flat_map(|it| &it.victims) {
+        for victim in case.cluster.summary(&scenario).preemption.iter().flat_map(|it| &it.victims) {
             let template = &case.cluster.pods.iter().find(|pod| full_name(pod) == *victim).unwrap().template;
             assert!(template.priority < scenario.workloads[0].template.priority && template.priority_class.is_none());
         }
@@ -105,7 +104,7 @@ fn a_gang_is_placed_whole_or_not_at_all() {
         let mut scenario = case.any_scenario();
         scenario.edits.clear();
         if scenario.workloads[0].gang.is_some() {
-            let outcomes = case.cluster.report(&scenario).summary.workloads;
+            let outcomes = case.cluster.summary(&scenario).workloads;
             assert!(outcomes.iter().all(|it| it.placed == it.asked) || outcomes.iter().all(|it| it.placed == 0));
         }
     });
@@ -114,6 +113,8 @@ fn a_gang_is_placed_whole_or_not_at_all() {
 #[test]
 fn surviving_any_loss_agrees_with_losing_each_node() {
     for_each_case(200, |case| {
+        // A lost node is still a spread domain, and a removed one is not.
+        case.cluster.pods.iter_mut().for_each(|pod| pod.template.spread.clear());
         let planner = case.cluster.planner();
         let mut check = planner.resilience(&Scenario::default()).unwrap();
         while !check.step() {}

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use nodefit_core::{
     Amounts, Coverage, Facts, Footprint, HOSTNAME_LABEL, Kind, Node, NodeSize, Owner, PODS, Phase, Planner, Pod,
-    PodStatus, Report, Resources, Scenario, Snapshot, SnapshotBuilder, Template, Workload, parse_quantity,
+    PodStatus, Report, Resources, Scenario, Snapshot, SnapshotBuilder, Summary, Template, Verdict, Workload,
+    parse_quantity,
 };
 
 /// The moment at which these snapshots are taken.
@@ -120,6 +121,15 @@ impl Cluster {
 
     pub(crate) fn report(&self, scenario: &Scenario) -> Report {
         self.planner().report(scenario).unwrap()
+    }
+
+    /// Far quicker than a report, which also searches for advice.
+    pub(crate) fn summary(&self, scenario: &Scenario) -> Summary {
+        self.planner().evaluate(scenario).unwrap().summary().clone()
+    }
+
+    pub(crate) fn verdict(&self, scenario: &Scenario) -> Verdict {
+        self.planner().verdict(scenario).unwrap()
     }
 
     pub(crate) fn ask(&self, workload: Workload) -> Report {

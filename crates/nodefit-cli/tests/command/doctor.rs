@@ -43,5 +43,5 @@ fn the_margin_changes_only_what_is_recommended() {
 #[test]
 fn csv_has_the_findings() {
     let csv = Desk::new().run("doctor cluster.json --memory 26Gi --output csv").stdout;
-    assert!(csv.starts_with("severity,code,message,pods\nfail,over-committed,"), "{csv}");
+    assert!(csv.starts_with("severity,code,message,pods\nfail,capacity,"), "{csv}");
 }

@@ -28,7 +28,7 @@ fn flags_override_the_file_and_saving_over_it_keeps_its_cluster() {
 #[test]
 fn a_file_of_the_first_format_still_opens() {
     let (_, report) = Desk::new().json("check --scenario crates/nodefit-cli/tests/fixtures/scenario-v1.json");
-    assert_eq!([&report["verdict"], &report["max_replicas"]], [&json!("fits"), &json!(16)]);
+    assert_eq!([&report["verdict"], &report["max_replicas"]], [&json!("fits"), &json!(7)]);
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn bad_usage_exits_1_and_says_what_to_do() {
         ("check cluster.json --drain worker-9", "no node named \"worker-9\""),
         ("check cluster.json --ledger worker-9", "no node named \"worker-9\""),
         ("check cluster.json --resize web", "NAMESPACE/NAME"),
-        ("check - --workload -", "no node"),
+        ("check - --cpu 1", "standard input"),
         ("doctor", "there is no cluster"),
     ] {
         desk.assert_fails(arguments, words);

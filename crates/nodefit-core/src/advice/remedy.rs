@@ -33,12 +33,14 @@ impl Planner {
         let mut adviser =
             Adviser { planner: self, scratch: self.scratch(false), scenario, answer, remedies: Vec::new() };
         match answer.summary().verdict {
-            // Waiting is enough, so nothing is to be resized.
+            // Waiting is enough, so nothing is to be resized or bought.
             Verdict::WaitsForJobs => adviser.wait(),
-            verdict if verdict.is_refusal() => adviser.change_workload(),
-            _ => return Vec::new(),
+            verdict if verdict.is_refusal() => {
+                adviser.change_workload();
+                adviser.add_nodes();
+            }
+            _ => {}
         }
-        adviser.add_nodes();
         adviser.remedies
     }
 }

@@ -112,6 +112,7 @@ impl Answer {
         summary.warnings = warnings::collect(&question, &hearing, &outcome, &summary);
         summary.headline = sentences::headline(&question, &hearing, &summary);
         summary.detail = sentences::detail(&hearing, &summary, judgement);
+        summary.displaced.iter_mut().for_each(|displaced| outcome.move_rescued(&question, displaced));
         let (subject, stocks, evictable) = (hearing.subject().cloned(), RefCell::default(), OnceCell::new());
         Ok(Self { summary, question, subject, reasons, counts, outcome, stocks, evictable })
     }

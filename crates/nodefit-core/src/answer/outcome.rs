@@ -1,12 +1,14 @@
 //! Where the replicas land, and who has to go for that.
 
 use crate::fit::{Attempt, Evicting, Judgement, Outlook, Question, Trial};
-use crate::{Landing, PoolOutcome, Preemption, Verdict, WorkloadOutcome};
+use crate::{Displaced, Landing, Move, PoolOutcome, Preemption, Verdict, WorkloadOutcome};
 
 pub(super) struct Outcome {
     /// For each of the question's asks, its replicas' nodes with how many each has.
     pub landed: Vec<Vec<(usize, u32)>>,
     wanted: Vec<u32>,
+    /// For each batch of stranded pods, the nodes that preemption clears for them.
+    rescued: Vec<Vec<usize>>,
     /// Residents, sorted.
     pub victims: Vec<u32>,
     first_node: Option<usize>,
@@ -39,6 +41,11 @@ impl Outcome {
                 .map(|nodes| tally(nodes, trial.ground.cluster.nodes.len()))
                 .collect(),
             wanted: attempt.wanted[stranded..].to_vec(),
+            rescued: if judgement.seen == Verdict::FitsWithPreemption {
+                attempt.landed[..stranded].to_vec()
+            } else {
+                Vec::new()
+            },
             victims,
             first_node: attempt.landed[stranded..].iter().chain(&attempt.landed).flatten().next().copied(),
             budget_violations: attempt.toll.budget_violations,
@@ -53,6 +60,22 @@ impl Outcome {
         crate::sort_by(&mut victims, Ord::cmp);
         let node = cluster.nodes[self.first_node.filter(|_| !victims.is_empty())?].name.clone();
         Some(Preemption { node, victims, budget_violations: self.budget_violations })
+    }
+
+    /// A displaced pod that evicts another is not left Pending: it moves.
+    pub(super) fn move_rescued(&self, question: &Question, displaced: &mut Displaced) {
+        let mut moved = 0;
+        for (batch, nodes) in question.edited.stranded.iter().zip(&self.rescued) {
+            let to = nodes.iter().map(|&node| question.ground.cluster.nodes[node].name.clone());
+            let moves = batch.pods.iter().zip(to).map(|(pod, to)| Move {
+                pod: pod.full_name(),
+                from: pod.status.node.clone(),
+                to,
+            });
+            displaced.moved.extend(moves);
+            moved += batch.pods.len();
+        }
+        displaced.pending.drain(..moved);
     }
 
     pub(super) fn workloads(&self, question: &Question) -> Vec<WorkloadOutcome> {

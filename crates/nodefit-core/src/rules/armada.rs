@@ -94,8 +94,10 @@ impl Rules for Armada {
         kubernetes::add_tolerations(template, workload.kind);
         kubernetes::resolve_label_keys(template);
         if workload.kind == Kind::ArmadaJob {
+            // A default that nobody wrote does not leave the verdict open on nodes that state no disk.
+            let has_disks = self.snapshot.nodes().iter().any(|node| node.size.allocatable().get(DISK).is_some());
             for container in &mut admission.footprint.containers {
-                for (resource, amount) in DEFAULT_LIMITS {
+                for (resource, amount) in DEFAULT_LIMITS.into_iter().filter(|&(name, _)| has_disks || name != DISK) {
                     container.requests.set(resource, container.requests.get(resource).unwrap_or(amount));
                 }
             }
