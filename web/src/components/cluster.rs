@@ -30,7 +30,8 @@ pub(crate) fn cluster_card(page: &Page) -> Html {
 
 fn command(page: &Page, command: &str) -> Html {
     let copied = command.to_owned();
-    div("command", vec![text("code", "", command), page.copy_button("Copy", move || copied.clone())])
+    let breakable = command.split_inclusive(',').flat_map(|part| [plain(part), ui::element("wbr", "", Vec::new())]);
+    div("command", vec![ui::element("code", "", breakable.collect()), page.copy_button("Copy", move || copied.clone())])
 }
 
 fn contents(page: &Page) -> Html {
