@@ -8,6 +8,7 @@ use crate::components::ceiling::ceiling_card;
 use crate::components::cluster::cluster_card;
 use crate::components::compare::compare_card;
 use crate::components::header::{header, problem};
+use crate::components::intake::drop_zone;
 use crate::components::nodes::Nodes;
 use crate::components::policy::policy_card;
 use crate::components::priorities::priorities_card;
@@ -19,9 +20,9 @@ use crate::components::what_if::what_if_card;
 use crate::components::workload::workload_card;
 use crate::deferred::use_advice;
 use crate::host::{AppProps, Incoming};
-use crate::loader::{Loader, use_loader};
+use crate::loader::{Loader, Target, use_loader};
 use crate::page::{Page, Parts};
-use crate::state::{Action, COMPARE, Cluster, Origin, Receipt, State};
+use crate::state::{Action, COMPARE, Cluster, Origin, State};
 use crate::ui::{self, div};
 
 const TABS: &[Tab] = &[
@@ -75,10 +76,10 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
 fn receiver(loader: Loader, state: UseReducerDispatcher<State>) -> Callback<Incoming> {
     Callback::from(move |incoming| match incoming {
         Incoming::Work { scenario, cluster } => {
-            let cluster = cluster.map(|snapshot| Rc::new(Cluster::new(*snapshot, Origin::Given, Receipt::default())));
+            let cluster = cluster.map(|snapshot| Rc::new(Cluster::restored(*snapshot)));
             state.dispatch(Action::Restore(scenario, cluster));
         }
-        Incoming::Cluster(sources) => loader.replace_cluster(sources),
+        Incoming::Cluster(sources) => loader.replace_as(Origin::Embedded, sources),
         Incoming::Workloads(sources) => loader.workloads(sources),
         Incoming::Calculator(_) => {}
         Incoming::Problem(message) => state.dispatch(Action::Problem(Some(message))),
@@ -108,5 +109,6 @@ fn frame(page: &Page) -> Html {
         options.standalone.then_some("standalone"),
         options.compact.then_some("compact")
     );
-    html! { <div {class}>{ header(page) }{ problem(page) }{ body }</div> }
+    let app = html! { <div {class}>{ header(page) }{ problem(page) }{ body }</div> };
+    if page.shows("cluster", true) { drop_zone(page, Target::Cluster, app) } else { app }
 }

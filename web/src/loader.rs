@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use nodefit_core::Name;
 use nodefit_import::{Imported, NO_NODES};
 use yew::prelude::*;
 
@@ -46,14 +47,17 @@ pub(crate) enum Status {
         merged: bool,
         sources: Vec<Source>,
     },
-    /// What workloads were read, and what was skipped.
-    Read(Receipt),
+    /// What workloads were read, and what was skipped. It is shown while the first of them is in the scenario.
+    Read {
+        receipt: Receipt,
+        first: Name,
+    },
 }
 
 /// What becomes of a cluster once it is read.
 #[derive(Clone)]
 enum Plan {
-    Replace,
+    Replace(Origin),
     /// It is read again on top of this one, should it prove to be a further piece of it.
     Decide {
         earlier: Rc<Cluster>,
@@ -111,7 +115,11 @@ impl Loader {
     }
 
     pub(crate) fn replace_cluster(&self, sources: Vec<Source>) {
-        self.read_cluster(sources, Plan::Replace);
+        self.replace_as(Origin::Given, sources);
+    }
+
+    pub(crate) fn replace_as(&self, origin: Origin, sources: Vec<Source>) {
+        self.read_cluster(sources, Plan::Replace(origin));
     }
 
     pub(crate) fn add_to(&self, cluster: Rc<Cluster>, sources: Vec<Source>) {
@@ -139,7 +147,7 @@ impl Loader {
     fn plan(&self, nodes_replace: bool) -> Plan {
         match self.cluster.origin {
             Origin::Given => Plan::Decide { earlier: self.cluster.clone(), nodes_replace },
-            Origin::Awaited | Origin::Sample => Plan::Replace,
+            Origin::Awaited | Origin::Sample | Origin::Embedded => Plan::Replace(Origin::Given),
         }
     }
 
@@ -152,9 +160,10 @@ impl Loader {
                 let status = match result {
                     Ok(imported) => {
                         let receipt = receipt(&imported, None);
+                        let first = imported.workloads.first().map(|first| first.name.clone()).unwrap_or_default();
                         let change = Box::new(|scenario: &mut _| workloads::replace(scenario, imported.workloads));
                         loader.dispatcher.dispatch(Action::Edit { control: None, change });
-                        Status::Read(receipt)
+                        Status::Read { receipt, first }
                     }
                     Err(failure) => Status::Failed(failure),
                 };
@@ -187,8 +196,9 @@ impl Loader {
             Ok(imported) => imported,
             Err(failure) => return self.end(Target::Cluster, Status::Failed(failure)),
         };
+        let origin = if let Plan::Replace(origin) = plan { origin } else { Origin::Given };
         let (receipt, status) = match plan {
-            Plan::Replace => (receipt(&imported, None), Status::Idle),
+            Plan::Replace(_) => (receipt(&imported, None), Status::Idle),
             Plan::Decide { earlier, .. } => {
                 (receipt(&imported, None), Status::Followed { earlier, merged: false, sources })
             }
@@ -196,7 +206,7 @@ impl Loader {
                 (receipt(&imported, Some(&earlier.receipt)), Status::Followed { earlier, merged: true, sources })
             }
         };
-        self.dispatcher.dispatch(Action::Load(Rc::new(Cluster::new(imported.snapshot, Origin::Given, receipt))));
+        self.dispatcher.dispatch(Action::Load(Rc::new(Cluster::new(imported.snapshot, origin, receipt))));
         self.end(Target::Cluster, status);
     }
 

@@ -5,7 +5,7 @@ use nodefit_import::{Missing, SNAPSHOT_COMMAND};
 use nodefit_render::count;
 use yew::prelude::*;
 
-use super::intake::{drop_zone, open_button, paste_box, read_status};
+use super::intake::{open_button, paste_box, read_status};
 use crate::loader::{Status, Target};
 use crate::page::Page;
 use crate::state::{Origin, Receipt};
@@ -25,7 +25,7 @@ pub(crate) fn cluster_card(page: &Page) -> Html {
         ui::when(!cluster.receipt.missing.is_empty(), &|| missing(page, &cluster.receipt.missing)),
     ];
     let open = open_button(page, Target::Cluster, "Open snapshot");
-    drop_zone(page, Target::Cluster, ui::card("Cluster", vec![open], body))
+    ui::card("Cluster", vec![open], body)
 }
 
 fn command(page: &Page, command: &str) -> Html {

@@ -71,19 +71,14 @@ pub(super) fn open_button(page: &Page, target: Target, label: &'static str) -> H
     ui::file_button(label, take(page, target).reform(files))
 }
 
-/// Takes the files that are dropped anywhere on `content`.
-pub(super) fn drop_zone(page: &Page, target: Target, content: Html) -> Html {
+/// Takes the files that are dropped anywhere on `content`. Dragged text is left to the box that it lands in.
+pub(crate) fn drop_zone(page: &Page, target: Target, content: Html) -> Html {
     let ondragover = |event: DragEvent| event.prevent_default();
     let ondrop = ui::if_some(take(page, target)).reform(|event: DragEvent| {
-        let data = event.data_transfer()?;
+        let dropped = Some(ui::files_of(event.data_transfer()?.files())).filter(|dropped| !dropped.is_empty())?;
         event.prevent_default();
-        let text = data.unchecked_ref::<Clipboard>().get_data("text/plain");
-        let dropped = files(ui::files_of(data.files()));
-        if dropped.is_empty() {
-            (text.length() > 0).then(|| vec![Source::text("dropped text", text)])
-        } else {
-            Some(dropped)
-        }
+        event.stop_propagation();
+        Some(files(dropped))
     });
     html! { <div {ondragover} {ondrop}>{ content }</div> }
 }

@@ -7,7 +7,7 @@ pub(crate) mod compare;
 mod consequences;
 mod envelope;
 pub(crate) mod header;
-mod intake;
+pub(crate) mod intake;
 mod node_detail;
 mod node_row;
 pub(crate) mod nodes;

@@ -63,21 +63,24 @@ fn bars(ledger: &[LedgerLine], columns: &Columns) -> Html {
     let cell = |resource: &Name| {
         let line = ledger.iter().find(|line| line.resource == *resource && line.capacity > 0);
         let (bar, words) = match line {
-            None => (Bar { parts: Vec::new(), physical: 0 }, "none".to_owned()),
-            Some(line) if columns.shows_backing => (Bar::backing(line), backing_in_words(line)),
+            None => (Bar { parts: Vec::new(), physical: 0 }, plain("none")),
+            Some(line) if columns.shows_backing => (Bar::backing(line), plain(&backing_in_words(line))),
             Some(line) => (Bar::room(line), room_in_words(line, columns.platform)),
         };
-        let title = text("span", "", &format!("{} ", phrase::resource_title(columns.platform, resource)));
-        element("span", "gauge", vec![drawing(&bar), element("small", "", vec![title, plain(&words)])])
+        let title = text("span", "resource", &format!("{} ", phrase::resource_title(columns.platform, resource)));
+        element("span", "gauge", vec![drawing(&bar), element("small", "", vec![title, words])])
     };
     element("span", "gauges", columns.resources.iter().map(cell).collect())
 }
 
-fn room_in_words(line: &LedgerLine, platform: Platform) -> String {
+fn room_in_words(line: &LedgerLine, platform: Platform) -> Html {
     let show = |amount| platform.show(&line.resource, amount);
     match line.free {
-        Some(free) => format!("{} free of {}", show(free), show(line.schedulable)),
-        None => format!("use of {} unknown", show(line.schedulable)),
+        Some(free) => ui::fragment(vec![
+            plain(&format!("{} free", show(free))),
+            text("span", "whole", &format!(" of {}", show(line.schedulable))),
+        ]),
+        None => plain(&format!("{}, use unknown", show(line.schedulable))),
     }
 }
 

@@ -90,7 +90,7 @@ pub(crate) fn picker(label: &str, prompt: &str, names: &Rc<[Name]>, chosen: &str
     if names.len() > LONGEST_LIST {
         let parse =
             move |typed: &str| known.iter().find(|name| *name == typed).cloned().ok_or_else(|| like(&known, typed));
-        return ui::text_field(label, chosen, "type a name", ui::parsed(parse, on_pick));
+        return ui::text_field(label, chosen, &format!("a name, like {}", names[0]), ui::parsed(parse, on_pick));
     }
     let position = names.iter().position(|name| name == chosen);
     let prompts = usize::from(position.is_none());

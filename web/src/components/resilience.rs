@@ -55,7 +55,14 @@ pub(crate) fn ResilienceCard(PageProps { page }: &PageProps) -> Html {
     let method = hint(
         "Each is lost in turn, and its pods are placed again under their own rules. DaemonSet and static pods go with their node.",
     );
-    ui::card("Survives any one node or zone?", Vec::new(), vec![method, body])
+    let markdown = match &*progress.borrow() {
+        Progress::Done(result) => {
+            Some(nodefit_render::resilience(&[&result.nodes].into_iter().chain(&result.zones).collect::<Vec<_>>()))
+        }
+        Progress::Tried(..) => None,
+    };
+    let copy = markdown.map(|result| page.copy_button("Copy result", move || result.markdown()));
+    ui::card("Survives any one node or zone?", Vec::from_iter(copy), vec![method, body])
 }
 
 fn survival(page: &Page, survival: &Survival, lose: fn(Name) -> Edit) -> Html {

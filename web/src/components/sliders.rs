@@ -31,8 +31,8 @@ pub(super) fn ratio_slider(page: &Page, name: &'static str, slider: Slider, rati
     let advice = page.advice.borrow();
     let caption = match (&slider, advice.track(&slider)) {
         (Slider::Growth, _) => fits_up_to(advice.growth_ceiling.value.map(|most| format!("×{most}"))),
-        (_, [low, .., high]) if low.verdict != Verdict::Fits && high.verdict == Verdict::Fits => {
-            "fits when raised".into()
+        (_, [.., below, last]) if last.verdict == Verdict::Fits => {
+            format!("fits above {}", Ratio::percent(below.up_to as u32))
         }
         _ => String::new(),
     };

@@ -109,7 +109,7 @@ fn make_it_real(page: &Page, summary: &Summary) -> Html {
     let Some(lower) = &summary.requests_today else { return Html::default() };
     let requests: Resources = lower.iter().map(|(name, amount)| (name, *amount)).collect();
     let apply = page.edit(move |scenario| {
-        scenario.policy = Default::default();
+        scenario.policy = scenario.policy.today();
         sliders::focused(scenario).into_iter().for_each(|workload| workload.requests.overlay(&requests));
     });
     let label = format!("Request {}, with no ratio", phrase::requests(summary.platform, lower));

@@ -1,6 +1,6 @@
 //! The workload: sliders, or manifests, or something that is already in the cluster.
 
-use nodefit_core::{CPU, Kind, MEMORY, Name, Platform, Resources, Slider, Workload};
+use nodefit_core::{CPU, Kind, MEMORY, Name, Platform, Ratio, Resources, Slider, Workload};
 use nodefit_render::phrase;
 use yew::prelude::*;
 
@@ -17,13 +17,17 @@ const PLACEHOLDER: &str = "Paste manifests, helm template output,\na Nomad job, 
 
 pub(crate) fn workload_card(page: &Page) -> Html {
     let scenario = page.scenario();
+    let is_install = scenario.workloads.len() > 1;
     let takes_manifests = page.options.shows_control("manifest");
     let is_advanced = page.shows_advanced("advanced");
     let nothing = || hint("With no workload, the question is whether the cluster survives the what-ifs.");
     let body = vec![
         read_status(page, Target::Workloads),
         what_was_read(page),
-        ui::when(scenario.workloads.len() > 1, &|| install(page)),
+        ui::when(is_install, &|| install(page)),
+        ui::when(is_install || scenario.growth != Ratio::ONE, &|| {
+            ratio_slider(page, "Growth", Slider::Growth, scenario.growth)
+        }),
         scenario.focused().map_or_else(nothing, |workload| size(page, workload)),
         autoscale(page),
         ui::when(page.shows_advanced("manifest"), &|| {
@@ -46,13 +50,17 @@ pub(crate) fn workload_card(page: &Page) -> Html {
 }
 
 fn what_was_read(page: &Page) -> Html {
-    let Status::Read(receipt) = page.loader.status(Target::Workloads) else { return Html::default() };
+    let is_asked = |name: &Name| page.scenario().workloads.iter().any(|workload| workload.name == *name);
+    let receipt = match page.loader.status(Target::Workloads) {
+        Status::Read { receipt, first } if is_asked(&first) => receipt,
+        _ => return Html::default(),
+    };
     let warnings = receipt.warnings.iter().map(|warning| ui::note(Tone::Caution, vec![plain(warning)]));
     let read = hint(&format!("Read {}.", receipt.read.join(", ")));
     ui::fragment([div("row", vec![read, sources_and_skipped(&receipt)])].into_iter().chain(warnings).collect())
 }
 
-/// Several workloads: the growth slider, and a list that picks the one the other sliders are about.
+/// Several workloads, in a list that picks the one the sliders are about.
 fn install(page: &Page) -> Html {
     let scenario = page.scenario();
     let outcomes = page.answer().map_or(&[][..], |answer| &answer.summary().workloads);
@@ -71,10 +79,7 @@ fn install(page: &Page) -> Html {
             ui::element("li", "", vec![pick, ui::remove_button(&format!("Remove {}", workload.name), remove)]),
         )
     };
-    ui::fragment(vec![
-        ui::element("ul", "install", scenario.workloads.iter().enumerate().map(item).collect()),
-        ratio_slider(page, "Growth", Slider::Growth, scenario.growth),
-    ])
+    ui::element("ul", "install", scenario.workloads.iter().enumerate().map(item).collect())
 }
 
 fn autoscale(page: &Page) -> Html {

@@ -36,6 +36,8 @@ pub(crate) enum Origin {
     /// An attribute names one that has not been read yet.
     Awaited,
     Sample,
+    /// Chosen by the page that embeds the planner. Like a sample, it gives way to whatever the user brings.
+    Embedded,
     /// Pasted, dropped, opened or restored.
     Given,
 }
@@ -107,6 +109,12 @@ impl Cluster {
 
     pub(super) fn sample() -> Self {
         Self::new(sample::snapshot(), Origin::Sample, Receipt::default())
+    }
+
+    /// From a link, a file or storage, which may hold the sample.
+    pub(crate) fn restored(snapshot: Snapshot) -> Self {
+        let origin = if snapshot == sample::snapshot() { Origin::Sample } else { Origin::Given };
+        Self::new(snapshot, origin, Receipt::default())
     }
 
     pub(super) fn awaited() -> Self {

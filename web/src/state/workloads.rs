@@ -22,6 +22,9 @@ pub(crate) fn remove(scenario: &mut Scenario, at: usize) {
         let focus = sliders::focus(scenario);
         scenario.workloads.remove(at);
         scenario.focus = if at <= focus { focus.saturating_sub(1) } else { focus };
+        if scenario.workloads.len() < 2 {
+            scenario.growth = Ratio::ONE;
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Markup that takes no input.
 
 use yew::prelude::*;
-use yew::virtual_dom::{VList, VTag};
+use yew::virtual_dom::{AttributeOrProperty, Attributes, VList, VTag};
 
 /// Any element. `class` may be empty.
 pub(crate) fn element(tag: &'static str, class: &'static str, children: Vec<Html>) -> Html {
@@ -17,12 +17,14 @@ pub(crate) fn with_attributes(
 ) -> Html {
     let mut element = VTag::new(tag);
     if !class.is_empty() {
-        element.add_attribute("class", class);
+        // Most elements have only a class, and this form of it needs no hash map.
+        let values = Box::new([Some(AttributeOrProperty::Attribute(class.into()))]);
+        element.set_attributes(Attributes::Dynamic { keys: &["class"], values });
     }
     for (name, value) in attributes {
         element.add_attribute(name, value);
     }
-    element.add_child(fragment(children));
+    element.add_children(children);
     element.into()
 }
 

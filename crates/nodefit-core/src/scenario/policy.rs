@@ -102,7 +102,7 @@ impl Policy {
     }
 
     /// Without the what-ifs. Which CubeSandbox design runs is a fact about the cluster, so it stays.
-    pub(crate) fn today(&self) -> Self {
+    pub fn today(&self) -> Self {
         Self { ratio_at: self.ratio_at, upgraded_nodes: self.upgraded_nodes, ..Self::default() }
     }
 }
