@@ -132,6 +132,16 @@ test("a large paste never enters the box, and only the rows in view are drawn", 
   expect(await nodeRows(page).count()).toBeLessThan(20);
 });
 
+test("text that is inserted in bulk is read once, and long text never enters the box", async ({ page }) => {
+  await start(page);
+  await box(page, "Cluster snapshot").fill(recorded("showcase"));
+  await expect(page.getByText("24 nodes")).toBeVisible();
+  await expect(box(page, "Cluster snapshot")).toHaveValue("");
+  await box(page, "Cluster snapshot").fill(nodes);
+  await expectVerdict(page, "unverified");
+  await expect(box(page, "Cluster snapshot")).toHaveValue(nodes);
+});
+
 test("a read shows its progress, gives no verdict meanwhile, and can be cancelled", async ({ page }) => {
   await start(page, nodes, NO_PODS);
   // A worker that is never sent its job stands for a long read.

@@ -5,7 +5,8 @@ use nodefit_import::{Missing, SNAPSHOT_COMMAND};
 use nodefit_render::count;
 use yew::prelude::*;
 
-use super::intake::{open_button, paste_box, read_status};
+use super::intake::{open_button, read_status};
+use super::paste_box::paste_box;
 use crate::loader::{Status, Target};
 use crate::page::Page;
 use crate::state::{Origin, Receipt};

@@ -13,6 +13,7 @@ mod node_row;
 pub(crate) mod nodes;
 mod parallel;
 mod parts;
+mod paste_box;
 pub(crate) mod policy;
 pub(crate) mod priorities;
 pub(crate) mod readiness;

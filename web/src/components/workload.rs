@@ -5,7 +5,8 @@ use nodefit_render::phrase;
 use yew::prelude::*;
 
 use super::cluster::sources_and_skipped;
-use super::intake::{drop_zone, open_button, paste_box, read_status};
+use super::intake::{drop_zone, open_button, read_status};
+use super::paste_box::paste_box;
 use super::sliders::{ratio_slider, replicas_slider, request_slider};
 use super::{envelope, parallel, picker, priorities};
 use crate::loader::{Status, Target};
@@ -22,8 +23,6 @@ pub(crate) fn workload_card(page: &Page) -> Html {
     let is_advanced = page.shows_advanced("advanced");
     let nothing = || hint("With no workload, the question is whether the cluster survives the what-ifs.");
     let body = vec![
-        read_status(page, Target::Workloads),
-        what_was_read(page),
         ui::when(is_install, &|| install(page)),
         ui::when(is_install || scenario.growth != Ratio::ONE, &|| {
             ratio_slider(page, "Growth", Slider::Growth, scenario.growth)
@@ -33,6 +32,8 @@ pub(crate) fn workload_card(page: &Page) -> Html {
         ui::when(page.shows_advanced("manifest"), &|| {
             page.disclosure("From a manifest or the cluster", false, &|| sources(page))
         }),
+        read_status(page, Target::Workloads),
+        what_was_read(page),
         scenario.focused().map_or(Html::default(), |workload| {
             let takes_priority = page.shows_advanced("priority") && page.platform() != Platform::CubeSandbox;
             ui::fragment(vec![
