@@ -3,5 +3,6 @@
 mod examples;
 mod hiding;
 mod kubernetes;
+mod platforms;
 mod properties;
 mod support;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
 use nodefit_core::Warning;
-use nodefit_import::{Count, Imported, Importer, Summary};
+use nodefit_import::{Count, ImportError, Imported, Importer, Summary};
 
 use crate::progress::Progress;
 
@@ -55,20 +55,28 @@ pub(crate) fn import(mut importer: Importer, paths: &[PathBuf]) -> Result<Import
     for path in paths {
         let mut source = Source::open(path)?;
         let mut done = 0;
-        importer.begin(&source.name)?;
+        importer.begin(&source.name).map_err(explain)?;
         loop {
             let length = match source.reader.read(&mut chunk) {
                 Ok(0) => break,
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 read => read.with_context(|| format!("cannot read {}", source.name))?,
             };
-            importer.feed(&chunk[..length])?;
+            importer.feed(&chunk[..length]).map_err(explain)?;
             done += length as u64;
             progress.show(|| source.progress(done));
         }
-        importer.end()?;
+        importer.end().map_err(explain)?;
     }
     Ok(importer.finish()?)
+}
+
+/// Adds the flag that would settle a table's column.
+fn explain(error: ImportError) -> anyhow::Error {
+    let mapping = error.question.as_ref().and_then(|it| Some((it.headers.first()?, it.meanings.first()?)));
+    let Some((header, meaning)) = mapping else { return error.into() };
+    let quoted = format!("{header}={meaning}").replace('\'', "'\\''");
+    anyhow::anyhow!("{error} (to say, add a flag such as --column '{quoted}')")
 }
 
 /// What was read, skipped and is still missing, a line each.

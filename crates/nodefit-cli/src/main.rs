@@ -9,6 +9,7 @@ mod progress;
 mod question;
 mod session;
 mod size;
+mod upgrade;
 mod values;
 
 use std::io::Write;
@@ -43,6 +44,8 @@ enum Command {
     Doctor(Box<doctor::Doctor>),
     /// Say which nodes to buy for an install, and how many
     Size(Box<size::Size>),
+    /// Show a CubeSandbox cluster before, during and after its ratio moves or goes
+    Upgrade(Box<upgrade::Upgrade>),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  nodefit completions bash > nodefit.bash")]
     Completions { shell: clap_complete::Shell },
@@ -85,6 +88,7 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Check(check) => check.run(),
         Command::Doctor(doctor) => doctor.run(),
         Command::Size(size) => size.run(),
+        Command::Upgrade(upgrade) => upgrade.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "nodefit", &mut script);

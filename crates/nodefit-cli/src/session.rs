@@ -53,7 +53,10 @@ impl SessionFlags {
         let cluster_is_in_document = self.snapshots.is_empty();
         let (planner, input) = match cluster {
             _ if !cluster_is_in_document => {
-                let imported = input::import(Importer::for_snapshot(), &self.snapshots)?;
+                let imported = input::import(
+                    Importer::for_snapshot().with_columns(self.question.workload.column.clone()),
+                    &self.snapshots,
+                )?;
                 (Planner::new(Arc::new(imported.snapshot)), input::describe(&imported.summary))
             }
             Some(part) => (planner_of(part)?, Vec::new()),

@@ -15,6 +15,7 @@ mod resilience;
 mod sizing;
 mod sizing_view;
 mod table;
+mod upgrade;
 mod working;
 
 pub use check::{ceiling_table, check, corner_block, pools_table, resources_block, workloads_table};
@@ -29,4 +30,5 @@ pub use resilience::resilience;
 pub use sizing::{sizing, sizing_table};
 pub use sizing_view::{NodesView, PoolView, SizingView};
 pub use table::Table;
+pub use upgrade::{upgrade, upgrade_labels_table, upgrade_limits, upgrade_nodes_table, upgrade_totals_table};
 pub use working::working;

@@ -12,6 +12,11 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
+    /// One recording, by its path under `tests/recordings`.
+    pub(crate) fn at(path: &str) -> Self {
+        Self { folder: repository().join("tests/recordings").join(path) }
+    }
+
     pub(crate) fn has(&self, file: &str) -> bool {
         self.path(file).exists()
     }
@@ -51,6 +56,15 @@ pub(crate) fn kubernetes() -> Vec<Recording> {
     let mut recordings = in_folder(&repository().join("tests/recordings/kubernetes"));
     assert!(recordings.len() >= 127, "only {} recordings were found", recordings.len());
     recordings.extend(std::env::var_os("NODEFIT_MORE_RECORDINGS").iter().flat_map(|more| in_folder(more.as_ref())));
+    recordings
+}
+
+/// The Nomad recordings, and those in the folder that `NODEFIT_MORE_NOMAD_RECORDINGS` names.
+pub(crate) fn nomad() -> Vec<Recording> {
+    let mut recordings = in_folder(&repository().join("tests/recordings/nomad"));
+    assert!(recordings.len() >= 49, "only {} recordings were found", recordings.len());
+    let more = std::env::var_os("NODEFIT_MORE_NOMAD_RECORDINGS");
+    recordings.extend(more.iter().flat_map(|more| in_folder(more.as_ref())));
     recordings
 }
 

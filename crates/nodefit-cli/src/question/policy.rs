@@ -1,8 +1,9 @@
 //! Flags for overcommit, reservations and what the snapshot does not say.
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use nodefit_core::{Name, Platform, Ratio, RatioAt, Scenario, SharedPool};
+use nodefit_core::{Name, Platform, Preset, Ratio, RatioAt, Scenario, SharedPool};
 
 use crate::values::{self, ResourceList};
 
@@ -15,6 +16,9 @@ pub(crate) struct PolicyFlags {
     /// Overcommit memory by this ratio
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     memory_ratio: Option<Ratio>,
+    /// Another platform's default ratios, for those not given
+    #[arg(long, value_name = "NAME", value_parser = preset())]
+    preset: Option<Preset>,
     /// Each node's reservation, in place of its own: cpu=500m,memory=1Gi
     #[arg(long, value_name = "LIST")]
     reserved: Option<ResourceList>,
@@ -57,11 +61,17 @@ impl From<Design> for RatioAt {
     }
 }
 
+fn preset() -> impl TypedValueParser<Value = Preset> {
+    let named = |name: String| Preset::ALL.into_iter().find(|preset| preset.as_str() == name).ok_or("no such preset");
+    PossibleValuesParser::new(Preset::ALL.map(Preset::as_str)).try_map(named)
+}
+
 impl PolicyFlags {
     pub(crate) fn apply(&self, scenario: &mut Scenario, platform: Platform) -> Result<()> {
         let policy = &mut scenario.policy;
         policy.cpu_ratio = self.cpu_ratio.or(policy.cpu_ratio);
         policy.memory_ratio = self.memory_ratio.or(policy.memory_ratio);
+        policy.preset = self.preset.or(policy.preset);
         policy.ratio_at = self.ratio_at.map(RatioAt::from).or(policy.ratio_at);
         policy.upgraded_nodes = self.upgraded_nodes.or(policy.upgraded_nodes);
         if let Some(reserved) = &self.reserved {

@@ -8,7 +8,7 @@ use nodefit_core::{
     CPU, Change, DISK, Gang, MEMORY, MIB, Name, Planner, Platform, Ratio, Resources, Scenario, Toleration, Warning,
     Workload,
 };
-use nodefit_import::Importer;
+use nodefit_import::{ColumnMapping, Importer};
 
 use crate::input;
 use crate::values::{self, ResourceList};
@@ -96,6 +96,10 @@ struct PlacementFlags {
     /// A gang whose members share one value of a node label
     #[arg(long, value_name = "LABEL")]
     uniform_by: Option<Name>,
+
+    /// What a table's column holds, for nodes or workloads: "RAM=memory GiB"; repeatable
+    #[arg(long, value_name = "HEADER=MEANING", help_heading = "Tables")]
+    pub(crate) column: Vec<ColumnMapping>,
 }
 
 impl WorkloadFlags {
@@ -103,7 +107,7 @@ impl WorkloadFlags {
     pub(crate) fn choose(&self, scenario: &mut Scenario, planner: &Planner) -> Result<Vec<Warning>> {
         let mut warnings = Vec::new();
         if !self.workload.is_empty() {
-            let imported = input::import(Importer::for_workloads(), &self.workload)?;
+            let imported = input::import(Importer::for_workloads().with_columns(self.column.clone()), &self.workload)?;
             warnings = input::workload_warnings(&imported);
             (scenario.workloads, scenario.focus) = (imported.workloads, 0);
         } else if let Some(name) = self.resize.as_ref().or(self.pending.as_ref()) {

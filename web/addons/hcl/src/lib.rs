@@ -1,0 +1,8 @@
+//! Converts a Nomad job in HCL to the job's JSON.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn run(request: &[u8]) -> Result<Vec<u8>, String> {
+    nodefit_import::convert_hcl(request)
+}

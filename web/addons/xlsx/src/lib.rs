@@ -1,0 +1,8 @@
+//! Converts an Excel workbook to CSV.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn run(request: &[u8]) -> Result<Vec<u8>, String> {
+    nodefit_import::convert_xlsx(request)
+}
