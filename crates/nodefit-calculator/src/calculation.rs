@@ -1,8 +1,8 @@
 //! From a reader's inputs to the working and the workloads.
 
 use nodefit_core::{
-    CPU, DISK, HOSTNAME_LABEL, Kind, Labels, MAX_REPLICAS, MEMORY, Name, Resources, Scenario, SizingOptions,
-    Workload, ZONE_LABEL,
+    CPU, DISK, HOSTNAME_LABEL, Kind, Labels, MAX_REPLICAS, MEMORY, Name, Resources, Scenario, SizingOptions, Workload,
+    ZONE_LABEL,
 };
 use serde::Serialize;
 

@@ -5,8 +5,8 @@ use crate::cluster::{self, Cache, Cluster, Edited, Target};
 use crate::fit::{Ground, Question};
 use crate::rules::{Rules, armada_takes};
 use crate::{
-    Answer, Edit, Name, Platform, Policy, REPORT_VERSION, Report, RunningWorkload, Scenario, ScenarioError, Snapshot,
-    Verdict, Workload,
+    Amounts, Answer, Edit, Name, Platform, Policy, REPORT_VERSION, Report, RunningWorkload, Scenario, ScenarioError,
+    Snapshot, Verdict, Workload,
 };
 
 /// The most combinations of alternatives that are tried.
@@ -19,6 +19,9 @@ pub struct Planner {
     has_armada_pods: bool,
     ready_only: bool,
     edited: Cache<EditKey, Edited>,
+    /// These two stay the same while a ratio's slider moves.
+    pub(crate) verdicts_today: Cache<Scenario, Result<Verdict, ScenarioError>>,
+    pub(crate) requests_today: Cache<Scenario, Option<Amounts>>,
     targets: Rc<Cache<(Name, crate::Kind), Result<Target, ScenarioError>>>,
 }
 
@@ -35,6 +38,8 @@ impl Planner {
             has_armada_pods,
             ready_only: false,
             edited: Cache::new(3),
+            verdicts_today: Cache::new(1),
+            requests_today: Cache::new(1),
             targets: Cache::new(64).into(),
         }
     }
@@ -111,6 +116,8 @@ impl Planner {
             has_armada_pods: self.has_armada_pods,
             ready_only: ready_only || self.ready_only,
             edited: Cache::new(1),
+            verdicts_today: Cache::new(1),
+            requests_today: Cache::new(1),
             targets: self.targets.clone(),
         }
     }

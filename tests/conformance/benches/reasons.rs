@@ -25,14 +25,14 @@ fn measure(label: &str, count_reasons: impl FnOnce() -> usize) -> Measured {
 }
 
 /// What each plan finds on each node.
-fn refusals(names: &[Name], plans: u32) -> impl Iterator<Item = (&Name, Reason)> {
+fn refusals(names: &[Name], plans: u32) -> impl Iterator<Item = (usize, Reason)> {
     let shortage = |plan: u32| Reason::shortage(Code::TooSmall, CPU.into(), plan.into(), 0);
-    (1..=plans).flat_map(move |plan| names.iter().map(move |name| (name, shortage(plan))))
+    (1..=plans).flat_map(move |plan| (0..names.len()).map(move |node| (node, shortage(plan))))
 }
 
 fn reason_set(names: &[Name], plans: u32) -> usize {
-    let mut set = ReasonSet::default();
-    refusals(names, plans).for_each(|(name, reason)| set.insert(name, reason));
+    let mut set = ReasonSet::new(names.into());
+    refusals(names, plans).for_each(|(node, reason)| set.insert(node, reason));
     set.len()
 }
 

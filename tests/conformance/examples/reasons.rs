@@ -11,9 +11,9 @@ fn short_of(resource: &str) -> Reason {
 }
 
 fn after_plans(plans: usize, nodes: usize, resources: &[&str]) -> ReasonSet {
-    let mut set = ReasonSet::default();
-    for node in (0..plans).flat_map(|_| 0..nodes).map(|at| Name::from(format!("bh{at:04}"))) {
-        resources.iter().for_each(|resource| set.insert(&node, short_of(resource)));
+    let mut set = ReasonSet::new((0..nodes).map(|at| Name::from(format!("bh{at:04}"))).collect());
+    for node in (0..plans).flat_map(|_| 0..nodes) {
+        resources.iter().for_each(|resource| set.insert(node, short_of(resource)));
     }
     set
 }
@@ -71,18 +71,19 @@ fn w4_a_main_reason_clears_the_set() {
     assert_eq!(set.len(), 1);
     set.set_main(Reason::rule(Code::Rejected, None));
     assert_eq!(set.len(), 0);
-    set.insert(&"bh0000".into(), short_of("cpu"));
+    set.insert(0, short_of("cpu"));
     assert_eq!(set.len(), 1);
 }
 
 #[test]
 fn w5_entries_keep_first_seen_order() {
-    let mut set = ReasonSet::default();
-    for (node, resource) in [("b", "memory"), ("a", "cpu"), ("b", "memory"), ("b", "cpu"), ("a", "cpu")] {
-        set.insert(&node.into(), short_of(resource));
+    let (a, b) = (0, 1);
+    let mut set = ReasonSet::new(["a".into(), "b".into()].into());
+    for (node, resource) in [(b, "memory"), (a, "cpu"), (b, "memory"), (b, "cpu"), (a, "cpu")] {
+        set.insert(node, short_of(resource));
     }
-    let order: Vec<_> = set.iter().map(|(node, reason)| (node.as_str(), reason.resource.as_deref().unwrap())).collect();
-    assert_eq!(order, [("b", "memory"), ("a", "cpu"), ("b", "cpu")]);
+    let order: Vec<_> = set.iter().map(|(node, reason)| (node, reason.resource.as_deref().unwrap())).collect();
+    assert_eq!(order, [(b, "memory"), (a, "cpu"), (b, "cpu")]);
     let digest = set.digest();
     let commonest = digest.commonest().unwrap();
     assert_eq!((digest.nodes[0].name.as_str(), commonest.resource.as_deref(), commonest.nodes), ("b", Some("cpu"), 2));

@@ -59,10 +59,10 @@ impl<'a> Sizer<'a> {
         let ground = &self.trial.ground;
         let (column, granule) = (ground.column(resource)?, ground.rules.granule(resource));
         let with = |steps: i64| requests.clone().with(resource, steps * granule);
-        let largest = |node: usize| ground.stocks[column].largest(node, self.state.basis.outlook);
+
         let (high, node) = match &self.counter {
             Some(counter) => self.bound(counter, self.needs(&with(1)), column, granule)?,
-            None => (self.state.nodes_in(None).map(largest).max()? / granule, None),
+            None => (self.state.largest[column].iter().max()? / granule, None),
         };
         if self.counter.as_ref().is_some_and(|counter| counter.is_exact) || (high > 0 && self.fits(&with(high))) {
             return Some(Ceiling { amount: high * granule, node: node.or_else(|| self.tightest(&with(high), column)) });
@@ -86,21 +86,19 @@ impl<'a> Sizer<'a> {
         let mut slots = counter.slots(&needs);
         let mut at = |slots: &[Slot], steps: i64| -> Vec<Slot> {
             varied.amount = steps.saturating_mul(granule);
-            let limited =
-                |slot: &Slot| Slot { copies: slot.copies.min(self.state.copies_by(&varied, slot.node)), ..*slot };
+            let limited = |slot: &Slot| Slot { copies: self.state.copies_by(&varied, slot.node, slot.copies), ..*slot };
             slots.iter().map(limited).collect()
         };
-        let stock = &self.trial.ground.stocks[column];
-        let top = |slot: &Slot| {
-            self.state.room[column][slot.node].min(stock.largest(slot.node, self.state.basis.outlook)) / granule
-        };
-        let high = slots.iter().map(top).max().filter(|&high| high > 0)?;
+        let top = |slot: &Slot| self.state.room[column][slot.node].min(self.state.largest[column][slot.node]);
+        let high = Some(slots.iter().map(top).max()? / granule).filter(|&high| high > 0)?;
         let steps = match counter.bound(&at(&slots, high)) >= self.wanted() {
             true => high,
             false => last_that_holds(0, high, &mut |steps| {
                 let holds = counter.bound(&at(&slots, steps)) >= self.wanted();
                 // The search goes only up from here, so nodes too small for this size are done with.
-                slots.retain(|slot| !holds || top(slot) >= steps);
+                if holds {
+                    slots.retain(|slot| top(slot) >= steps * granule);
+                }
                 holds
             }),
         };

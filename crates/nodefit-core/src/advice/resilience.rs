@@ -123,7 +123,7 @@ impl ResilienceCheck {
         let mut worst = outcomes.iter().rev().max_by_key(|loss| (loss.pending.len(), loss.displaced)).cloned();
         let failed = outcomes.iter().filter(|loss| !loss.pending.is_empty() || !self.stranded.is_empty()).count();
         let unit = crate::words::unit_of_work(self.ground.rules.platform());
-        let headline = match &worst {
+        let mut headline = match &worst {
             None => format!(
                 "Cannot tell whether it survives losing a {noun}: the input does not show every {unit} and its rules."
             ),
@@ -143,6 +143,11 @@ impl ResilienceCheck {
                 counted(outcomes.len(), noun)
             ),
         };
+        let movers = self.ground.cluster.templates.iter().filter(|template| !template.is_node_bound());
+        if let Some(uses) = movers.filter_map(|template| template.unmodelled.first()).min().filter(|_| worst.is_some())
+        {
+            headline += &format!(" Some {unit}s use {uses}, which is not modelled and may keep them from moving.");
+        }
         worst.iter_mut().for_each(|worst| worst.pending.extend_from_slice(&self.stranded));
         Survival {
             survives: worst.is_some().then_some(failed == 0),

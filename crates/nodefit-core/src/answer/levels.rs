@@ -72,7 +72,7 @@ impl Answer {
         let base = stocks.iter().map(|stock| {
             (
                 &stock.resource,
-                stock.room(node, Basis::CAUTIOUS).saturating_add(held(stock, ids.start as usize, ids.len())),
+                stock.rooms(Basis::CAUTIOUS)[node].saturating_add(held(stock, ids.start as usize, ids.len())),
             )
         });
         let (mut ledger, mut from) = (LevelLedger::new(base.collect()), ids.start as usize);

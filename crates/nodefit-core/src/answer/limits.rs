@@ -120,11 +120,8 @@ impl Sizes {
 }
 
 /// The focused workload's requests, lowered until it fits with no what-if ratio or reservation.
-pub(super) fn requests_today(planner: &Planner, question: &Question) -> Option<Amounts> {
-    let scenario = &question.ground.scenario;
-    let today =
-        Question::new(planner, Scenario { policy: scenario.policy.today(), ..Scenario::clone(scenario) }.into())
-            .ok()?;
+pub(super) fn requests_today(planner: &Planner, today: &Scenario) -> Option<Amounts> {
+    let today = Question::new(planner, today.clone().into()).ok()?;
     let (focus, trial) = (today.focus().filter(|_| today.is_sizable())?, today.trial(Outlook::Cautious));
     let mut requests = trial.asks[focus].requests.clone();
     requests.overlay(&Sizer::new(&trial, &trial.state(), focus).shrunk()?);

@@ -15,10 +15,10 @@ use std::rc::Rc;
 use self::limits::{Counts, Sizes};
 use self::outcome::Outcome;
 pub use self::query::{NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort};
-use crate::fit::{Ask, Judgement, Outlook, Question, Stock, Survey, Trial};
+use crate::fit::{Ask, Judgement, Movable, Outlook, Question, Stock, Survey, Trial};
 use crate::planner::plans;
 use crate::rules::kubernetes::scheduler_message;
-use crate::{Alternative, Name, Planner, Platform, ReasonSet, Scenario, ScenarioError, Summary, Verdict};
+use crate::{Alternative, Name, Planner, Platform, ReasonDigest, ReasonSet, Scenario, ScenarioError, Summary, Verdict};
 
 pub struct Answer {
     summary: Summary,
@@ -30,8 +30,8 @@ pub struct Answer {
     outcome: Outcome,
     /// The ledgers that rows have needed so far.
     stocks: RefCell<Vec<Rc<Stock>>>,
-    /// By template: whether the workload may evict its pods.
-    evictable: OnceCell<Vec<bool>>,
+    /// The pods that the workload may evict.
+    evictable: OnceCell<Rc<Movable>>,
 }
 
 /// What the nodes say at best, so that every reason in it is proved.
@@ -52,24 +52,20 @@ impl Hearing {
         Some(&self.trial.asks[self.survey.as_ref()?.subject])
     }
 
-    fn reasons(&self) -> ReasonSet {
-        let mut reasons = ReasonSet::default();
-        let Some(survey) = &self.survey else { return reasons };
-        survey
-            .refusals
-            .iter()
-            .for_each(|(node, reason)| reasons.insert(&self.trial.ground.cluster.nodes[*node].name, reason.clone()));
-        survey.main.iter().for_each(|main| reasons.set_main(main.clone()));
-        reasons
+    fn digest(&self) -> ReasonDigest {
+        self.survey.as_ref().map(|survey| survey.reasons.digest()).unwrap_or_default()
     }
 
     fn scheduler_message(&self) -> Option<String> {
         let ground = &self.trial.ground;
-        let survey = self.survey.as_ref().filter(|survey| survey.main.is_none() && !survey.feasible.contains(&true))?;
-        let refusals = survey.refusals.iter().map(|(node, reason)| (*node, reason));
+        let survey = self
+            .survey
+            .as_ref()
+            .filter(|survey| survey.reasons.main().is_none() && !survey.feasible.contains(&true))?;
+
         let template = &self.subject()?.template;
         (ground.rules.platform() == Platform::Kubernetes)
-            .then(|| scheduler_message(&ground.cluster.nodes, template, refusals))
+            .then(|| scheduler_message(&ground.cluster.nodes, template, survey.reasons.iter()))
     }
 }
 
@@ -81,10 +77,13 @@ impl Answer {
         let outcome = Outcome::new(&question, judgement);
         let counts = Counts::new(planner, &question, &hearing);
         let sizes = Sizes::new(&question);
-        let reasons = hearing.reasons();
 
         let today = Scenario { policy: scenario.policy.today(), edits: Vec::new(), ..scenario.clone() };
-        let verdict_today = if today == *scenario { judgement.verdict } else { planner.verdict(&today)? };
+        let verdict_today = if today == *scenario {
+            judgement.verdict
+        } else {
+            Result::clone(&planner.verdicts_today.get_or(&today, || planner.verdict(&today)))?
+        };
         let needs_ratio =
             judgement.verdict == Verdict::Fits && verdict_today != Verdict::Fits && scenario.policy != today.policy;
         let mut summary = Summary {
@@ -101,11 +100,19 @@ impl Answer {
             ceiling: sizes.ceiling,
             container_ceiling: sizes.container_ceiling,
             ceiling_nodes: sizes.nodes,
-            requests_today: needs_ratio.then(|| limits::requests_today(planner, &question)).flatten(),
+            requests_today: needs_ratio
+                .then(|| {
+                    let unscaled =
+                        Scenario { policy: today.policy.clone(), ..Scenario::clone(&question.ground.scenario) };
+                    Option::clone(
+                        &planner.requests_today.get_or(&unscaled, || limits::requests_today(planner, &unscaled)),
+                    )
+                })
+                .flatten(),
             workloads: outcome.workloads(&question),
             displaced: question.edited.displaced.clone(),
             pools: outcome::pools(&question),
-            reasons: reasons.digest(),
+            reasons: hearing.digest(),
             alternatives: alternatives(planner, scenario, &question)?,
             warnings: Vec::new(),
         };
@@ -114,6 +121,7 @@ impl Answer {
         summary.detail = sentences::detail(&hearing, &summary, judgement);
         summary.displaced.iter_mut().for_each(|displaced| outcome.move_rescued(&question, displaced));
         let (subject, stocks, evictable) = (hearing.subject().cloned(), RefCell::default(), OnceCell::new());
+        let reasons = hearing.survey.map(|survey| survey.reasons).unwrap_or_default();
         Ok(Self { summary, question, subject, reasons, counts, outcome, stocks, evictable })
     }
 
@@ -160,7 +168,7 @@ fn alternatives(planner: &Planner, scenario: &Scenario, chosen: &Question) -> Re
             requests: question.asks.iter().filter(has_choice).map(|ask| (&ask.requests).into()).collect(),
             verdict: judgement.verdict,
             chosen: is_chosen,
-            reasons: Hearing::new(&question, judgement).reasons().digest(),
+            reasons: Hearing::new(&question, judgement).digest(),
         });
         if judgement.verdict == Verdict::Fits {
             break;

@@ -9,12 +9,14 @@ use crate::{Amounts, CPU, ContainerLine, LedgerLine, MEMORY, Name, NodeReport, P
 
 impl Answer {
     pub fn node(&self, at: usize) -> NodeReport {
-        let (node, ledger) = (&self.question.ground.cluster.nodes[at], self.ledger(at));
+        let node = &self.question.ground.cluster.nodes[at];
+        let mut requested: Vec<_> = self.resources_of(at).iter().map(|(name, _)| self.stock(name)).collect();
+        let ledger: Vec<_> = requested.iter().filter_map(|stock| self.line(at, stock)).collect();
         let map = |amount: &dyn Fn(&LedgerLine) -> Option<i64>| -> Amounts {
             ledger.iter().filter_map(|line| Some((line.resource.clone(), amount(line)?))).collect()
         };
         let known = |amounts: Amounts| (amounts.get(CPU).is_some() && amounts.get(MEMORY).is_some()).then_some(amounts);
-        let mut requested = self.resources_of(at).iter().map(|(name, _)| self.stock(name)).collect::<Vec<_>>();
+
         requested.retain(|stock| stock.lines[at].knows_usage);
         // A nominated pod holds room only against some priorities, so the contract's `free` leaves it out.
         let free = |line: &LedgerLine| {
@@ -30,7 +32,7 @@ impl Answer {
             feasible: self.counts.feasible[at],
             replicas: self.counts.replicas[at],
             placed: self.placed_on(at),
-            reasons: self.reasons.of_node(&node.name),
+            reasons: self.reasons.of_node(at),
             capacity: map(&|line| Some(line.capacity)),
             allocatable: map(&|line| Some(line.allocatable)),
             schedulable: map(&|line| Some(line.schedulable)),
@@ -114,10 +116,11 @@ impl Answer {
     }
 
     fn evictable(&self) -> &[bool] {
-        self.evictable.get_or_init(|| {
-            let preempts = self.subject.as_ref().is_some_and(|ask| !ask.template.never_preempts);
-            self.question.ground.cutoffs().into_iter().map(|cutoff| preempts && cutoff < self.priority()).collect()
-        })
+        let preempts = self.subject.as_ref().is_some_and(|ask| !ask.template.never_preempts);
+        &self
+            .evictable
+            .get_or_init(|| self.question.ground.below(if preempts { self.priority() } else { i32::MIN }))
+            .includes
     }
 
     fn nominated_to(&self, node: usize) -> impl Iterator<Item = &Resident> {

@@ -97,7 +97,7 @@ impl Outcome {
             outcome.asked += self.wanted[at];
             let earlier = outcome.nodes.len();
             for &(node, replicas) in &self.landed[at] {
-                let node = &question.ground.cluster.nodes[node].name;
+                let node = &question.ground.cluster.names[node];
                 outcome.placed += replicas;
                 match outcome.nodes[..earlier].iter_mut().find(|landing| landing.node == *node) {
                     Some(landing) => landing.replicas += replicas,
@@ -125,7 +125,7 @@ fn tally(landed: &[usize], nodes: usize) -> Vec<(usize, u32)> {
 fn jobs_in_the_way(trial: &Trial, attempt: &Attempt<'_>, needs_all: bool) -> Vec<String> {
     let cluster = &trial.ground.cluster;
     let chosen = attempt.toll.victims.iter().map(|&id| &cluster.residents[id as usize]);
-    let all = cluster.residents.iter().chain(&cluster.nominated).filter(|each| needs_all && each.pod.template.batch);
+    let all = cluster.residents.iter().filter(|each| needs_all && each.pod.template.batch);
     let mut jobs: Vec<_> =
         chosen.chain(all).map(|each| format!("{}/{}", each.pod.template.namespace, each.pod.workload_name())).collect();
     crate::sort_by(&mut jobs, Ord::cmp);

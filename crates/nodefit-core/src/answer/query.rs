@@ -76,7 +76,7 @@ impl Answer {
         let amount = |at: usize| match query.sort {
             NodeSort::Input | NodeSort::Name => at as i64,
             NodeSort::Replicas => self.counts.replicas[at].map_or(-1, |replicas| replicas as i64),
-            NodeSort::FreeCpu | NodeSort::FreeMemory => stock.room(at, Basis::CAUTIOUS),
+            NodeSort::FreeCpu | NodeSort::FreeMemory => stock.rooms(Basis::CAUTIOUS)[at],
         };
         let keys: Vec<_> = (0..nodes.len()).map(amount).collect();
         crate::sort_by(&mut chosen, |&left, &right| {

@@ -130,8 +130,8 @@ pub(super) fn detail(hearing: &Hearing, summary: &Summary, judgement: Judgement)
     let Some(top) = relevant.rev().max_by_key(telling).or(summary.reasons.commonest()) else { return String::new() };
     let nodes = &hearing.trial.ground.cluster.nodes;
     let matching =
-        survey.refusals.iter().filter(|(_, reason)| reason.code == top.code && reason.resource == top.resource);
-    let closest = matching.min_by_key(|(_, reason)| reason.missing).map(|(node, reason)| (&nodes[*node].name, reason));
+        survey.reasons.iter().filter(|(_, reason)| reason.code == top.code && reason.resource == top.resource);
+    let closest = matching.min_by_key(|(_, reason)| reason.missing).map(|(node, reason)| (&nodes[node].name, reason));
     let on = format!("on {} of {}", top.nodes, counted(nodes.len(), "node"));
     match closest {
         Some((_, Reason { resource: Some(resource), .. })) if resource == PODS => {

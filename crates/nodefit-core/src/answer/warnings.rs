@@ -117,23 +117,21 @@ impl Findings<'_> {
 
     fn blind_spots(&mut self) {
         let (ground, platform) = (&self.question.ground, self.summary.platform);
-        let templates = &ground.cluster.templates;
+
         if !matches!(platform, Platform::Kubernetes | Platform::Armada) {
             return;
         }
-        if templates.iter().any(|template| template.opaque) {
+        if ground.cluster.has_opaque {
             let message = "Describe text hides pod-level requests, nominated pods, and pods' labels and priorities, so there \
                            may be less room than it shows. `kubectl get nodes,pods -A -o json` has them all.";
             self.add("describe-text", message.into());
-        } else if let Some(first) = templates.first()
+        } else if let Some(namespace) = &self.question.sole_namespace
             && ground.snapshot.facts().pod_list == Coverage::Complete
-            && ground.snapshot.pods().iter().all(|pod| pod.template.namespace == first.namespace)
         {
             self.add(
                 "one-namespace",
                 format!(
-                    "Every pod is in the namespace {}. If -A was left out, the nodes hold more than is shown.",
-                    first.namespace
+                    "Every pod is in the namespace {namespace}. If -A was left out, the nodes hold more than is shown."
                 ),
             );
         }
@@ -148,7 +146,7 @@ impl Findings<'_> {
                 .lines
                 .iter()
                 .zip(&survey.by_node)
-                .any(|(line, &copies)| !line.is_stated && copies > USUAL_POD_LIMIT)
+                .any(|(line, &copies)| copies > USUAL_POD_LIMIT && !line.is_stated)
         {
             self.add(
                 "no-pod-limit",
@@ -199,7 +197,7 @@ impl Findings<'_> {
         let lacks_room = matches!(summary.verdict, Verdict::WaitsForJobs | Verdict::OverCommitted);
         if summary.platform == Platform::Armada
             && lacks_room
-            && self.hearing.trial.evicting(Evicting::UpToEqualPriority).is_some()
+            && self.hearing.trial.fits_evicting(Evicting::UpToEqualPriority)
         {
             self.add(
                 "fair-share",

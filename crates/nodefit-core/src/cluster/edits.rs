@@ -45,6 +45,15 @@ impl Edited {
             draft.apply(edit)?;
         }
         let Draft { nodes, unlisted, pods, movers, .. } = draft;
+        let waiting =
+            pods.iter().filter(|pod| pod.status.node.is_none() && pod.status.nominated_node.is_none()).count();
+        if waiting > 0 && !ground.scenario.edits.is_empty() {
+            let message = format!(
+                "The snapshot has {} with no node, which may take any new room first.",
+                crate::counted(waiting, "Pending pod")
+            );
+            edited.warnings.push(Warning::new("pending-pods", message));
+        }
         edited.cluster = Rc::new(Cluster::new(nodes, unlisted, &pods));
         if !movers.is_empty() {
             settle(ground, &mut edited, pods, movers);

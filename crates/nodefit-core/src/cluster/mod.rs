@@ -7,7 +7,6 @@ mod edits;
 mod new_nodes;
 mod running;
 
-use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -25,12 +24,18 @@ use crate::{Name, Node, PODS, Phase, Pod, Resources, Snapshot, Template};
 
 pub(crate) struct Cluster {
     pub nodes: Vec<Arc<Node>>,
+    /// The nodes' names, side by side.
+    pub names: Rc<[Name]>,
     /// By node, and on a node by importance: priority, then age.
     pub residents: Vec<Resident>,
     /// Pods that preemption is clearing a node for.
     pub nominated: Vec<Resident>,
     /// The distinct templates of the residents and the nominated pods.
     pub templates: Vec<Arc<Template>>,
+    /// Some pods' labels and rules are not known.
+    pub has_opaque: bool,
+    /// The namespace, when all pods share one.
+    pub sole_namespace: Option<Name>,
     /// Each template's residents.
     pub replicas: Vec<Vec<u32>>,
     /// What each node's stated totals hold beyond its listed pods.
@@ -40,7 +45,6 @@ pub(crate) struct Cluster {
     held: Cache<Name, Held>,
     limits: Cache<Name, Vec<i64>>,
     domains: Cache<Option<Name>, Domains>,
-    without_batch: OnceCell<Rc<Cluster>>,
 }
 
 #[derive(Clone)]
@@ -48,6 +52,9 @@ pub(crate) struct Resident {
     pub pod: Arc<Pod>,
     pub node: u32,
     pub template: u32,
+    /// Copied from the pod, like `terminating`, since preemption reads it for every pod of every node.
+    pub started: i64,
+    pub terminating: bool,
 }
 
 /// One resource's requests.
@@ -97,7 +104,13 @@ impl Cluster {
                 templates.push(pod.template.clone());
                 templates.len() - 1
             });
-            let resident = Resident { pod: pod.clone(), node: node as u32, template: template as u32 };
+            let resident = Resident {
+                pod: pod.clone(),
+                node: node as u32,
+                template: template as u32,
+                started: pod.status.started.unwrap_or(i64::MAX),
+                terminating: pod.status.terminating,
+            };
             if pod.status.node.is_some() { by_node[node].push(resident) } else { nominated.push(resident) }
         }
         let (mut residents, mut first_resident) = (Vec::with_capacity(pods.len()), vec![0]);
@@ -108,7 +121,11 @@ impl Cluster {
         }
         let mut replicas = vec![Vec::new(); templates.len()];
         residents.iter().zip(0..).for_each(|(resident, id)| replicas[resident.template as usize].push(id));
+        let first_namespace = templates.first().map(|first| first.namespace.clone());
         Self {
+            names: nodes.iter().map(|node| node.name.clone()).collect(),
+            has_opaque: templates.iter().any(|template| template.opaque),
+            sole_namespace: first_namespace.filter(|first| pods.iter().all(|pod| pod.template.namespace == *first)),
             nodes,
             residents,
             nominated,
@@ -120,7 +137,6 @@ impl Cluster {
             held: Cache::new(32),
             limits: Cache::new(2),
             domains: Cache::new(16),
-            without_batch: OnceCell::new(),
         }
     }
 
@@ -170,18 +186,6 @@ impl Cluster {
         let pods: Vec<_> =
             self.residents.iter().chain(&self.nominated).map(|each| each.pod.clone()).chain(added).collect();
         Self::new(self.nodes.clone(), self.unlisted.clone(), &pods)
-    }
-
-    /// The cluster once its jobs have ended, or `None` when it runs none.
-    pub(crate) fn without_batch(&self) -> Option<Rc<Self>> {
-        self.templates.iter().any(|template| template.batch).then(|| {
-            let steady = || {
-                let all = self.residents.iter().chain(&self.nominated);
-                let pods: Vec<_> = all.filter(|each| !each.pod.template.batch).map(|each| each.pod.clone()).collect();
-                Rc::new(Self::new(self.nodes.clone(), self.unlisted.clone(), &pods))
-            };
-            self.without_batch.get_or_init(steady).clone()
-        })
     }
 }
 

@@ -43,6 +43,7 @@ pub(crate) struct Fill {
     pub total: u64,
     /// In the best order tried.
     pub most: u64,
+    pub binding: Option<Binding>,
 }
 
 impl<'c> Counter<'c> {
@@ -79,7 +80,7 @@ impl<'c> Counter<'c> {
         let mut slots = self.by_rules.clone();
         for need in needs {
             slots.retain_mut(|slot| {
-                slot.copies = slot.copies.min(self.state.copies_by(need, slot.node));
+                slot.copies = self.state.copies_by(need, slot.node, slot.copies);
                 slot.copies > 0
             });
         }
@@ -109,9 +110,8 @@ impl<'c> Counter<'c> {
     }
 
     /// What stops more replicas on most of the nodes that take any.
-    pub(crate) fn binding(&self, total: u64) -> Option<Binding> {
+    fn binding(&self, slots: &[Slot], total: u64) -> Option<Binding> {
         let (needs, gauges) = (&self.seat.needs, &self.seat.neighbours.gauges);
-        let slots = self.slots(needs);
         let rule = |at: &usize| Binding::Rule(gauges[*at].code, gauges[*at].label.clone());
         if total >= self.state.copies_by_pools(self.seat.ask) {
             return Some(Binding::Pool);
@@ -121,10 +121,10 @@ impl<'c> Counter<'c> {
         }
         // The last entry counts the nodes that a rule, and no resource, fills.
         let mut nodes = vec![0; needs.len() + 1];
-        for slot in &slots {
+        for slot in slots {
             nodes[needs
                 .iter()
-                .position(|need| self.state.copies_by(need, slot.node) == slot.copies)
+                .position(|need| self.state.copies_by(need, slot.node, slot.copies + 1) == slot.copies)
                 .unwrap_or(needs.len())] += 1;
         }
         match needs.get((0..nodes.len()).rev().max_by_key(|&at| nodes[at]).filter(|&at| nodes[at] > 0)?) {
@@ -138,8 +138,9 @@ impl<'c> Counter<'c> {
         let bound = self.bound(&slots);
         let mut by_node = vec![0; self.state.ground.cluster.nodes.len()];
         if self.is_exact || bound == 0 {
+            let binding = self.binding(&slots, bound);
             self.share_out(slots, bound, &mut by_node);
-            return Fill { by_node, total: bound, most: bound };
+            return Fill { by_node, total: bound, most: bound, binding };
         }
         let limit = bound.min(MAX_REPLICAS.into());
         let (mut worst, mut most) = (None::<Vec<usize>>, 0);
@@ -150,7 +151,7 @@ impl<'c> Counter<'c> {
         }
         let worst = worst.unwrap_or_default();
         worst.iter().for_each(|&node| by_node[node] += 1);
-        Fill { by_node, total: worst.len() as u64, most }
+        Fill { by_node, total: worst.len() as u64, most, binding: self.binding(&slots, worst.len() as u64) }
     }
 
     fn simulate(&self, needs: &[Need], wanted: u64, order: Order) -> Vec<usize> {
@@ -159,9 +160,12 @@ impl<'c> Counter<'c> {
 
     /// The scheduler's order, both ends of the list, and then each node going first, the tightest before the rest.
     fn orders(&self, slots: &[Slot]) -> Vec<Order> {
-        let mut starts = slots.to_vec();
-        crate::sort_by(&mut starts, |left, right| left.copies.cmp(&right.copies));
-        starts.truncate((SHUFFLE_BUDGET / self.state.ground.cluster.nodes.len().max(1)).clamp(1, 32));
+        let mut starts: Vec<Slot> = Vec::new();
+        let most = (SHUFFLE_BUDGET / self.state.ground.cluster.nodes.len().max(1)).clamp(1, 32);
+        for slot in slots {
+            starts.insert(starts.partition_point(|start| start.copies <= slot.copies), *slot);
+            starts.truncate(most);
+        }
         [Order::Scheduler, Order::First, Order::Last]
             .into_iter()
             .chain(starts.iter().map(|slot| Order::Shuffled(slot.node)))

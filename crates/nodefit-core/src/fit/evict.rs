@@ -1,13 +1,12 @@
 //! Making room by taking pods away: preemption, or waiting for jobs.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::rc::Rc;
 
 use super::state::Seat;
-use super::{Ask, Ground, Order, Site, State};
+use super::{Ask, Ground, Movable, Order, Site, State};
 use crate::rules::Rank;
-use crate::rules::kubernetes::spare_in_order;
 
 /// Up to this many nodes, all are weighed again after each eviction that may affect other nodes.
 const EXACT_UP_TO: usize = 200;
@@ -22,6 +21,20 @@ pub(crate) enum Evicting {
     Jobs,
 }
 
+impl Evicting {
+    /// `None` when the ask may take nobody away.
+    pub(super) fn movable(self, ground: &Ground, ask: &Ask) -> Option<Rc<Movable>> {
+        let movable = match self {
+            Self::Nobody => return None,
+            Self::Jobs => ground.jobs(),
+            _ if ask.template.never_preempts => return None,
+            Self::LowerPriority => ground.below(ask.priority()),
+            Self::UpToEqualPriority => ground.below(ask.priority().saturating_add(1)),
+        };
+        Some(movable).filter(|movable| !movable.is_empty())
+    }
+}
+
 /// What making room has cost so far.
 #[derive(Clone, Default)]
 pub(crate) struct Toll {
@@ -33,10 +46,13 @@ pub(crate) struct Toll {
 
 pub(super) struct Evictor {
     mode: Evicting,
-    /// By template, as are the next two.
-    pub cutoffs: Vec<i32>,
-    is_evictable: Vec<bool>,
-    budgets_of: Vec<OnceCell<Vec<usize>>>,
+    /// By template.
+    pub cutoffs: Rc<Vec<i32>>,
+    pub movable: Rc<Movable>,
+    /// By the ground's stock, what `movable` holds on each node.
+    held: Vec<Rc<Vec<i64>>>,
+    /// Whether the ask's rules count any pod in `movable`.
+    pub is_felt: bool,
     /// The evictions that each budget still allows.
     allowed: Vec<i32>,
 }
@@ -45,55 +61,35 @@ type Offer = Reverse<(Rank, usize)>;
 
 impl Evictor {
     /// `None` when the ask may take nobody away.
-    pub(super) fn new(state: &State<'_>, ask: &Ask, mode: Evicting, toll: &Toll) -> Option<Self> {
-        if mode == Evicting::Nobody || (mode != Evicting::Jobs && ask.template.never_preempts) {
-            return None;
-        }
+    pub(super) fn new(state: &State<'_>, seat: &Seat<'_>, mode: Evicting, toll: &Toll) -> Option<Self> {
         let ground = state.ground;
-        let cutoffs = ground.cutoffs();
-        let may_go = |(template, &cutoff): (&std::sync::Arc<crate::Template>, &i32)| match mode {
-            Evicting::Jobs => template.batch,
-            Evicting::UpToEqualPriority => cutoff <= ask.priority() && cutoff != crate::rules::IMMOVABLE,
-            _ => cutoff < ask.priority(),
+        let movable = mode.movable(ground, seat.ask)?;
+        let mut evictor = Self {
+            mode,
+            cutoffs: ground.cutoffs(),
+            held: ground.stocks.iter().map(|stock| movable.held(stock)).collect(),
+            is_felt: seat.neighbours.feels(&movable),
+            movable,
+            allowed: ground.snapshot.facts().budgets.iter().map(|budget| budget.allowed).collect(),
         };
-        let is_evictable: Vec<_> = ground.cluster.templates.iter().zip(&cutoffs).map(may_go).collect();
-        let allowed = ground.snapshot.facts().budgets.iter().map(|budget| budget.allowed).collect();
-        let budgets_of = vec![OnceCell::new(); cutoffs.len()];
-        let mut evictor =
-            is_evictable.contains(&true).then_some(Self { mode, cutoffs, is_evictable, budgets_of, allowed })?;
         toll.victims.iter().for_each(|&id| evictor.spend_budgets(ground, id));
         Some(evictor)
     }
 
-    pub(super) fn candidates(&self, state: &State<'_>, node: usize) -> impl Iterator<Item = u32> {
-        let cluster = &state.ground.cluster;
-        cluster.resident_ids(node).filter(move |&id| {
-            self.is_evictable[cluster.residents[id as usize].template as usize] && !state.has_departed(id)
-        })
-    }
-
     /// The budgets that a pod's eviction draws on.
-    fn budgets<'a>(&'a self, ground: &'a Ground, id: u32) -> impl Iterator<Item = usize> + 'a {
+    fn budgets<'a>(ground: &'a Ground, id: u32) -> impl Iterator<Item = usize> + 'a {
         let (resident, budgets) = (&ground.cluster.residents[id as usize], &ground.snapshot.facts().budgets);
-        let covering = self.budgets_of[resident.template as usize].get_or_init(|| {
-            let template = &resident.pod.template;
-            let selects = |selector: &crate::Selector| {
-                !selector.is_empty() && !template.labels.is_empty() && selector.matches(&template.labels)
-            };
-            (0..budgets.len())
-                .filter(|&at| {
-                    budgets[at].namespace == template.namespace && budgets[at].selector.as_ref().is_some_and(selects)
-                })
-                .collect()
-        });
-        covering.iter().copied().filter(move |&at| !budgets[at].disrupted.contains(&resident.pod.name))
+        ground.budgets()[resident.template as usize]
+            .iter()
+            .copied()
+            .filter(move |&at| !budgets[at].disrupted.contains(&resident.pod.name))
     }
 
     pub(super) fn budget_breakers(&self, ground: &Ground, ids: &[u32]) -> Vec<u32> {
         let mut drawn: Vec<usize> = Vec::new();
         let mut breaks = |id: u32| {
             let mut is_broken = false;
-            for budget in self.budgets(ground, id) {
+            for budget in Self::budgets(ground, id) {
                 drawn.push(budget);
                 is_broken |= drawn.iter().filter(|&&at| at == budget).count() as i32 > self.allowed[budget];
             }
@@ -103,18 +99,18 @@ impl Evictor {
     }
 
     fn spend_budgets(&mut self, ground: &Ground, id: u32) {
-        for budget in self.budgets(ground, id).collect::<Vec<_>>() {
+        for budget in Self::budgets(ground, id) {
             self.allowed[budget] = self.allowed[budget].saturating_sub(1);
         }
     }
 
     /// What it would take to put one replica on a node.
     fn weigh(&self, state: &State<'_>, seat: &mut Seat<'_>, node: usize) -> Option<(Rank, Vec<u32>)> {
-        let is_too_large = seat
-            .needs
-            .iter()
-            .any(|need| need.on(node) > state.ground.stocks[need.column].largest(node, state.basis.outlook));
-        if is_too_large || !state.admits(seat, node) || self.candidates(state, node).next().is_none() {
+        let could_make_room = |need: &super::Need| {
+            let most = state.room[need.column][node].saturating_add(self.held[need.column][node]);
+            need.on(node) <= most.min(state.largest[need.column][node])
+        };
+        if !state.admits(seat, node) || self.movable.on(node).is_empty() || !seat.needs.iter().all(could_make_room) {
             return None;
         }
         let mut site = Site::new(state, seat, self, node);
@@ -123,7 +119,7 @@ impl Evictor {
                 // The youngest jobs are spared first, since the oldest are likely to end first.
                 let mut jobs = site.candidates();
                 jobs.reverse();
-                spare_in_order(&mut site, &jobs).map(|()| [site.removed().len() as i64, 0, 0, 0, 0])
+                site.spare_in_order(&jobs).map(|()| [site.removed().len() as i64, 0, 0, 0, 0])
             }
             _ => state.ground.rules.choose_victims(&mut site),
         };
@@ -188,8 +184,8 @@ impl Evictor {
         let template_of = |id: u32| cluster.residents[id as usize].template as usize;
         let gang_of = |template: usize| cluster.templates[template].armada.as_ref().and_then(|job| job.gang.as_ref());
         let gangs: Vec<_> = victims.iter().filter_map(|&id| gang_of(template_of(id))).collect();
-        let in_gangs = (0..cluster.templates.len())
-            .filter(|&at| !gangs.is_empty() && gang_of(at).is_some_and(|gang| gangs.contains(&gang)));
+        let templates = 0..if gangs.is_empty() { 0 } else { cluster.templates.len() };
+        let in_gangs = templates.filter(|&at| gang_of(at).is_some_and(|gang| gangs.contains(&gang)));
         toll.budget_violations += self.budget_breakers(ground, victims).len() as u32;
         toll.levels += victims.iter().map(|&id| i64::from(self.cutoffs[template_of(id)]) + 3).max().unwrap_or(0);
         for &id in victims.iter().chain(in_gangs.flat_map(|template| &cluster.replicas[template])) {

@@ -1,13 +1,14 @@
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::neighbours::Neighbours;
-use super::{Ask, Stock};
+use super::{Ask, Movable, Stock};
 use crate::cluster::{Cache, Cluster};
 use crate::rules::{IMMOVABLE, Rules, Screening, rules_for};
 use crate::{
-    CPU, Coverage, MEMORY, Name, Node, PODS, Platform, Policy, Resources, Scenario, ScenarioError, Snapshot, Template,
-    Usage,
+    CPU, Coverage, MEMORY, Name, Node, PODS, Platform, Policy, Protection, Resources, Scenario, ScenarioError,
+    Selector, Snapshot, Template, Usage,
 };
 
 /// What placement stands on: a cluster, its platform's rules, and the ledger of the resources in question.
@@ -36,11 +37,28 @@ pub(crate) struct GroundCaches {
     stocks: Cache<(Name, Platform, bool, Policy), Stock>,
     screens: Cache<(Platform, Option<Policy>, Template, bool), Screen>,
     neighbours: Cache<(Platform, Arc<Template>), Neighbours>,
+    cutoffs: Cache<Standing, Vec<i32>>,
+    movable: Cache<Option<(Standing, i32)>, Movable>,
+    /// By template, the disruption budgets that cover its pods.
+    budgets: OnceCell<Vec<Vec<usize>>>,
+    /// By whether nodes of unknown usage are taken as empty.
+    knows_all_pods: [OnceCell<bool>; 2],
 }
+
+/// What pods' cutoffs depend on.
+type Standing = (Platform, Protection, Option<i32>);
 
 impl Default for GroundCaches {
     fn default() -> Self {
-        Self { stocks: Cache::new(32), screens: Cache::new(32), neighbours: Cache::new(128) }
+        Self {
+            stocks: Cache::new(32),
+            screens: Cache::new(32),
+            neighbours: Cache::new(128),
+            cutoffs: Cache::new(2),
+            movable: Cache::new(4),
+            budgets: OnceCell::new(),
+            knows_all_pods: Default::default(),
+        }
     }
 }
 
@@ -48,6 +66,8 @@ impl Default for GroundCaches {
 pub(crate) struct Screen {
     pub nodes: Vec<Screening>,
     pub has_unknown: bool,
+    /// By outlook, then by node.
+    pub(super) passes: [Vec<bool>; 2],
 }
 
 impl Ground {
@@ -78,7 +98,14 @@ impl Ground {
             policy.memory_ratio = policy.memory_ratio.filter(|_| resource == MEMORY);
         }
         let key = (resource.clone(), self.rules.platform(), self.scenario.empty, policy);
-        self.cluster.caches.stocks.get_or(&key, || Stock::new(self, resource))
+        self.cluster.caches.stocks.get_or(&key, || match key.3.cpu_ratio.or(key.3.memory_ratio) {
+            Some(ratio) if key.3.groups.is_empty() && key.1 != Platform::CubeSandbox => {
+                let policy = Policy { cpu_ratio: None, memory_ratio: None, ..key.3.clone() };
+                let scenario = Scenario { policy, empty: self.scenario.empty, ..Scenario::default() }.into();
+                Self { scenario, ..self.clone() }.stock(resource).at_ratio(ratio)
+            }
+            _ => Stock::new(self, resource),
+        })
     }
 
     pub(crate) fn column(&self, resource: &str) -> Option<usize> {
@@ -109,7 +136,11 @@ impl Ground {
                 false => self.rules.screen(at, node, &key.2),
             };
             let nodes: Vec<_> = self.cluster.nodes.iter().enumerate().map(screen).collect();
-            Screen { has_unknown: nodes.contains(&Screening::Unknown), nodes }
+            let passes = [
+                nodes.iter().map(|each| *each == Screening::Pass).collect(),
+                nodes.iter().map(|each| !matches!(each, Screening::Refuse(..))).collect(),
+            ];
+            Screen { has_unknown: passes[0] != passes[1], nodes, passes }
         })
     }
 
@@ -119,14 +150,46 @@ impl Ground {
     }
 
     /// For each of the cluster's templates, the highest priority against which its pods hold their room.
-    pub(crate) fn cutoffs(&self) -> Vec<i32> {
+    pub(crate) fn cutoffs(&self) -> Rc<Vec<i32>> {
         let protect = &self.scenario.protect;
         let cutoff = |template: &Arc<Template>| {
             let is_protected = protect.namespaces.contains(&template.namespace)
                 || template.priority_class.as_ref().is_some_and(|class| protect.priority_classes.contains(class));
             if is_protected { IMMOVABLE } else { self.rules.cutoff(template) }
         };
-        self.cluster.templates.iter().map(cutoff).collect()
+        self.cluster.caches.cutoffs.get_or(&self.standing(), || self.cluster.templates.iter().map(cutoff).collect())
+    }
+
+    fn standing(&self) -> Standing {
+        (self.rules.platform(), self.scenario.protect.clone(), self.scenario.armada_preemptible_priority)
+    }
+
+    /// The pods that a workload of this priority may evict.
+    pub(crate) fn below(&self, priority: i32) -> Rc<Movable> {
+        let make = || Movable::new(&self.cluster, self.cutoffs().iter().map(|&cutoff| cutoff < priority).collect());
+        self.cluster.caches.movable.get_or(&Some((self.standing(), priority)), make)
+    }
+
+    pub(super) fn jobs(&self) -> Rc<Movable> {
+        let make =
+            || Movable::new(&self.cluster, self.cluster.templates.iter().map(|template| template.batch).collect());
+        self.cluster.caches.movable.get_or(&None, make)
+    }
+
+    /// By template, the disruption budgets that cover its pods. To the scheduler an empty selector covers none.
+    pub(super) fn budgets(&self) -> &[Vec<usize>] {
+        let budgets = &self.snapshot.facts().budgets;
+        let covering = |template: &Arc<Template>| {
+            let selects = |selector: &Selector| {
+                !selector.is_empty() && !template.labels.is_empty() && selector.matches(&template.labels)
+            };
+            (0..budgets.len())
+                .filter(|&at| {
+                    budgets[at].namespace == template.namespace && budgets[at].selector.as_ref().is_some_and(selects)
+                })
+                .collect()
+        };
+        self.cluster.caches.budgets.get_or_init(|| self.cluster.templates.iter().map(covering).collect())
     }
 
     /// Whether the snapshot lists every pod on this node.
@@ -145,8 +208,14 @@ impl Ground {
     /// Whether every pod's labels, ports and rules are in the snapshot.
     pub(crate) fn knows_all_pods(&self) -> bool {
         let cluster = &self.cluster;
-        !cluster.templates.iter().any(|template| template.opaque)
-            && cluster.nodes.iter().zip(&cluster.unlisted).all(|(node, unlisted)| self.knows_pods_of(node, unlisted))
+        *cluster.caches.knows_all_pods[usize::from(self.scenario.empty)].get_or_init(|| {
+            !cluster.has_opaque
+                && cluster
+                    .nodes
+                    .iter()
+                    .zip(&cluster.unlisted)
+                    .all(|(node, unlisted)| self.knows_pods_of(node, unlisted))
+        })
     }
 }
 

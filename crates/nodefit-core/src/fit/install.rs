@@ -186,7 +186,7 @@ impl<'a> Attempt<'a> {
         let missing = |landed: &[usize]| u64::from(total).saturating_sub(landed.len() as u64);
         landed.extend(self.state.place(&mut seat, missing(landed), self.order, scope));
         if missing(landed) > 0
-            && let Some(mut evictor) = Evictor::new(&self.state, ask, self.evicting, &self.toll)
+            && let Some(mut evictor) = Evictor::new(&self.state, &seat, self.evicting, &self.toll)
         {
             landed.extend(evictor.place(&mut self.state, &mut seat, missing(landed), scope, &mut self.toll));
         }
@@ -195,7 +195,7 @@ impl<'a> Attempt<'a> {
     fn place_on_each_node(&mut self, at: usize) {
         let ask = &self.asks[at];
         let mut seat = self.state.seat(ask);
-        let mut evictor = Evictor::new(&self.state, ask, self.evicting, &self.toll);
+        let mut evictor = Evictor::new(&self.state, &seat, self.evicting, &self.toll);
         let is_selected = |node: &usize| !matches!(seat.screen.nodes[*node], crate::rules::Screening::Refuse(..));
         let selected: Vec<_> = self.state.nodes_in(None).filter(is_selected).collect();
         // A DaemonSet that selects no node has not been placed.
@@ -215,7 +215,7 @@ impl<'a> Attempt<'a> {
         let ask = &self.asks[at];
         let mut seat = self.state.seat(ask);
         let copies =
-            |node: usize| seat.needs.iter().map(|need| self.state.copies_by(need, node)).min().unwrap_or(u64::MAX);
+            |node: usize| seat.needs.iter().fold(u64::MAX, |copies, need| self.state.copies_by(need, node, copies));
         let mut open: Vec<_> = self.state.open_nodes(&seat, scope).map(|node| (copies(node), node)).collect();
         open.retain(|(_, node)| !self.landed[at].contains(node));
         crate::sort_by(&mut open, Ord::cmp);

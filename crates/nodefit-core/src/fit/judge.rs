@@ -1,6 +1,8 @@
 //! From placements to a verdict.
 
-use super::{Arrival, Ask, Attempt, Basis, Counter, Evicting, Ground, Layout, Order, Outlook, State};
+use std::rc::Rc;
+
+use super::{Arrival, Ask, Attempt, Basis, Counter, Evicting, Ground, Layout, Movable, Order, Outlook, State};
 use crate::Verdict;
 
 /// Other ways in which a scheduler may meet the same workloads.
@@ -18,16 +20,24 @@ pub(crate) struct Trial {
     pub ground: Ground,
     pub asks: Vec<Ask>,
     pub basis: Basis,
+    /// Pods that are taken to be gone.
+    without: Option<Rc<Movable>>,
 }
 
 impl Trial {
     pub(crate) fn new(ground: &Ground, asks: &[Ask], outlook: Outlook) -> Self {
         let asks: Vec<_> = asks.iter().map(|ask| ask.under(outlook)).collect();
-        Self { ground: ground.on(ground.cluster.clone(), &asks), asks, basis: Basis { outlook, empty: false } }
+        Self {
+            ground: ground.on(ground.cluster.clone(), &asks),
+            asks,
+            basis: Basis { outlook, empty: false },
+            without: None,
+        }
     }
 
     pub(crate) fn state(&self) -> State<'_> {
-        State::new(&self.ground, self.basis, self.asks.iter().map(Ask::priority).min().unwrap_or(0))
+        let state = State::new(&self.ground, self.basis, self.asks.iter().map(Ask::priority).min().unwrap_or(0));
+        self.without.iter().fold(state, State::without)
     }
 
     /// The ask, when there is just one and its replicas can be counted without placing them.
@@ -70,16 +80,32 @@ impl Trial {
 
     /// A placement of everything that evicts somebody.
     pub(crate) fn evicting(&self, evicting: Evicting) -> Option<Attempt<'_>> {
-        let top = self.asks.iter().map(Ask::priority).max()?;
-        if evicting == Evicting::LowerPriority && self.ground.cutoffs().iter().all(|&cutoff| cutoff >= top) {
-            return None;
-        }
         Some(self.attempt(evicting, false)).filter(|attempt| attempt.is_complete() && !attempt.toll.victims.is_empty())
+    }
+
+    /// Whether evicting makes everything fit. Where counting can tell, no victims are chosen.
+    pub(crate) fn fits_evicting(&self, evicting: Evicting) -> bool {
+        let movable = self.asks.iter().filter_map(|ask| evicting.movable(&self.ground, ask)).next();
+        let Some(movable) = movable else { return false };
+        if let Some(ask) = self.lone_ask() {
+            let state = self.state().without(&movable);
+            let seat = state.seat(ask);
+            // Evicting a pod that its rules count can close a node as well as open one.
+            let is_countable = !seat.neighbours.feels(&movable);
+            let counter = Counter::new(&state, seat);
+            let has_room = counter.bound(&counter.slots(&counter.seat.needs)) >= ask.replicas.into();
+            if (is_countable && counter.is_exact) || (!has_room && (is_countable || !ask.may_gain_from_others())) {
+                return has_room;
+            }
+        }
+        self.evicting(evicting).is_some()
     }
 
     /// The same once all jobs have ended, or `None` when none runs.
     pub(crate) fn after_jobs(&self) -> Option<Self> {
-        Some(Self { ground: self.ground.on(self.ground.cluster.without_batch()?, &self.asks), ..self.clone() })
+        Some(self.ground.jobs())
+            .filter(|jobs| !jobs.is_empty())
+            .map(|jobs| Self { without: Some(jobs), ..self.clone() })
     }
 
     fn on_empty_nodes(&self, change: fn(&Ask) -> Ask) -> Self {
@@ -87,13 +113,14 @@ impl Trial {
             ground: self.ground.clone(),
             asks: self.asks.iter().map(change).collect(),
             basis: Basis { empty: true, ..self.basis },
+            without: None,
         }
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
         if self.fits() {
             Verdict::Fits
-        } else if self.evicting(Evicting::LowerPriority).is_some() {
+        } else if self.fits_evicting(Evicting::LowerPriority) {
             Verdict::FitsWithPreemption
         } else if self.after_jobs().is_some_and(|later| later.fits()) {
             Verdict::WaitsForJobs

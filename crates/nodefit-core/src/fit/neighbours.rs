@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Ground;
 use super::gauge::{Gauge, Limit, Skew, Test};
 use super::matching::{ports_clash, term_matches};
+use super::{Ground, Movable};
 use crate::rules::kubernetes::{selects, untolerated};
 use crate::{Code, Name, PodTerm, Selector, Template};
 
@@ -22,6 +22,8 @@ pub(crate) struct Neighbours {
     pub(super) own: Effect,
     /// The effect of each of the cluster's templates.
     effects: Rc<[Effect]>,
+    /// The templates that have any effect.
+    felt: Rc<[usize]>,
     /// Nominated pods that it must leave room for, as (node, template).
     pub(super) nominated: Rc<[(usize, usize)]>,
     /// How many pods meet its affinity.
@@ -39,6 +41,7 @@ impl Neighbours {
             gauges,
             own: Vec::new(),
             effects: Rc::new([]),
+            felt: Rc::new([]),
             nominated: Rc::new([]),
             companions: 0,
             is_own_companion: false,
@@ -46,16 +49,13 @@ impl Neighbours {
         view.own = view.effect_of(ground, me);
         view.is_own_companion = view.own.iter().any(|&at| view.gauges[at].code == Code::PodAffinity);
         let effects: Rc<[Effect]> = cluster.templates.iter().map(|template| view.effect_of(ground, template)).collect();
-        for (effect, replicas) in effects.iter().zip(&cluster.replicas).filter(|(effect, _)| !effect.is_empty()) {
-            for resident in replicas.iter().map(|&id| &cluster.residents[id as usize]) {
-                view.apply(effect, resident.node as usize, 1, resident.pod.status.terminating);
-            }
-        }
+        view.felt = (0..effects.len()).filter(|&template| !effects[template].is_empty()).collect();
+        view.effects = effects.clone();
+        view.apply_all(ground, &|_| true, 1);
         let ahead =
             cluster.nominated.iter().filter(|each| each.pod.template.priority.unwrap_or(0) >= me.priority.unwrap_or(0));
         let ahead = ahead.map(|each| (each.node as usize, each.template as usize));
         view.nominated = ahead.filter(|&(_, template)| !effects[template].is_empty()).collect();
-        view.effects = effects;
         view
     }
 
@@ -103,6 +103,20 @@ impl Neighbours {
         if !self.effects[template].is_empty() {
             self.apply(&self.effects.clone()[template], node, delta, terminating);
         }
+    }
+
+    /// All residents of the chosen templates arrive or leave.
+    pub(super) fn apply_all(&mut self, ground: &Ground, is_chosen: &dyn Fn(usize) -> bool, delta: i32) {
+        for &template in self.felt.clone().iter().filter(|&&template| is_chosen(template)) {
+            for resident in ground.cluster.replicas[template].iter().map(|&id| &ground.cluster.residents[id as usize]) {
+                self.apply_template(template, resident.node as usize, delta, resident.terminating);
+            }
+        }
+    }
+
+    /// Whether any of these pods moves one of its gauges.
+    pub(super) fn feels(&self, movable: &Movable) -> bool {
+        self.felt.iter().any(|&template| movable.includes[template])
     }
 
     pub(super) fn apply_own(&mut self, node: usize, delta: i32) {

@@ -169,8 +169,8 @@ impl State<'_> {
     fn shares_left(&self, seat: &Seat<'_>, node: usize) -> [f64; 2] {
         [0, 1].map(|column| {
             let need = seat.needs.iter().find(|need| need.column == column).map_or(0, |need| need.on(node));
-            let schedulable = self.ground.stocks[column].lines[node].supply.schedulable.get();
-            self.room[column][node].saturating_sub(need).max(0) as f64 / schedulable.max(1) as f64
+
+            self.room[column][node].saturating_sub(need).max(0) as f64 * self.per_schedulable[column][node]
         })
     }
 }

@@ -23,13 +23,19 @@ impl<'a, 's> Site<'a, 's> {
 
     /// Undoes the trial and returns its victims.
     pub(super) fn finish(self) -> Vec<u32> {
-        self.removed.iter().for_each(|&id| self.seat.hear_of(self.state.ground, id, 1));
+        if self.evictor.is_felt {
+            self.removed.iter().for_each(|&id| self.seat.hear_of(self.state.ground, id, 1));
+        }
         self.removed
     }
 
     /// The pods that may be evicted, most important first.
     pub(crate) fn candidates(&self) -> Vec<u32> {
-        self.evictor.candidates(self.state, self.node).collect()
+        let mut ids = self.evictor.movable.on(self.node).to_vec();
+        if !self.state.departed.is_empty() {
+            ids.retain(|&id| !self.state.has_departed(id));
+        }
+        ids
     }
 
     pub(crate) fn removed(&self) -> &[u32] {
@@ -53,7 +59,39 @@ impl<'a, 's> Site<'a, 's> {
         for (need, missing) in self.seat.needs.iter().zip(&mut self.missing) {
             *missing = missing.saturating_add(stocks[need.column].refund(self.node, id) * i64::from(delta));
         }
-        self.seat.hear_of(self.state.ground, id, delta);
+        if self.evictor.is_felt {
+            self.seat.hear_of(self.state.ground, id, delta);
+        }
+    }
+
+    /// Removes all of `ids` and puts back, in order, each that still leaves room. `None` if even all are too few.
+    pub(crate) fn spare_in_order(&mut self, ids: &[u32]) -> Option<()> {
+        let stocks = &self.state.ground.stocks;
+        let mut short = self.seat.needs.iter().zip(&mut self.missing).filter(|(_, missing)| **missing > 0);
+        // Most often one resource is short and no rule cares, and this runs for every node.
+        if let (Some((need, missing)), None, false) = (short.next(), short.next(), self.evictor.is_felt) {
+            let amounts = &stocks[need.column].held.by_resident;
+            *missing = ids.iter().fold(*missing, |missing, &id| missing.saturating_sub(amounts[id as usize]));
+            for &id in ids {
+                match missing.saturating_add(amounts[id as usize]) {
+                    spared if spared <= 0 => *missing = spared,
+                    _ => self.removed.push(id),
+                }
+            }
+            return self.fits().then_some(());
+        }
+        ids.iter().for_each(|&id| self.shift(id, -1));
+        if !self.fits() {
+            self.removed.extend(ids);
+            return None;
+        }
+        for &id in ids {
+            self.shift(id, 1);
+            if !self.fits() {
+                self.remove(id);
+            }
+        }
+        Some(())
     }
 
     /// Whether the replica fits with the removed pods gone.
@@ -101,7 +139,7 @@ impl<'a, 's> Site<'a, 's> {
     }
 
     pub(crate) fn started(&self, id: u32) -> i64 {
-        self.pod(id).status.started.unwrap_or(i64::MAX)
+        self.state.ground.cluster.residents[id as usize].started
     }
 
     pub(crate) fn cutoff(&self, id: u32) -> i32 {

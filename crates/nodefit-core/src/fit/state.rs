@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::ground::Screen;
 use super::neighbours::Neighbours;
-use super::{Ask, Ground, UNBOUNDED};
+use super::{Ask, Ground, Movable, UNBOUNDED};
 use crate::cluster::request_of;
-use crate::rules::Screening;
 use crate::{CPU, Code, Reason, Template};
+
 
 /// Which end of what is unknown to take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +36,12 @@ pub(crate) struct State<'a> {
     pub basis: Basis,
     /// By the ground's stock, then by node.
     pub room: Vec<Vec<i64>>,
+    /// Laid out like `room`: the most that one replica may ask.
+    pub largest: Vec<&'a [i64]>,
+    /// For CPU and memory.
+    pub(super) per_schedulable: [&'a [f64]; 2],
+    /// Pods that are taken to be gone, all together.
+    without: Option<Rc<Movable>>,
     pool_room: Vec<i64>,
     /// Replicas placed so far, in runs of one template.
     arrivals: Vec<(Arc<Template>, Vec<usize>)>,
@@ -64,6 +70,7 @@ pub(crate) struct Need {
 }
 
 impl Need {
+    #[inline]
     pub(crate) fn on(&self, node: usize) -> i64 {
         self.extra.as_ref().map_or(self.amount, |extra| self.amount.saturating_add(extra[node]))
     }
@@ -72,9 +79,7 @@ impl Need {
 impl<'a> State<'a> {
     /// Nominated pods keep their room against `priority` and below.
     pub(crate) fn new(ground: &'a Ground, basis: Basis, priority: i32) -> Self {
-        let nodes = 0..ground.cluster.nodes.len();
-        let mut room: Vec<Vec<i64>> =
-            ground.stocks.iter().map(|stock| nodes.clone().map(|node| stock.room(node, basis)).collect()).collect();
+        let mut room: Vec<_> = ground.stocks.iter().map(|stock| stock.rooms(basis).to_vec()).collect();
         for nominee in ground
             .cluster
             .nominated
@@ -91,7 +96,33 @@ impl<'a> State<'a> {
             (used, _) => pool.total - used.unwrap_or(pool.total),
         });
         let (arrivals, departed, is_departed, lost) = Default::default();
-        Self { ground, basis, room, pool_room: pool_room.collect(), arrivals, departed, is_departed, lost }
+        let largest = ground.stocks.iter().map(|stock| stock.largest(basis.outlook)).collect();
+        let per_schedulable = [0, 1].map(|column| ground.stocks[column].per_schedulable());
+        Self {
+            ground,
+            basis,
+            room,
+            largest,
+            per_schedulable,
+            without: None,
+            pool_room: pool_room.collect(),
+            arrivals,
+            departed,
+            is_departed,
+            lost,
+        }
+    }
+
+    /// With all of these pods gone.
+    pub(super) fn without(mut self, movable: &Rc<Movable>) -> Self {
+        for (stock, room) in self.ground.stocks.iter().zip(&mut self.room) {
+            // What a platform sets aside stays set aside, so a node never has more than when it is empty.
+            let (freed, most) = (movable.held(stock), stock.rooms(Basis { empty: true, ..self.basis }));
+            room.iter_mut()
+                .zip(freed.iter().zip(most))
+                .for_each(|(room, (freed, most))| *room = room.saturating_add(*freed).min(*most));
+        }
+        Self { without: Some(movable.clone()), ..self }
     }
 
     pub(crate) fn seat<'s>(&self, ask: &'s Ask) -> Seat<'s> {
@@ -101,6 +132,9 @@ impl<'a> State<'a> {
             true => Neighbours::new(ground, &ask.template, &self.lost),
             false => (*ground.neighbours(&ask.template)).clone(),
         };
+        if let Some(gone) = &self.without {
+            neighbours.apply_all(ground, &|template| gone.includes[template], -1);
+        }
         for (template, nodes) in &self.arrivals {
             let effect = neighbours.effect_of(ground, template);
             if !effect.is_empty() {
@@ -138,32 +172,31 @@ impl<'a> State<'a> {
     }
 
     /// Whether the node is a candidate, whatever it holds.
+    #[inline]
     pub(crate) fn admits(&self, seat: &Seat<'_>, node: usize) -> bool {
-        let passes = match seat.screen.nodes[node] {
-            Screening::Pass => true,
-            Screening::Unknown => self.basis.outlook == Outlook::Hopeful,
-            Screening::Refuse(..) => false,
-        };
-        passes && seat.ask.rejected.is_none() && (self.lost.is_empty() || self.lost.binary_search(&node).is_err())
+        seat.screen.passes[self.basis.outlook as usize][node]
+            && seat.ask.rejected.is_none()
+            && (self.lost.is_empty() || self.lost.binary_search(&node).is_err())
     }
 
-    /// How many replicas one resource of a node has room for.
-    pub(crate) fn copies_by(&self, need: &Need, node: usize) -> u64 {
+    /// How many of `copies` replicas one resource of a node has room for.
+    #[inline]
+    pub(crate) fn copies_by(&self, need: &Need, node: usize, copies: u64) -> u64 {
         let (amount, room) = (need.on(node), self.room[need.column][node]);
         match amount {
-            0 => UNBOUNDED,
-            _ if amount > room || amount > self.ground.stocks[need.column].largest(node, self.basis.outlook) => 0,
-            _ => ((room / amount) as u64).min(UNBOUNDED),
+            0 => copies,
+            _ if amount > room || amount > self.largest[need.column][node] => 0,
+            // Division is the slow step, and most resources do not lower the count.
+            _ if copies < 1 << 16 && amount < 1 << 46 && copies as i64 * amount <= room => copies,
+            _ => (room as u64 / amount as u64).min(copies),
         }
     }
 
+    #[inline]
     pub(crate) fn has_room(&self, needs: &[Need], node: usize) -> bool {
         needs.iter().all(|need| {
             let amount = need.on(node);
-            amount == 0
-                || amount
-                    <= self.room[need.column][node]
-                        .min(self.ground.stocks[need.column].largest(node, self.basis.outlook))
+            amount == 0 || amount <= self.room[need.column][node].min(self.largest[need.column][node])
         })
     }
 
@@ -218,11 +251,13 @@ impl<'a> State<'a> {
 
     /// Gives back a resident's room. Returns whether it was still there.
     pub(crate) fn depart(&mut self, id: u32) -> bool {
-        if !self.is_departed.insert(id) {
+        let resident = &self.ground.cluster.residents[id as usize];
+        let is_gone = self.without.as_ref().is_some_and(|gone| gone.includes[resident.template as usize]);
+        if is_gone || !self.is_departed.insert(id) {
             return false;
         }
         self.departed.push(id);
-        let node = self.ground.cluster.residents[id as usize].node as usize;
+        let node = resident.node as usize;
         if !self.basis.empty {
             for (stock, room) in self.ground.stocks.iter().zip(&mut self.room) {
                 room[node] = room[node].saturating_add(stock.refund(node, id));
@@ -249,7 +284,7 @@ impl Seat<'_> {
                 resident.template as usize,
                 resident.node as usize,
                 delta,
-                resident.pod.status.terminating,
+                resident.terminating,
             );
         }
     }

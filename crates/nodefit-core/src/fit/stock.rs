@@ -1,9 +1,10 @@
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{Basis, Ground, Outlook};
 use crate::cluster::Held;
 use crate::rules::Supply;
-use crate::{CPU, Coverage, DISK, MEMORY, Name, PODS, Usage};
+use crate::{CPU, Coverage, DISK, MEMORY, Name, PODS, Ratio, Usage};
 
 /// Stands for "no limit". It leaves headroom so that sums stay exact, and stays below a saturated request.
 const NO_LIMIT: i64 = i64::MAX / 4;
@@ -15,6 +16,10 @@ pub(crate) struct Stock {
     pub held: Rc<Held>,
     /// Every node's free room is known exactly.
     pub is_exact: bool,
+    /// The hot loops read these plain columns and not `lines`. By outlook, then by whether the nodes are empty.
+    rooms: [[OnceCell<Vec<i64>>; 2]; 2],
+    largest: [OnceCell<Vec<i64>>; 2],
+    per_schedulable: OnceCell<Vec<f64>>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,11 +69,35 @@ impl Stock {
             }
         };
         let lines: Vec<_> = ground.cluster.nodes.iter().enumerate().map(line).collect();
-        Self { resource: resource.clone(), is_exact: lines.iter().all(Line::is_exact), lines, held }
+        Self::of(resource.clone(), lines, held)
     }
 
-    /// What replicas may take on a node. Below zero, it is over-packed.
-    pub(crate) fn room(&self, node: usize, basis: Basis) -> i64 {
+    fn of(resource: Name, lines: Vec<Line>, held: Rc<Held>) -> Self {
+        let (rooms, largest, per_schedulable) = Default::default();
+        Self { resource, is_exact: lines.iter().all(Line::is_exact), lines, held, rooms, largest, per_schedulable }
+    }
+
+    /// The same ledger with one ratio on every node, which is quicker than asking each node again.
+    pub(super) fn at_ratio(&self, ratio: Ratio) -> Self {
+        let mut lines = self.lines.clone();
+        let stated = lines.iter_mut().filter(|line| line.is_stated);
+        stated.for_each(|line| line.supply.schedulable = line.supply.allocatable.overcommit(ratio));
+        Self::of(self.resource.clone(), lines, self.held.clone())
+    }
+
+    /// By node, what replicas may take. Below zero, the node is over-packed.
+    pub(crate) fn rooms(&self, basis: Basis) -> &[i64] {
+        let column = &self.rooms[basis.outlook as usize][usize::from(basis.empty)];
+        column.get_or_init(|| (0..self.lines.len()).map(|node| self.room(node, basis)).collect())
+    }
+
+    /// By node, one over the schedulable amount, for scoring.
+    pub(super) fn per_schedulable(&self) -> &[f64] {
+        let inverse = |line: &Line| 1.0 / line.supply.schedulable.get().max(1) as f64;
+        self.per_schedulable.get_or_init(|| self.lines.iter().map(inverse).collect())
+    }
+
+    fn room(&self, node: usize, basis: Basis) -> i64 {
         let line = &self.lines[node];
         let held =
             if basis.empty { line.set_aside_when_empty } else { self.held.total[node].saturating_add(line.set_aside) };
@@ -82,10 +111,12 @@ impl Stock {
         }
     }
 
-    /// The most that one replica may ask of a node.
-    pub(crate) fn largest(&self, node: usize, outlook: Outlook) -> i64 {
-        let line = &self.lines[node];
-        line.supply.largest.0.saturating_add(if outlook == Outlook::Hopeful { line.leeway } else { 0 })
+    /// By node, the most that one replica may ask.
+    pub(crate) fn largest(&self, outlook: Outlook) -> &[i64] {
+        let of = |line: &Line| {
+            line.supply.largest.0.saturating_add(if outlook == Outlook::Hopeful { line.leeway } else { 0 })
+        };
+        self.largest[outlook as usize].get_or_init(|| self.lines.iter().map(of).collect())
     }
 
     /// What a node gains when a resident leaves. Nothing, if its total is too large to have been summed exactly.

@@ -4,7 +4,7 @@ use super::install::units;
 use super::state::{Need, Seat};
 use super::{Arrival, Attempt, Basis, Binding, Counter, Evicting, Layout, Order, State, Trial};
 use crate::rules::{IMMOVABLE, Screening};
-use crate::{Code, PODS, Platform, Reason};
+use crate::{Code, PODS, Platform, Reason, ReasonSet};
 
 pub(crate) struct Survey {
     /// The ask that it is about: the first that does not fit, or else the chosen one.
@@ -17,10 +17,8 @@ pub(crate) struct Survey {
     /// The count in the best order tried.
     pub most: u64,
     pub binding: Option<Binding>,
-    /// What blocks it as a whole.
-    pub main: Option<Reason>,
     /// By node, in the scheduler's order of filters.
-    pub refusals: Vec<(usize, Reason)>,
+    pub reasons: ReasonSet,
 }
 
 impl Trial {
@@ -31,8 +29,10 @@ impl Trial {
         let mut seat = state.seat(ask);
         let mut feasible = vec![false; self.ground.cluster.nodes.len()];
         if state.copies_by_pools(ask) > 0 {
-            for node in state.open_nodes(&seat, None).collect::<Vec<_>>() {
-                feasible[node] = seat.neighbours.refusal(node).is_none();
+            for (node, feasible) in feasible.iter_mut().enumerate() {
+                *feasible = state.admits(&seat, node)
+                    && state.has_room(&seat.needs, node)
+                    && seat.neighbours.refusal(node).is_none();
             }
         }
         let mut binding = None;
@@ -40,9 +40,8 @@ impl Trial {
             let total = feasible.iter().filter(|&&is_feasible| is_feasible).count() as u64;
             (feasible.iter().map(|&is_feasible| is_feasible.into()).collect(), total, total)
         } else {
-            let counter = Counter::new(state, seat.clone());
-            let fill = counter.fill();
-            binding = fits.then(|| counter.binding(fill.total)).flatten();
+            let fill = Counter::new(state, seat.clone()).fill();
+            binding = fill.binding;
             (fill.by_node, fill.total, fill.most)
         };
         let has_room_for_all = total >= ask.replicas.into() && ask.layout != Layout::EachNode;
@@ -51,10 +50,11 @@ impl Trial {
             (Layout::PerNode(_), _) => Some(Reason::rule(Code::TasksPerNode, None)),
             (_, label) => Some(Reason::rule(Code::Uniformity, Some(label?))),
         });
-        let mut survey = Survey { subject, feasible, by_node, total, most, binding, main, refusals: Vec::new() };
-        if survey.main.is_none() {
-            let is_full = !fits && !has_room_for_all && ask.layout != Layout::EachNode;
-            survey.hear_nodes(state, seat, is_full);
+        let reasons = ReasonSet::new(self.ground.cluster.names.clone());
+        let mut survey = Survey { subject, feasible, by_node, total, most, binding, reasons };
+        match main {
+            Some(main) => survey.reasons.set_main(main),
+            None => survey.hear_nodes(state, seat, !fits && !has_room_for_all && ask.layout != Layout::EachNode),
         }
         survey
     }
@@ -99,18 +99,25 @@ impl Survey {
         let cutoffs = (state.ground.rules.platform() == Platform::Armada).then(|| state.ground.cutoffs());
         for node in state.nodes_in(None).filter(|&node| is_full || !self.feasible[node]) {
             if let Screening::Refuse(code, detail) = &seat.screen.nodes[node] {
-                self.refusals.push((node, Reason::rule(*code, detail.clone())));
+                self.reasons.insert(node, Reason::rule(*code, detail.clone()));
                 continue;
             }
-            let rule = seat
+            let mut rule = seat
                 .neighbours
                 .refusal(node)
                 .map(|(code, at)| Reason::rule(code, Some(seat.neighbours.gauges[at].label.clone())));
-            let (before, after) =
-                if rule.as_ref().is_some_and(|rule| rule.code == Code::HostPort) { (rule, None) } else { (None, rule) };
             let taken = if is_full { self.by_node[node] as i64 } else { 0 };
-            let shortages = seat.needs.iter().filter_map(|need| shortage(state, need, node, taken, cutoffs.as_deref()));
-            self.refusals.extend(before.into_iter().chain(shortages).chain(after).map(|reason| (node, reason)));
+            if let Some(port) = rule.take_if(|rule| rule.code == Code::HostPort) {
+                self.reasons.insert(node, port);
+            }
+            for need in &seat.needs {
+                if let Some(short) = shortage(state, need, node, taken, cutoffs.as_deref().map(Vec::as_slice)) {
+                    self.reasons.insert(node, short);
+                }
+            }
+            if let Some(rule) = rule {
+                self.reasons.insert(node, rule);
+            }
         }
     }
 }
@@ -120,11 +127,11 @@ fn shortage(state: &State<'_>, need: &Need, node: usize, taken: i64, cutoffs: Op
     let (stock, needed) = (&state.ground.stocks[need.column], need.on(node));
     let own = needed.saturating_mul(taken);
     let room = state.room[need.column][node].saturating_sub(own);
-    let largest = stock.largest(node, state.basis.outlook);
+    let largest = state.largest[need.column][node];
     if needed == 0 || needed <= room.min(largest) {
         return None;
     }
-    let when_empty = stock.room(node, Basis { empty: true, ..state.basis }).saturating_sub(own);
+    let when_empty = stock.rooms(Basis { empty: true, ..state.basis })[node].saturating_sub(own);
     let immovable = |cutoffs: &[i32]| {
         let cluster = &state.ground.cluster;
         let ids = cluster.resident_ids(node).filter(|&id| {

@@ -1,6 +1,7 @@
 //! Why nodes refuse a workload. Each (node, resource, code) is kept once, in first-seen order.
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
 use serde::Serialize;
 
 use crate::{Name, Platform};
@@ -122,35 +123,43 @@ fn label(code: Code, resource: Option<&Name>, platform: Platform) -> String {
 /// The reasons of one attempt to place a workload, however many plans it tries.
 #[derive(Clone, Debug, Default)]
 pub struct ReasonSet {
+    names: Rc<[Name]>,
     main: Option<Reason>,
     entries: Vec<Entry>,
     /// Each node's newest entry. A node has few, so finding a repeat takes constant time.
-    newest: FxHashMap<Name, usize>,
+    newest: Vec<Option<u32>>,
 }
 
 #[derive(Clone, Debug)]
 struct Entry {
-    node: Name,
+    node: u32,
+    previous: Option<u32>,
     reason: Reason,
-    previous: Option<usize>,
 }
 
 impl ReasonSet {
-    /// Records a reason unless the node has one with that resource and code.
-    pub fn insert(&mut self, node: &Name, reason: Reason) {
-        let at = self.entries.len();
-        let newest = self.newest.entry(node.clone()).or_insert(at);
-        let previous = Some(*newest).filter(|&newest| newest != at);
+    /// Nodes are known by their position in `names`.
+    pub fn new(names: Rc<[Name]>) -> Self {
+        Self { main: None, entries: Vec::with_capacity(names.len()), newest: vec![None; names.len()], names }
+    }
+
+    /// Records a reason unless the node has one with that resource and code, or is not one of the set's.
+    pub fn insert(&mut self, node: usize, reason: Reason) {
+        let Some(newest) = self.newest.get_mut(node) else { return };
         let is_repeat = |known: &Entry| known.reason.code == reason.code && known.reason.resource == reason.resource;
-        if !chain(&self.entries, previous).any(is_repeat) {
-            *newest = at;
-            self.entries.push(Entry { node: node.clone(), reason, previous });
+        if !chain(&self.entries, *newest).any(is_repeat) {
+            let previous = newest.replace(self.entries.len() as u32);
+            self.entries.push(Entry { node: node as u32, previous, reason });
         }
     }
 
     /// Records what blocks the workload as a whole, and clears the nodes' reasons.
     pub fn set_main(&mut self, reason: Reason) {
-        *self = Self { main: Some(reason), ..Self::default() };
+        *self = Self { main: Some(reason), ..Self::new(self.names.clone()) };
+    }
+
+    pub fn main(&self) -> Option<&Reason> {
+        self.main.as_ref()
     }
 
     pub fn len(&self) -> usize {
@@ -162,12 +171,12 @@ impl ReasonSet {
     }
 
     /// In first-seen order.
-    pub fn iter(&self) -> impl Iterator<Item = (&Name, &Reason)> {
-        self.entries.iter().map(|entry| (&entry.node, &entry.reason))
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &Reason)> {
+        self.entries.iter().map(|entry| (entry.node as usize, &entry.reason))
     }
 
-    pub fn of_node(&self, node: &str) -> Vec<Reason> {
-        let newest_first = chain(&self.entries, self.newest.get(node).copied());
+    pub fn of_node(&self, node: usize) -> Vec<Reason> {
+        let newest_first = chain(&self.entries, self.newest.get(node).copied().flatten());
         let mut reasons: Vec<_> = newest_first.map(|entry| entry.reason.clone()).collect();
         reasons.reverse();
         reasons
@@ -178,22 +187,24 @@ impl ReasonSet {
         let mut digest = ReasonDigest { main: self.main.clone(), ..ReasonDigest::default() };
         let mut is_shown = Vec::with_capacity(self.entries.len());
         for entry in &self.entries {
-            let shown = entry.previous.map_or(digest.nodes.len() < SHOWN_NODES, |previous| is_shown[previous]);
+            let shown = entry.previous.map_or(digest.nodes.len() < SHOWN_NODES, |previous| is_shown[previous as usize]);
             is_shown.push(shown);
             count(&mut digest.tally, &entry.reason);
             if !shown {
                 count(&mut digest.omitted, &entry.reason);
             } else if entry.previous.is_none() {
-                digest.nodes.push(NodeReasons { name: entry.node.clone(), reasons: self.of_node(&entry.node) });
+                let node = entry.node as usize;
+                digest.nodes.push(NodeReasons { name: self.names[node].clone(), reasons: self.of_node(node) });
             }
         }
-        digest.omitted_nodes = self.newest.len() - digest.nodes.len();
+        digest.omitted_nodes = self.newest.iter().flatten().count() - digest.nodes.len();
         digest
     }
 }
 
-fn chain(entries: &[Entry], newest: Option<usize>) -> impl Iterator<Item = &Entry> {
-    std::iter::successors(newest.map(|at| &entries[at]), |entry| entry.previous.map(|at| &entries[at]))
+fn chain(entries: &[Entry], newest: Option<u32>) -> impl Iterator<Item = &Entry> {
+    let entry = |at: u32| &entries[at as usize];
+    std::iter::successors(newest.map(entry), move |newer| newer.previous.map(entry))
 }
 
 fn count(tallies: &mut Vec<Tally>, reason: &Reason) {

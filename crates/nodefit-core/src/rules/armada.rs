@@ -127,7 +127,7 @@ impl Rules for Armada {
         site.sort_by_cutoff(&mut candidates);
         // Sparing the highest first leaves victims only from the levels that are needed.
         candidates.reverse();
-        kubernetes::spare_in_order(site, &candidates)?;
+        site.spare_in_order(&candidates)?;
         let level = site.removed().iter().map(|&victim| site.cutoff(victim)).max()?;
         Some([0, level.into(), site.removed().len() as i64, 0, 0])
     }

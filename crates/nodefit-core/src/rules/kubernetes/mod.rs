@@ -10,7 +10,6 @@ use std::sync::Arc;
 pub(crate) use admission::{add_tolerations, resolve_label_keys};
 pub(crate) use message::scheduler_message;
 pub(crate) use screen::{UNSCHEDULABLE_TAINT, screen, selects, untolerated};
-pub(crate) use victims::spare_in_order;
 
 use super::{Admission, IMMOVABLE, Rank, Rules, Screening};
 use crate::fit::Site;

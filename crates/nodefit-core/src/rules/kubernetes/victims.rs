@@ -16,7 +16,7 @@ pub(super) fn choose(site: &mut Site<'_, '_>) -> Option<Rank> {
         candidates.retain(|candidate| !guarded.contains(candidate));
         candidates.splice(0..0, guarded.iter().copied());
     }
-    spare_in_order(site, &candidates)?;
+    site.spare_in_order(&candidates)?;
 
     let victims = site.removed();
     let top = victims.iter().map(|&victim| site.cutoff(victim)).max()?;
@@ -30,19 +30,4 @@ pub(super) fn choose(site: &mut Site<'_, '_>) -> Option<Rank> {
         victims.len() as i64,
         oldest_at_top.saturating_neg(),
     ])
-}
-
-/// Removes all of `candidates` and puts back, in order, each that still leaves room. `None` if even all are too few.
-pub(crate) fn spare_in_order(site: &mut Site<'_, '_>, candidates: &[u32]) -> Option<()> {
-    candidates.iter().for_each(|&candidate| site.remove(candidate));
-    if !site.fits() {
-        return None;
-    }
-    for &candidate in candidates {
-        site.restore(candidate);
-        if !site.fits() {
-            site.remove(candidate);
-        }
-    }
-    Some(())
 }
