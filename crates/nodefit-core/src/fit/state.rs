@@ -11,7 +11,6 @@ use super::{Ask, Ground, Movable, UNBOUNDED};
 use crate::cluster::request_of;
 use crate::{CPU, Code, Reason, Template};
 
-
 /// Which end of what is unknown to take.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Outlook {
