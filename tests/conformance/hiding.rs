@@ -115,6 +115,21 @@ fn recordings_give_the_same_answers_and_keep_no_name() {
 }
 
 #[test]
+fn describe_text_gives_the_same_answers_on_added_nodes() {
+    let described: Vec<_> = recordings::kubernetes().into_iter().filter(|it| it.has("describe.txt")).collect();
+    test_each(&described, |recording| {
+        let snapshot = recording.snapshot("describe.txt");
+        let mut scenario = recording.scenario("workload.yaml", &snapshot);
+        let (like, allocatable, labels) =
+            (Some(snapshot.nodes()[0].name.clone()), Default::default(), Default::default());
+        scenario.edits =
+            vec![Edit::AddNodes { count: 2, like, allocatable, labels }, Edit::Cordon { node: "new-node-1".into() }];
+        assert_same_answers(&snapshot, &scenario);
+        assert_no_name_is_left(&snapshot, &scenario);
+    });
+}
+
+#[test]
 fn what_ifs_give_the_same_answers_and_keep_no_name() {
     seeded::for_each_case(60, |case| {
         let (snapshot, scenario) = (case.cluster.snapshot(), case.any_scenario());

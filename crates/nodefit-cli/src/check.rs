@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
-use nodefit_core::{LedgerLine, Name, PodLine, Report, Resilience, Summary, Survival, Template, Verdict};
+use nodefit_core::{LedgerLine, Name, PodLine, Report, Resilience, Scenario, Summary, Survival, Template, Verdict};
 use nodefit_render::Page;
 use serde::Serialize;
 
@@ -110,11 +110,7 @@ impl Check {
             let new = scenario.workloads.iter_mut().filter(|workload| workload.resize.is_none());
             new.filter(|it| it.template.namespace == unnamed).for_each(|it| it.template.namespace = namespace.clone());
         }
-        if scenario.workloads.is_empty()
-            && scenario.edits.is_empty()
-            && self.survive.is_none()
-            && self.ledger.is_empty()
-        {
+        if !has_question(scenario) && self.survive.is_none() && self.ledger.is_empty() {
             bail!(
                 "there is nothing to check: add a workload (--cpu 2 --memory 8Gi, --workload FILE or \
                  --resize NAMESPACE/NAME), a what-if such as --drain NODE, or --survive any"
@@ -157,7 +153,9 @@ impl Check {
         let mut pages = Vec::new();
         // First, so that "fits" never heads a report that exits 2.
         pages.extend(checked.resilience.as_ref().map(|_| nodefit_render::resilience(&self.survivals(checked))));
-        pages.push(nodefit_render::check(&checked.report));
+        if has_question(&session.scenario) {
+            pages.push(nodefit_render::check(&checked.report));
+        }
         pages.extend(checked.pinned.iter().map(|pinned| nodefit_render::comparison(pinned, summary)));
         for NodeLedger { node, resources, pods } in &checked.ledgers {
             pages.push(nodefit_render::ledger(summary.platform, node, resources, pods));
@@ -167,6 +165,9 @@ impl Check {
             page.append(next);
         }
         self.session.question.show_working(&mut page);
+        if !has_question(&session.scenario) {
+            page.heading("Warnings").list(summary.warnings.iter().map(|warning| warning.message.clone()).collect());
+        }
         session.describe_input(&mut page);
         page
     }
@@ -177,6 +178,11 @@ impl Check {
         let survives = self.survivals(checked).iter().all(|survival| survival.survives.unwrap_or(!self.strict));
         Outcome::passed_if(fits && survives)
     }
+}
+
+/// Without one, "fits" would say nothing.
+fn has_question(scenario: &Scenario) -> bool {
+    !scenario.workloads.is_empty() || !scenario.edits.is_empty()
 }
 
 fn try_losses(session: &Session, loss: Loss) -> Result<Resilience> {

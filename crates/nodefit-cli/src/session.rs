@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use nodefit_core::{Document, Planner, Scenario, Snapshot, SnapshotPart, Warning};
+use nodefit_core::{Document, Planner, Platform, Scenario, Snapshot, SnapshotPart, Warning};
 use nodefit_import::Importer;
 use nodefit_render::Page;
 
@@ -70,8 +70,14 @@ impl SessionFlags {
         Ok(Session { planner, scenario, warnings: Vec::new(), input, cluster_is_in_document })
     }
 
-    /// Once the scenario is whole: hides names and saves, if asked to.
+    /// The last step once the scenario is whole. It hides names and saves, if asked to.
     pub(crate) fn seal(&self, session: &mut Session) -> Result<()> {
+        let policy = &session.scenario.policy;
+        let is_for_cube = policy.ratio_at.is_some() || policy.upgraded_nodes.is_some();
+        if is_for_cube && session.planner.platform(&session.scenario) != Platform::CubeSandbox {
+            let message = "--ratio-at and --upgraded-nodes are for CubeSandbox, so they change nothing here.";
+            session.warnings.push(Warning::new("flag-ignored", message));
+        }
         if self.hide_names || self.save.is_some() {
             // A mistyped name is reported as it was typed, and is not saved.
             session.planner.verdict(&session.scenario)?;

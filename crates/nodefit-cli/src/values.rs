@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::Result;
-use nodefit_core::{Name, Platform, Resources, SharedPool, TaintEffect, Toleration, parse_typed};
+use nodefit_core::{CPU, MEMORY, Name, PODS, Platform, Resources, SharedPool, TaintEffect, Toleration, parse_typed};
 
 /// A `LIST` such as `cpu=500m,memory=8Gi`. It stays text until the platform is known: on Nomad, `cpu=500` is MHz.
 #[derive(Clone, Default)]
@@ -16,6 +16,7 @@ impl ResourceList {
     }
 
     fn entry(resource: &str, quantity: &str) -> Result<(Name, String), String> {
+        let resource = [CPU, MEMORY, PODS].into_iter().find(|it| it.eq_ignore_ascii_case(resource)).unwrap_or(resource);
         parse_typed(resource, quantity, Platform::Nomad).map_err(|error| error.to_string())?;
         Ok((resource.into(), quantity.to_owned()))
     }

@@ -33,10 +33,10 @@ pub fn comparison_table(pinned: &Summary, current: &Summary) -> Table {
         });
     }
     for name in union(&|summary| summary.workloads.iter().map(|workload| &workload.name).collect(), [pinned, current]) {
-        row(&format!("Placed of {name}"), &|summary| {
+        row(&format!("Asked of {name}"), &|summary| {
             let workload = summary.workloads.iter().find(|workload| workload.name == *name)?;
             let each = phrase::requests(summary.platform, &workload.requests);
-            Some(format!("{} of {}, each {each}", workload.placed, workload.asked))
+            Some(format!("{} x {each}", workload.asked))
         });
     }
     row("Evicted", &|summary| summary.preemption.as_ref().map(|preemption| preemption.victims.len().to_string()));

@@ -5,3 +5,4 @@ mod operator;
 mod priorities;
 mod readiness;
 mod reasons;
+mod what_ifs;

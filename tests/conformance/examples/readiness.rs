@@ -188,3 +188,10 @@ fn r20_a_ceiling_never_mixes_two_nodes() {
     let report = doctor(&Cluster::new([node("a", "16/16Gi"), node("b", "8/64Gi")], [steady("12/0")]));
     assert_eq!(recommended(&report), [Some(size("3/13Gi")), Some(size("7/61Gi"))]);
 }
+
+#[test]
+fn a_node_that_reports_no_disk_is_not_refused_for_it() {
+    let report = doctor_with(&one_node([]), Scenario::of(envelope("2/8Gi ephemeral-storage=20Gi", 1)));
+    assert_eq!(report.headline, Headline::Ready);
+    assert!(report.findings.iter().any(|finding| finding.code == "disk-unchecked"));
+}

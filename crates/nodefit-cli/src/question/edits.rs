@@ -1,8 +1,8 @@
 //! Flags for what-ifs about the cluster.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
-use nodefit_core::{Edit, Labels, Name, Platform, Scenario};
+use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Platform, Scenario};
 
 use crate::values::{Named, NewNodes, ResourceList};
 
@@ -47,6 +47,9 @@ impl EditFlags {
         let edits = &mut scenario.edits;
         for NewNodes { count, like, allocatable } in &self.add_nodes {
             let allocatable = allocatable.on(platform)?;
+            if like.is_none() && [CPU, MEMORY].iter().any(|resource| allocatable.get(resource).is_none()) {
+                bail!("--add-nodes: give both cpu and memory, or a node to copy");
+            }
             edits.push(Edit::AddNodes { count: *count, like: like.clone(), allocatable, labels: Labels::default() });
         }
         add_once(edits, &self.uncordon, |node| Edit::Uncordon { node });

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use nodefit_core::{
-    CPU, Change, DISK, Gang, MEMORY, MIB, Name, Planner, Platform, Ratio, Resources, Scenario, Toleration, Warning,
+    CPU, Change, DISK, Gang, MEMORY, Name, PODS, Planner, Platform, Ratio, Resources, Scenario, Toleration, Warning,
     Workload,
 };
 use nodefit_import::{ColumnMapping, Importer};
@@ -146,7 +146,7 @@ impl WorkloadFlags {
             workload.requests.overlay(&requests);
             self.adjust_focused(workload, platform)?;
         }
-        Ok(self.doubts(scenario, &requests))
+        Ok(self.doubt(scenario).into_iter().collect())
     }
 
     fn adjust_focused(&self, workload: &mut Workload, platform: Platform) -> Result<()> {
@@ -169,6 +169,9 @@ impl WorkloadFlags {
         let mut requests = Resources::default();
         for list in self.request_lists() {
             requests.overlay(&list.on(platform)?);
+        }
+        if requests.get(PODS).is_some() {
+            bail!("--resource {PODS}: each replica takes one slot; for a count, use --replicas");
         }
         Ok(requests)
     }
@@ -200,17 +203,10 @@ impl WorkloadFlags {
         })
     }
 
-    fn doubts(&self, scenario: &Scenario, requests: &Resources) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        if scenario.workloads.len() > 1 && self.focus.is_none() && self.changes_one() {
-            let message = "The requests and counts given as flags changed one workload only. Choose it with --focus.";
-            warnings.push(Warning::new("one-workload-changed", message));
-        }
-        if let Some(bytes) = requests.get(MEMORY).filter(|bytes| (1..MIB).contains(bytes)) {
-            let message = format!("The memory given comes to {bytes} bytes. For more, add a unit, as in 512Mi or 8Gi.");
-            warnings.push(Warning::new("memory-in-bytes", message));
-        }
-        warnings
+    fn doubt(&self, scenario: &Scenario) -> Option<Warning> {
+        let message = "The requests and counts given as flags changed one workload only. Choose it with --focus.";
+        let is_unclear = scenario.workloads.len() > 1 && self.focus.is_none() && self.changes_one();
+        is_unclear.then(|| Warning::new("one-workload-changed", message))
     }
 }
 

@@ -178,6 +178,7 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
-fn memory_without_a_unit_is_pointed_out() {
-    assert!(has_warning(&Desk::new().check("--memory 8"), "memory-in-bytes"));
+fn likely_slips_are_pointed_out() {
+    assert!(has_warning(&Desk::new().check("--memory 8"), "tiny-memory"));
+    assert!(has_warning(&Desk::new().check("--cpu 1 --ratio-at both"), "flag-ignored"));
 }

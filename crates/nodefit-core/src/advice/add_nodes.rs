@@ -22,7 +22,21 @@ struct Plan {
 impl Adviser<'_> {
     pub(super) fn add_nodes(&mut self) {
         let Some(ask) = self.answer.subject() else { return };
-        let (ground, summary) = (&self.answer.question().ground, self.answer.summary());
+        let edited = &self.answer.question().ground;
+        // The only node of its kind may be the one that is drained. A lost zone gets no new nodes.
+        let has_lost = |is_loss: fn(&Edit) -> bool| self.scenario.edits.iter().any(is_loss);
+        if !self.add_nodes_like(edited, ask)
+            && has_lost(|edit| matches!(edit, Edit::Drain { .. } | Edit::RemoveNode { .. }))
+            && !has_lost(|edit| matches!(edit, Edit::LoseZone { .. }))
+            && let Ok(untouched) = self.planner.ground(edited.rules.platform(), edited.scenario.clone())
+        {
+            self.add_nodes_like(&untouched, ask);
+        }
+    }
+
+    /// Offers copies of one of the ground's nodes, if any would do.
+    fn add_nodes_like(&mut self, ground: &Ground, ask: &Ask) -> bool {
+        let summary = self.answer.summary();
         let stranded = summary.displaced.as_ref().map_or(0, |displaced| displaced.pending.len());
         let asked: usize = summary.workloads.iter().map(|workload| workload.asked as usize).sum();
         let most = (asked + stranded).min(MAX_ADDED_NODES as usize) as i64;
@@ -46,7 +60,7 @@ impl Adviser<'_> {
                 break;
             }
         }
-        let Some((count, plan)) = best else { return };
+        let Some((count, plan)) = best else { return false };
         let model = &ground.cluster.nodes[plan.models[0]];
         let mut label = format!("Add {} like {}", counted(count, "node"), model.name);
         label.extend(model.instance_type().filter(|_| plan.allocatable.is_empty()).map(|kind| format!(" ({kind})")));
@@ -56,7 +70,7 @@ impl Adviser<'_> {
         if count > 1 && plan.models.len() > 1 {
             label += ", spread over the zones";
         }
-        self.offer(RemedyKind::AddNodes, label, plan.changes(ground, count));
+        self.offer(RemedyKind::AddNodes, label, plan.changes(ground, count))
     }
 }
 

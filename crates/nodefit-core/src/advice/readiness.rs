@@ -1,9 +1,9 @@
 //! Whether an envelope can run here, and what stands in its way. A cause outranks its symptom.
 
 use crate::{
-    Amounts, Answer, CPU, Coverage, Finding, GIB, GrowthHint, Headline, LedgerLine, MEMORY, Name, NodeReadiness, Phase,
-    Planner, Pod, REPORT_VERSION, Readiness, Resources, Scenario, ScenarioError, Severity, Snapshot, Verdict, Workload,
-    counted, listed,
+    Amounts, Answer, CPU, Coverage, DISK, Finding, GIB, GrowthHint, Headline, LedgerLine, MEMORY, Name, NodeReadiness,
+    Phase, Planner, Pod, REPORT_VERSION, Readiness, Resources, Scenario, ScenarioError, Severity, Snapshot, Verdict,
+    Workload, counted, listed,
 };
 
 const STUCK_AFTER_SECONDS: i64 = 300;
@@ -18,10 +18,12 @@ impl Planner {
     pub fn readiness(&self, scenario: &Scenario) -> Result<Readiness, ScenarioError> {
         let (planner, mut scenario) = (self.scratch(true), scenario.clone());
         let (source, is_readable) = fill_in_envelope(self.snapshot(), &mut scenario);
+        let skipped_disk = skip_disk_if_unstated(self.snapshot(), &mut scenario);
         let mut answer = planner.evaluate(&scenario)?;
         let envelope =
             answer.summary().workloads.get(scenario.focus_position()).map(|workload| workload.requests.clone());
         let mut findings = pod_health(self.snapshot(), &scenario.readiness.namespaces);
+        findings.extend(skipped_disk);
         let mut gpu_fallback = false;
         if let Some(on_cpu) = without_gpus(&scenario).filter(|_| answer.summary().verdict != Verdict::Fits) {
             let fallback = planner.evaluate(&on_cpu)?;
@@ -102,6 +104,17 @@ fn fill_in_envelope(snapshot: &Snapshot, scenario: &mut Scenario) -> (String, bo
     let is_readable = found.is_none() || requests.is_some();
     scenario.workloads.push(Workload::envelope(requests.unwrap_or(Resources::cpu_memory(2000, 8 * GIB)), 1));
     (found.map_or("the default".into(), |envelope| envelope.source.to_string()), is_readable)
+}
+
+/// Nodes that report no disk are not refused for it.
+fn skip_disk_if_unstated(snapshot: &Snapshot, scenario: &mut Scenario) -> Option<Finding> {
+    let asks_for_disk = scenario.workloads.iter().any(|workload| workload.effective_requests().amount(DISK) > 0);
+    if !asks_for_disk || snapshot.nodes().iter().any(|node| node.size.allocatable().get(DISK).is_some()) {
+        return None;
+    }
+    scenario.workloads.iter_mut().for_each(|workload| workload.requests.set(DISK, 0));
+    let message = "No node reports its disk, so the disk request was not checked.";
+    Some(finding("disk-unchecked", Severity::Warn, message.into(), Vec::new()))
 }
 
 fn without_gpus(scenario: &Scenario) -> Option<Scenario> {

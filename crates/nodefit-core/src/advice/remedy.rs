@@ -15,7 +15,7 @@ const MOST_TAINT_SETS: usize = 6;
 
 /// Collects the remedies that work.
 pub(super) struct Adviser<'a> {
-    planner: &'a Planner,
+    pub planner: &'a Planner,
     /// For changes to the cluster.
     scratch: Planner,
     pub scenario: &'a Scenario,

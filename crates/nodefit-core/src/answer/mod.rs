@@ -79,13 +79,14 @@ impl Answer {
         let sizes = Sizes::new(&question);
 
         let today = Scenario { policy: scenario.policy.today(), edits: Vec::new(), ..scenario.clone() };
-        let verdict_today = if today == *scenario {
-            judgement.verdict
-        } else {
-            Result::clone(&planner.verdicts_today.get_or(&today, || planner.verdict(&today)))?
+        let verdict_of = |other: &Scenario| match other == scenario {
+            true => Ok(judgement.verdict),
+            false => Result::clone(&planner.verdicts_today.get_or(other, || planner.verdict(other))),
         };
-        let needs_ratio =
-            judgement.verdict == Verdict::Fits && verdict_today != Verdict::Fits && scenario.policy != today.policy;
+        let verdict_today = verdict_of(&today)?;
+        // Today's verdict also drops the edits, so it cannot show that a drain works only under a ratio.
+        let without_policy = verdict_of(&Scenario { edits: scenario.edits.clone(), ..today })?;
+        let needs_ratio = judgement.verdict == Verdict::Fits && without_policy != Verdict::Fits;
         let mut summary = Summary {
             platform: question.ground.rules.platform(),
             verdict: judgement.verdict,
@@ -116,7 +117,7 @@ impl Answer {
             alternatives: alternatives(planner, scenario, &question)?,
             warnings: Vec::new(),
         };
-        summary.warnings = warnings::collect(&question, &hearing, &outcome, &summary);
+        summary.warnings = warnings::collect(&question, &hearing, &outcome, &summary, without_policy);
         summary.headline = sentences::headline(&question, &hearing, &summary);
         summary.detail = sentences::detail(&hearing, &summary, judgement);
         summary.displaced.iter_mut().for_each(|displaced| outcome.move_rescued(&question, displaced));

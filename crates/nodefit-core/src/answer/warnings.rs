@@ -24,14 +24,21 @@ struct Findings<'a> {
     warnings: Vec<Warning>,
 }
 
-pub(super) fn collect(question: &Question, hearing: &Hearing, outcome: &Outcome, summary: &Summary) -> Vec<Warning> {
+pub(super) fn collect(
+    question: &Question,
+    hearing: &Hearing,
+    outcome: &Outcome,
+    summary: &Summary,
+    without_policy: Verdict,
+) -> Vec<Warning> {
     let mut findings = Findings { question, hearing, outcome, summary, warnings: Vec::new() };
     findings.missing_input();
     findings.warnings.extend(question.warnings.iter().chain(&question.edited.warnings).cloned());
     findings.blind_spots();
     findings.order();
     findings.preemption();
-    findings.overcommit();
+    findings.overcommit(without_policy);
+    findings.workloads();
     let ground = &question.ground;
     findings.warnings.extend(super::reduced::warnings(
         &ground.snapshot,
@@ -206,7 +213,7 @@ impl Findings<'_> {
         }
     }
 
-    fn overcommit(&mut self) {
+    fn overcommit(&mut self, without_policy: Verdict) {
         let (summary, ground) = (self.summary, &self.question.ground);
         let raises = |stock: &std::rc::Rc<crate::fit::Stock>| {
             stock.lines.iter().any(|line| line.supply.schedulable.get() > line.supply.allocatable.get())
@@ -217,15 +224,40 @@ impl Findings<'_> {
         {
             return;
         }
-        let real = match &summary.requests_today {
+        let advice = match &summary.requests_today {
             Some(requests) => format!(
-                "request {}",
+                " To make it real, request {}.",
                 amounts(summary.platform, &requests.iter().map(|(name, amount)| (name, *amount)).collect())
             ),
-            None => "divide the requests of all pods by the ratio".into(),
+            None if summary.verdict == without_policy || summary.verdict.is_refusal() => String::new(),
+            None => " To make it real, divide the requests of all pods by the ratio.".into(),
         };
-        let (platform, today) = (summary.platform.name(), summary.verdict_today.as_str());
-        self.add("ratio-what-if", format!("{platform} places nothing beyond allocatable, so the ratio is a what-if: today's verdict is {today}. To make it real, {real}."));
+        let (platform, real) = (summary.platform.name(), without_policy.as_str());
+        let message = format!(
+            "{platform} places nothing beyond allocatable, so the ratio is a what-if: without it the verdict is \
+             {real}.{advice}"
+        );
+        self.add("ratio-what-if", message);
+    }
+
+    fn workloads(&mut self) {
+        let ground = &self.question.ground;
+        for (workload, outcome) in ground.scenario.workloads.iter().zip(&self.summary.workloads) {
+            let (namespace, name) = (&workload.template.namespace, &workload.name);
+            let is_same = |template: &std::sync::Arc<crate::Template>| {
+                template.owner.as_ref().is_some_and(|owner| owner.kind == workload.kind && owner.name == *name)
+                    && template.namespace == *namespace
+            };
+            if workload.resize.is_none() && ground.cluster.templates.iter().any(is_same) {
+                let message = format!(
+                    "{namespace}/{name} is already running, and these replicas are counted on top. To replace it, resize it."
+                );
+                self.add("already-running", message);
+            }
+            if workload.kind == crate::Kind::DaemonSet && outcome.asked == 0 {
+                self.add("no-node-selected", format!("The DaemonSet {name} selects no node, so it runs nowhere."));
+            }
+        }
     }
 
     fn about_ask(&mut self, at: usize, ask: &Ask) {

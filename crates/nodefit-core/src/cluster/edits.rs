@@ -264,6 +264,9 @@ impl Draft<'_> {
         let mut replicas: Vec<_> = all.filter(|pod| target.includes(pod)).cloned().collect();
         let original = self.ground.snapshot.pods().iter().filter(|pod| target.includes(pod));
         let model = model_replica(replicas.iter()).or_else(|| model_replica(original)).cloned();
+        if wanted > 0 && model.as_ref().is_some_and(|model| model.is_node_bound()) {
+            return Err(ScenarioError::ScalesWithNodes(name.clone()));
+        }
         // Replicas that were Pending already are asked for again, since the count is what must run.
         let is_pending = |pod: &Pod| target.includes(pod) && pod.status.node.is_none();
         self.pods.retain(|pod| !is_pending(pod));

@@ -114,7 +114,7 @@ impl<'c> Counter<'c> {
         let (needs, gauges) = (&self.seat.needs, &self.seat.neighbours.gauges);
         let rule = |at: &usize| Binding::Rule(gauges[*at].code, gauges[*at].label.clone());
         if total >= self.state.copies_by_pools(self.seat.ask) {
-            return Some(Binding::Pool);
+            return (total < UNBOUNDED).then_some(Binding::Pool);
         }
         if total < slots.iter().fold(0, |sum, slot| (sum + slot.copies).min(UNBOUNDED)) {
             return self.coupled.first().or(self.seat.neighbours.own.first()).map(rule);

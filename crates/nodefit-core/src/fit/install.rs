@@ -198,8 +198,9 @@ impl<'a> Attempt<'a> {
         let mut evictor = Evictor::new(&self.state, &seat, self.evicting, &self.toll);
         let is_selected = |node: &usize| !matches!(seat.screen.nodes[*node], crate::rules::Screening::Refuse(..));
         let selected: Vec<_> = self.state.nodes_in(None).filter(is_selected).collect();
-        // A DaemonSet that selects no node has not been placed.
-        self.wanted[at] = selected.len().max(1) as u32;
+        // Asked about alone, a DaemonSet that selects no node is refused. In a chart it just has no pods.
+        let is_alone = self.asks.iter().all(|other| other.workload.is_none() || other.workload == ask.workload);
+        self.wanted[at] = selected.len().max(is_alone.into()) as u32;
         let done = self.landed[at].clone();
         for node in selected.into_iter().filter(|node| !done.contains(node)) {
             let mut landed = self.state.place(&mut seat, 1, Order::First, Some(&[node]));

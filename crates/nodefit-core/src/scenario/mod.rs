@@ -137,6 +137,8 @@ pub enum ScenarioError {
     UnknownZone(Name),
     #[error("the snapshot has no running workload or pod named \"{0}\"; write it as NAMESPACE/NAME")]
     UnknownWorkload(Name),
+    #[error("\"{0}\" runs once on each of its nodes, so it has no count to scale")]
+    ScalesWithNodes(Name),
     #[error("the shared pool \"{0}\" has no total")]
     PoolWithoutTotal(Name),
     #[error("the scenario asks for more than {MAX_REPLICAS} replicas, which is the limit")]

@@ -1,0 +1,80 @@
+//! Drains and installs whose answer or advice could mislead.
+
+use nodefit_core::{Edit, Kind, Ratio, Scenario, Summary, Verdict, Workload};
+
+use crate::support::cluster::{Cluster, envelope, node, pod};
+
+fn draining(node: &str) -> Scenario {
+    Scenario { edits: vec![Edit::Drain { node: node.into() }], ..Scenario::default() }
+}
+
+fn warning<'a>(summary: &'a Summary, code: &str) -> Option<&'a str> {
+    summary.warnings.iter().find(|warning| warning.code == code).map(|warning| warning.message.as_str())
+}
+
+fn two_busy_nodes() -> Cluster {
+    let pods = ["a", "b"].map(|node| pod(&format!("web-{node}"), node, "3/1Gi").of(Kind::Deployment, "web"));
+    Cluster::new([node("a", "4/16Gi"), node("b", "4/16Gi")], pods)
+}
+
+#[test]
+fn a_drain_that_works_only_under_a_ratio_says_so() {
+    let mut scenario = draining("a");
+    scenario.policy.cpu_ratio = Some(Ratio::percent(200));
+    let summary = two_busy_nodes().summary(&scenario);
+    assert_eq!(summary.verdict, Verdict::Fits);
+    assert!(warning(&summary, "ratio-what-if").unwrap().contains("without it the verdict is over-committed"));
+}
+
+#[test]
+fn a_displaced_pod_that_evicts_another_is_not_pending() {
+    let mut cluster = two_busy_nodes();
+    cluster.pods[0].template.priority = Some(10);
+    let summary = cluster.summary(&draining("a"));
+    assert_eq!(summary.preemption.unwrap().victims, ["default/web-b"]);
+    let displaced = summary.displaced.unwrap();
+    assert_eq!((displaced.moved[0].to.as_str(), displaced.pending.len()), ("b", 0));
+}
+
+#[test]
+fn draining_the_only_node_of_its_kind_advises_one_like_it() {
+    let nodes = [node("plain", "4/16Gi"), node("gpu", "4/16Gi nvidia.com/gpu=1")];
+    let mut trainer = pod("train", "gpu", "1/1Gi nvidia.com/gpu=1");
+    trainer.template.node_selector.insert("accelerator", "a10");
+    let mut cluster = Cluster::new(nodes, [trainer]);
+    cluster.nodes[1].labels.insert("accelerator", "a10");
+    let remedies = cluster.report(&draining("gpu")).remedies;
+    assert_eq!(remedies.iter().map(|remedy| remedy.label.as_str()).collect::<Vec<_>>(), ["Add 1 node like gpu"]);
+}
+
+#[test]
+fn a_daemon_set_that_selects_no_node_does_not_block_its_chart() {
+    let mut windows = Workload { name: "windows".into(), kind: Kind::DaemonSet, ..envelope("100m/1Gi", 1) };
+    windows.template.node_selector.insert("kubernetes.io/os", "windows");
+    let mut scenario = Scenario::of(windows);
+    assert_eq!(two_busy_nodes().verdict(&scenario), Verdict::Blocked);
+    scenario.workloads.push(envelope("1/1Gi", 2));
+    let summary = two_busy_nodes().summary(&scenario);
+    assert_eq!(summary.verdict, Verdict::Fits);
+    assert!(warning(&summary, "no-node-selected").is_some());
+    scenario.workloads[1].replicas = 9;
+    assert_eq!(two_busy_nodes().verdict(&scenario), Verdict::TooLarge);
+}
+
+#[test]
+fn a_manifest_of_a_running_workload_is_counted_on_top_and_says_so() {
+    let mut web = Workload { name: "web".into(), kind: Kind::Deployment, ..envelope("3/1Gi", 2) };
+    let on_top = two_busy_nodes().summary(&Scenario::of(web.clone()));
+    assert_eq!((on_top.verdict, warning(&on_top, "already-running").is_some()), (Verdict::OverCommitted, true));
+    web.resize = Some("default/web".into());
+    let replaced = two_busy_nodes().summary(&Scenario::of(web));
+    assert_eq!((replaced.verdict, warning(&replaced, "already-running")), (Verdict::Fits, None));
+}
+
+#[test]
+fn nothing_is_said_to_bind_when_nothing_limits_the_count() {
+    let mut cluster = Cluster::new([node("a", "4/16Gi")], []);
+    cluster.nodes[0].size =
+        nodefit_core::NodeSize::from_allocatable(crate::support::cluster::size("4/16Gi"), Default::default());
+    assert_eq!(cluster.summary(&Scenario::of(envelope("0/0", 1))).detail, "");
+}
