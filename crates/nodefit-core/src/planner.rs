@@ -38,7 +38,7 @@ impl Planner {
             has_armada_pods,
             ready_only: false,
             edited: Cache::new(3),
-            verdicts_today: Cache::new(1),
+            verdicts_today: Cache::new(2),
             requests_today: Cache::new(1),
             targets: Cache::new(64).into(),
         }
@@ -116,7 +116,7 @@ impl Planner {
             has_armada_pods: self.has_armada_pods,
             ready_only: ready_only || self.ready_only,
             edited: Cache::new(1),
-            verdicts_today: Cache::new(1),
+            verdicts_today: Cache::new(2),
             requests_today: Cache::new(1),
             targets: self.targets.clone(),
         }
