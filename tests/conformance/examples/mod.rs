@@ -1,5 +1,7 @@
 //! The worked examples of each rule, by their numbers.
 
+mod displacement;
+mod installs;
 mod levels;
 mod operator;
 mod priorities;

@@ -93,7 +93,7 @@ impl Answer {
             verdict_today,
             headline: String::new(),
             detail: String::new(),
-            proof: judgement.verdict.is_refusal().then(|| hearing.trial.proof()),
+            proof: judgement.verdict.is_refusal().then(|| question.proof(&hearing.trial, judgement.verdict)),
             max_replicas: counts.max_replicas,
             scheduler_message: hearing.scheduler_message(),
             preemption: outcome.preemption(&question),

@@ -175,6 +175,15 @@ impl Findings<'_> {
             self.add("order-dependent", "The result depends on the order of arrival: a placement exists, but the scheduler does not reach it in this one.".into());
         } else if summary.proof == Some(Proof::NoPlacementFound) {
             self.add("no-placement-found", "No placement was found, but it is not proved that none exists.".into());
+        } else if summary.max_replicas.is_some()
+            && trial.ground.cluster.nodes.len() > 1
+            && summary.displaced.as_ref().is_some_and(|displaced| !displaced.moved.is_empty())
+        {
+            self.add(
+                "order-dependent",
+                "The room that is left depends on where the displaced pods land, and so on their order of placement."
+                    .into(),
+            );
         }
     }
 

@@ -11,6 +11,8 @@ use crate::{CPU, Displaced, MEMORY, Move, Name, Pod, Warning};
 
 /// In a large cluster the scheduler scores only a sample of the nodes.
 const SAMPLE: usize = 100;
+/// The most batches times nodes for which other placements are searched.
+const SEARCHABLE: usize = 20_000;
 
 /// A pod that needs a place.
 #[derive(Clone)]
@@ -28,6 +30,12 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
+    fn whole_ask(&self) -> Ask {
+        let mut ask = self.ask.clone();
+        ask.set_replicas(self.pods.len() as u32);
+        ask
+    }
+
     /// In the scheduler's order: by priority. Within a priority, workloads of small pods go first, the harder order.
     pub(crate) fn all(ground: &Ground, pods: Vec<Arc<Pod>>) -> Vec<Self> {
         let size = |pod: &Pod| (pod.footprint.request(CPU), pod.footprint.request(MEMORY));
@@ -123,6 +131,10 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut pods: Vec<Arc<Pod>>
     }
 
     let (mut batches, mut displaced) = (Batch::all(&ground, homeless), Displaced::default());
+    if !batches.is_empty() && batches.len().max(20) * nodes.len().max(100) <= SEARCHABLE {
+        let cluster = Cluster::new(nodes.clone(), ground.cluster.unlisted.clone(), &pods);
+        edited.unsettled = Some((cluster.into(), stranded.iter().chain(&batches).map(Batch::whole_ask).collect()));
+    }
     place_again(&mut state, &mut batches, &mut |pod, node| {
         displaced.moved.push(Move {
             pod: pod.full_name(),
@@ -133,7 +145,7 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut pods: Vec<Arc<Pod>>
     });
     stranded.append(&mut batches);
     displaced.pending = stranded.iter().flat_map(|batch| &batch.pods).map(|pod| pod.full_name()).collect();
-    stranded.iter_mut().for_each(|batch| batch.ask.set_replicas(batch.pods.len() as u32));
+    stranded.iter_mut().for_each(|batch| batch.ask = batch.whole_ask());
     edited.displaced = Some(displaced).filter(|displaced| displaced.moved.len() + displaced.pending.len() > 0);
     edited.stranded = stranded;
     edited.cluster = Rc::new(Cluster::new(nodes.clone(), ground.cluster.unlisted.clone(), &pods));

@@ -7,7 +7,7 @@ use super::displace::{Batch, Mover, settle};
 use super::new_nodes::{new_node, node_agents, resized};
 use super::running::model_replica;
 use super::{Cluster, Target, importance, positions};
-use crate::fit::Ground;
+use crate::fit::{Ask, Ground};
 use crate::{
     Container, Coverage, Displaced, Edit, Footprint, Labels, MAX_ADDED_NODES, MAX_REPLICAS, Name, Node, NodeSize, PODS,
     Phase, Pod, PodStatus, Resources, ScenarioError, Taint, Usage, Warning,
@@ -19,6 +19,8 @@ pub(crate) struct Edited {
     pub displaced: Option<Displaced>,
     /// The displaced pods that found no node.
     pub stranded: Vec<Batch>,
+    /// The cluster before the displaced pods were placed, and their asks, if that is small enough to search again.
+    pub unsettled: Option<(Rc<Cluster>, Vec<Ask>)>,
     /// Some of what the edits displace is not in the snapshot, so nothing is sure to fit.
     pub incomplete: bool,
     pub warnings: Vec<Warning>,
@@ -31,6 +33,7 @@ impl Edited {
             cluster: ground.cluster.clone(),
             displaced: None,
             stranded: Vec::new(),
+            unsettled: None,
             incomplete: false,
             warnings: Vec::new(),
         };

@@ -1,12 +1,27 @@
 //! Whether a refusal is proved.
 
 use super::judge::OTHER_ARRIVALS;
-use super::{Ask, Counter, Layout, State, Trial};
-use crate::Proof;
+use super::{Ask, Counter, Layout, Question, State, Trial};
+use crate::{Proof, Verdict};
+
+impl Question {
+    /// For a refusal. Where pods were moved first, another way of moving them might have left room.
+    pub(crate) fn proof(&self, trial: &Trial, verdict: Verdict) -> Proof {
+        let has_moved = self.edited.displaced.as_ref().is_some_and(|displaced| !displaced.moved.is_empty());
+        match &self.edited.unsettled {
+            _ if !has_moved || verdict == Verdict::TooLarge => trial.proof(),
+            Some((cluster, movers)) => {
+                let asks: Vec<_> = movers.iter().chain(&self.asks).cloned().collect();
+                Trial::new(&self.ground.on(cluster.clone(), &[]), &asks, trial.basis.outlook).proof()
+            }
+            None => Proof::NoPlacementFound,
+        }
+    }
+}
 
 impl Trial {
     /// For asks that were not placed now.
-    pub(crate) fn proof(&self) -> Proof {
+    fn proof(&self) -> Proof {
         let state = self.state();
         if let Some(ask) = self.lone_ask() {
             let counter = Counter::new(&state, state.seat(ask));
