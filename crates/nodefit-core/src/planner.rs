@@ -1,12 +1,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::answer::TodayCaches;
 use crate::cluster::{self, Cache, Cluster, Edited, Target};
 use crate::fit::{Ground, Question};
 use crate::rules::{Rules, armada_takes};
 use crate::{
-    Amounts, Answer, Edit, Name, Platform, Policy, REPORT_VERSION, Report, RunningWorkload, Scenario, ScenarioError,
-    Snapshot, Verdict, Workload,
+    Answer, Edit, Name, Platform, Policy, REPORT_VERSION, Report, RunningWorkload, Scenario, ScenarioError, Snapshot,
+    Verdict, Workload,
 };
 
 /// The most combinations of alternatives that are tried.
@@ -19,9 +20,7 @@ pub struct Planner {
     has_armada_pods: bool,
     ready_only: bool,
     edited: Cache<EditKey, Edited>,
-    /// These two stay the same while a ratio's slider moves.
-    pub(crate) verdicts_today: Cache<Scenario, Result<Verdict, ScenarioError>>,
-    pub(crate) requests_today: Cache<Scenario, Option<Amounts>>,
+    pub(crate) today: TodayCaches,
     targets: Rc<Cache<(Name, crate::Kind), Result<Target, ScenarioError>>>,
 }
 
@@ -38,8 +37,7 @@ impl Planner {
             has_armada_pods,
             ready_only: false,
             edited: Cache::new(3),
-            verdicts_today: Cache::new(2),
-            requests_today: Cache::new(1),
+            today: TodayCaches::default(),
             targets: Cache::new(64).into(),
         }
     }
@@ -116,8 +114,7 @@ impl Planner {
             has_armada_pods: self.has_armada_pods,
             ready_only: ready_only || self.ready_only,
             edited: Cache::new(1),
-            verdicts_today: Cache::new(2),
-            requests_today: Cache::new(1),
+            today: TodayCaches::default(),
             targets: self.targets.clone(),
         }
     }

@@ -3,7 +3,7 @@
 use super::Hearing;
 use crate::advice::{Ceiling, Sizer, container_ceiling, last_that_holds_near, most_writable};
 use crate::fit::{Evicting, Layout, Outlook, Question, Trial, UNBOUNDED};
-use crate::{Amounts, ByResource, CPU, Ceilings, MAX_REPLICAS, MEMORY, Name, PODS, Planner, Ratio, Scenario};
+use crate::{ByResource, CPU, Ceilings, MAX_REPLICAS, MEMORY, Name, PODS, Planner, Ratio, Scenario};
 
 pub(super) struct Counts {
     pub max_replicas: Option<u64>,
@@ -117,13 +117,4 @@ impl Sizes {
                 .collect(),
         }
     }
-}
-
-/// The focused workload's requests, lowered until it fits with no what-if ratio or reservation.
-pub(super) fn requests_today(planner: &Planner, today: &Scenario) -> Option<Amounts> {
-    let today = Question::new(planner, today.clone().into()).ok()?;
-    let (focus, trial) = (today.focus().filter(|_| today.is_sizable())?, today.trial(Outlook::Cautious));
-    let mut requests = trial.asks[focus].requests.clone();
-    requests.overlay(&Sizer::new(&trial, &trial.state(), focus).shrunk()?);
-    Some((&requests).into())
 }

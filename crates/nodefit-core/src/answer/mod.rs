@@ -7,6 +7,7 @@ mod outcome;
 mod query;
 mod reduced;
 mod sentences;
+mod today;
 mod warnings;
 
 use std::cell::{OnceCell, RefCell};
@@ -15,6 +16,8 @@ use std::rc::Rc;
 use self::limits::{Counts, Sizes};
 use self::outcome::Outcome;
 pub use self::query::{NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort};
+use self::today::Today;
+pub(crate) use self::today::TodayCaches;
 use crate::fit::{Ask, Judgement, Movable, Outlook, Question, Stock, Survey, Trial};
 use crate::planner::plans;
 use crate::rules::kubernetes::scheduler_message;
@@ -78,19 +81,11 @@ impl Answer {
         let counts = Counts::new(planner, &question, &hearing);
         let sizes = Sizes::new(&question);
 
-        let today = Scenario { policy: scenario.policy.today(), edits: Vec::new(), ..scenario.clone() };
-        let verdict_of = |other: &Scenario| match other == scenario {
-            true => Ok(judgement.verdict),
-            false => Result::clone(&planner.verdicts_today.get_or(other, || planner.verdict(other))),
-        };
-        let verdict_today = verdict_of(&today)?;
-        // Today's verdict also drops the edits, so it cannot show that a drain works only under a ratio.
-        let without_policy = verdict_of(&Scenario { edits: scenario.edits.clone(), ..today })?;
-        let needs_ratio = judgement.verdict == Verdict::Fits && without_policy != Verdict::Fits;
+        let today = Today::new(planner, scenario, &question.ground.scenario, judgement.verdict)?;
         let mut summary = Summary {
             platform: question.ground.rules.platform(),
             verdict: judgement.verdict,
-            verdict_today,
+            verdict_today: today.verdict,
             headline: String::new(),
             detail: String::new(),
             proof: judgement.verdict.is_refusal().then(|| question.proof(&hearing.trial, judgement.verdict)),
@@ -101,15 +96,7 @@ impl Answer {
             ceiling: sizes.ceiling,
             container_ceiling: sizes.container_ceiling,
             ceiling_nodes: sizes.nodes,
-            requests_today: needs_ratio
-                .then(|| {
-                    let unscaled =
-                        Scenario { policy: today.policy.clone(), ..Scenario::clone(&question.ground.scenario) };
-                    Option::clone(
-                        &planner.requests_today.get_or(&unscaled, || limits::requests_today(planner, &unscaled)),
-                    )
-                })
-                .flatten(),
+            requests_today: today.requests,
             workloads: outcome.workloads(&question),
             displaced: question.edited.displaced.clone(),
             pools: outcome::pools(&question),
@@ -117,7 +104,7 @@ impl Answer {
             alternatives: alternatives(planner, scenario, &question)?,
             warnings: Vec::new(),
         };
-        summary.warnings = warnings::collect(&question, &hearing, &outcome, &summary, without_policy);
+        summary.warnings = warnings::collect(&question, &hearing, &outcome, &summary, today.without_policy);
         summary.headline = sentences::headline(&question, &hearing, &summary);
         summary.detail = sentences::detail(&hearing, &summary, judgement);
         summary.displaced.iter_mut().for_each(|displaced| outcome.move_rescued(&question, displaced));
