@@ -26,8 +26,7 @@ test("a priority class makes room, names its victims, and spares what is protect
   await disclose(page, "Priority and preemption");
   await box(page, "Priority").fill("-1000");
   await expectVerdict(page, "over-committed");
-  const high = await list(page, "Priority class").getByRole("option", { name: "high" }).textContent();
-  await list(page, "Priority class").selectOption(high);
+  await list(page, "Priority class").selectOption("high (1000)");
   await expectAnswer(page, "fits-with-preemption", 0);
   await expect(part(page, "Evicted")).toContainText("default/batch");
 
@@ -46,6 +45,8 @@ test("the Armada gang fits in rack b by preempting one job, and takes 30 of 40 l
   const sample = (name) => fileText(`tests/samples/armada/${name}`);
   await start(page, sample("snapshot.json"), sample("scheduler-config.yaml"));
   await openManifest(page, sample("gang-job.yaml"));
+  await expectVerdict(page, "unverified");
+  await button(page, "No solver-licences are in use").click();
   await expectVerdict(page, "fits-with-preemption");
   await expect(part(page, "Evicted").getByRole("listitem")).toHaveCount(1);
   const racks = JSON.parse(sample("snapshot.json")).items.filter((item) => item.kind === "Node");
@@ -53,7 +54,7 @@ test("the Armada gang fits in rack b by preempting one job, and takes 30 of 40 l
     const landings = group(page, "Workloads").getByText(metadata.name);
     expect((await landings.count()) > 0).toBe(metadata.labels["example.com/rack"] === "b");
   }
-  await expect(row(group(page, "Shared pools"), "solver-licences")).toHaveText(["solver-licences", "40", /./, "30"]);
+  await expect(row(group(page, "Shared pools"), "solver-licences")).toHaveText(["solver-licences", "40", "0", "30"]);
 });
 
 const racks = cluster(node("a", { labels: { rack: "1" } }), node("b", { labels: { rack: "2" } }));

@@ -70,10 +70,11 @@ test("the chart's point moves by pointer and by keyboard, and its corners never 
   const { x, y, width, height } = await chart.boundingBox();
   await page.mouse.down();
   await page.mouse.move(x + 0.6 * width, y + 0.4 * height, { steps: 4 });
+  await expectVerdict(page, "too-large");
+  expect((await chart.boundingBox()).y).toBe(y);
   await page.mouse.up();
   await expect(box(page, "CPU value")).toHaveValue("6");
   await expect(box(page, "Memory value")).toHaveValue("24Gi");
-  await expectVerdict(page, "too-large");
 
   await chart.press("ArrowDown");
   await chart.press("ArrowDown");

@@ -3,48 +3,58 @@
 use std::fmt::Write;
 
 use nodefit_core::{CPU, Corner, MEMORY, Platform, Resources, Workload};
-use web_sys::Element;
+use web_sys::{DomRect, Element};
 use yew::prelude::*;
 
 use super::tone;
 use crate::page::{Page, PageProps};
-use crate::state::{Axis, sliders};
+use crate::state::{Action, Axis, sliders};
 use crate::ui::{self, div, percent, plain, text, with_attributes};
+
+/// The chart as it was when the point was taken hold of. It must not move or rescale under the pointer.
+#[derive(Clone)]
+struct Grip {
+    axes: [Axis; 2],
+    area: DomRect,
+}
+
+impl Grip {
+    fn size_at(&self, event: &PointerEvent) -> Resources {
+        let across = (f64::from(event.client_x()) - self.area.left()) / self.area.width();
+        let up = (self.area.bottom() - f64::from(event.client_y())) / self.area.height();
+        Resources::cpu_memory(self.axes[0].value_at(across), self.axes[1].value_at(up))
+    }
+}
 
 #[function_component]
 pub(super) fn Chart(PageProps { page }: &PageProps) -> Html {
-    // The axes stay still while the point is held, or they would move under it.
-    let held = use_state(|| None::<[Axis; 2]>);
-    let plot = use_node_ref();
+    let (grip, plot) = (use_state(|| None::<Grip>), use_node_ref());
+    let release = page.act(|| Action::HoldChart(false));
+    let unmounted = release.clone();
+    use_effect_with((), move |()| move || unmounted.emit(()));
     let advice = page.advice.borrow();
     let frontier = &advice.frontier.value;
     let asked = page.scenario().focused().map(Workload::effective_requests).unwrap_or_default();
-    let axes = held.unwrap_or_else(|| axes(page, frontier, &asked));
+    let axes = grip.as_ref().map_or_else(|| axes(page, frontier, &asked), |grip| grip.axes);
     let on_size = page.adjust_workload("Chart", |workload, size| workload.requests.overlay(&size));
 
-    let drag = {
-        let plot = plot.clone();
-        ui::if_some(on_size.clone()).reform(move |event: PointerEvent| {
-            let area = plot.cast::<Element>()?.get_bounding_client_rect();
-            let across = (f64::from(event.client_x()) - area.left()) / area.width();
-            let up = (area.bottom() - f64::from(event.client_y())) / area.height();
-            Some(Resources::cpu_memory(axes[0].value_at(across), axes[1].value_at(up)))
-        })
-    };
     let onpointerdown = {
-        let (held, plot, drag) = (held.setter(), plot.clone(), drag.clone());
-        move |event: PointerEvent| {
+        let (grip, plot, hold) = (grip.setter(), plot.clone(), page.act(|| Action::HoldChart(true)));
+        ui::if_some(on_size.clone()).reform(move |event: PointerEvent| {
             // A finger elsewhere on the chart is scrolling the page.
             let is_on_point = event.target_unchecked_into::<Element>().has_attribute("cx");
-            if event.button() == 0 && (is_on_point || event.pointer_type() != "touch") {
-                plot.cast::<Element>().and_then(|plot| plot.set_pointer_capture(event.pointer_id()).ok());
-                held.set(Some(axes));
-                drag.emit(event);
-            }
-        }
+            let plot = plot
+                .cast::<Element>()
+                .filter(|_| event.button() == 0 && (is_on_point || event.pointer_type() != "touch"))?;
+            plot.set_pointer_capture(event.pointer_id()).ok()?;
+            let taken = Grip { axes, area: plot.get_bounding_client_rect() };
+            grip.set(Some(taken.clone()));
+            hold.emit(());
+            (!is_on_point).then(|| taken.size_at(&event))
+        })
     };
-    let onpointermove = held.is_some().then_some(drag);
-    let onlostpointercapture = move |_| held.set(None);
+    let onpointermove = Option::clone(&grip).map(|grip| on_size.reform(move |event| grip.size_at(&event)));
+    let onlostpointercapture = release.reform(move |_| grip.set(None));
     let onkeydown = nudge(page, asked.clone(), on_size);
 
     let platform = page.platform();

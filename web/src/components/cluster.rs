@@ -1,6 +1,6 @@
 //! The cluster: paste, drop or open it, then see what was read, skipped and missing.
 
-use nodefit_core::Verdict;
+use nodefit_core::{Answer, Verdict};
 use nodefit_import::{Missing, SNAPSHOT_COMMAND};
 use nodefit_render::count;
 use yew::prelude::*;
@@ -76,7 +76,9 @@ fn other_reading(page: &Page) -> Html {
 }
 
 fn empty_switch(page: &Page) -> Html {
-    let is_open = page.answer().is_some_and(|answer| answer.summary().verdict == Verdict::Unverified);
+    let is_open = page.answer().map(Answer::summary).is_some_and(|summary| {
+        summary.max_replicas.is_none() && summary.pools.is_empty() && summary.verdict == Verdict::Unverified
+    });
     let empty = page.scenario().empty;
     ui::when(empty || is_open || page.cluster().lacks_usage, &|| {
         ui::checkbox("The nodes are empty", empty, page.choose(|scenario, empty| scenario.empty = empty))

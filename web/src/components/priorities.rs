@@ -53,19 +53,8 @@ pub(super) fn priority_control(page: &Page, workload: &Workload) -> Html {
         vec![
             div("fields", vec![ui::when(choices.len() > 1, &class), number]),
             ui::when(page.platform() == Platform::Kubernetes, &never),
-            ui::when(page.snapshot().facts().armada.is_some(), &|| through_armada(page, workload)),
         ]
     })
-}
-
-fn through_armada(page: &Page, workload: &Workload) -> Html {
-    let on_change = page.choose(|scenario, is_armada: bool| {
-        for workload in &mut scenario.workloads {
-            workload.template.armada = is_armada.then(Box::default);
-            set_priority(workload, None);
-        }
-    });
-    ui::checkbox("Submit through Armada", workload.template.armada.is_some(), on_change)
 }
 
 pub(crate) fn priorities_card(page: &Page) -> Html {

@@ -1,13 +1,13 @@
 //! The verdict: one plain sentence, the limit that binds, and remedies that apply with a click.
 
-use nodefit_core::{Answer, CPU, MEMORY, Ratio, Ratios, Resources, Summary, Verdict, manifest_floor};
+use nodefit_core::{Answer, CPU, MEMORY, PoolOutcome, Ratio, Ratios, Resources, Summary, Verdict, manifest_floor};
 use nodefit_render::phrase;
 use yew::prelude::*;
 
 use super::consequences::consequences;
 use super::{reason_tally, reasons_by_node, remedy_button, remedy_buttons, section, tone, verdict_badge, warnings};
 use crate::page::Page;
-use crate::state::{Action, Origin, sliders};
+use crate::state::{Action, Origin, edits, sliders};
 use crate::ui::{self, Tone, div, plain, text};
 
 /// The page's one `status`. It gives no verdict while the input that would change it is being read.
@@ -44,14 +44,46 @@ fn today(page: &Page) -> Html {
 pub(crate) fn verdict_card(page: &Page) -> Html {
     let Some(answer) = page.answer() else { return Html::default() };
     let summary = answer.summary();
-    let body = vec![
-        div("overview", vec![ui::when(!summary.workloads.is_empty(), &|| figures(answer)), actions(page)]),
+    let overview = div("overview", vec![ui::when(!summary.workloads.is_empty(), &|| figures(answer)), actions(page)]);
+    let details = ui::fragment(vec![
         warnings(&summary.warnings),
         remedies(page, summary),
+        ui::when(summary.pools.iter().any(|pool| pool.used.is_none()), &|| unknown_pools(page, summary)),
         consequences(summary),
         ui::when(summary.verdict != Verdict::Fits && summary.reasons != Default::default(), &|| reasons(page, summary)),
-    ];
-    ui::element("section", "card stack", vec![text("h2", "unseen", "Verdict"), ui::fragment(body)])
+    ]);
+    let details = html! { <Still holds={page.state.holds_chart} {details} /> };
+    ui::element("section", "card stack", vec![text("h2", "unseen", "Verdict"), overview, details])
+}
+
+#[derive(PartialEq, Properties)]
+struct StillProps {
+    holds: bool,
+    details: Html,
+}
+
+/// The details change in height, so they wait, dimmed, while the chart below them is being dragged.
+#[function_component]
+fn Still(props: &StillProps) -> Html {
+    let shown = use_mut_ref(Html::default);
+    if !props.holds {
+        shown.replace(props.details.clone());
+    }
+    div(if props.holds { "stack stale" } else { "stack" }, vec![shown.borrow().clone()])
+}
+
+/// No snapshot shows a shared pool's use, so the user is asked.
+fn unknown_pools(page: &Page, summary: &Summary) -> Html {
+    let button = |pool: &PoolOutcome| {
+        let name = pool.name.clone();
+        let state_it = page.edit(move |scenario| edits::assume_unused(scenario, &name));
+        remedy_button(&format!("No {} are in use", pool.name), Some(state_it))
+    };
+    let buttons = summary.pools.iter().filter(|pool| pool.used.is_none()).map(button).collect();
+    section(
+        "To settle it",
+        vec![div("remedies", buttons), ui::hint("Or give the amount under Gangs, tasks and shared pools.")],
+    )
 }
 
 fn figures(answer: &Answer) -> Html {

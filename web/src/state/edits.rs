@@ -1,6 +1,6 @@
 //! The what-ifs that the page offers, and how it names and fills them.
 
-use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Resources};
+use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Resources, Scenario, SharedPool};
 
 use super::Cluster;
 
@@ -111,5 +111,12 @@ pub(crate) fn set_or_clear(amounts: Option<&mut Resources>, resource: &str, amou
         (Some(amounts), Some(amount)) => amounts.set(resource, amount),
         (Some(amounts), None) => amounts.remove(resource),
         (None, _) => {}
+    }
+}
+
+pub(crate) fn assume_unused(scenario: &mut Scenario, pool: &Name) {
+    match scenario.pools.iter_mut().find(|known| known.name == *pool) {
+        Some(known) => known.used = Some(0),
+        None => scenario.pools.push(SharedPool { name: pool.clone(), total: None, used: Some(0) }),
     }
 }

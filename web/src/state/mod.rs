@@ -40,6 +40,8 @@ pub(crate) struct State {
     pub problem: Option<String>,
     /// The chosen tab's label.
     pub tab: &'static str,
+    /// The chart's point is being dragged.
+    pub holds_chart: bool,
     /// The titles of the open disclosures.
     pub open: Vec<&'static str>,
 }
@@ -79,6 +81,7 @@ pub(crate) enum Action {
     Pin(Option<Box<Summary>>),
     ReturnToPinned,
     Problem(Option<String>),
+    HoldChart(bool),
     ShowTab(&'static str),
     Toggle(&'static str),
 }
@@ -88,7 +91,15 @@ impl State {
     pub(crate) fn new(awaits_cluster: bool) -> Self {
         let cluster = if awaits_cluster { Cluster::awaited() } else { Cluster::sample() };
         let work = Work { cluster: Rc::new(cluster), scenario: Rc::new(Scenario::of(sample::workload())) };
-        Self { work, history: History::default(), pinned: None, problem: None, tab: "", open: Vec::new() }
+        Self {
+            work,
+            history: History::default(),
+            pinned: None,
+            problem: None,
+            tab: "",
+            holds_chart: false,
+            open: Vec::new(),
+        }
     }
 
     fn apply(&mut self, action: Action) {
@@ -120,6 +131,7 @@ impl State {
                 }
             }
             Action::Problem(problem) => self.problem = problem,
+            Action::HoldChart(holds) => self.holds_chart = holds,
             Action::ShowTab(tab) => self.tab = tab,
             Action::Toggle(title) if self.open.contains(&title) => self.open.retain(|&open| open != title),
             Action::Toggle(title) => self.open.push(title),

@@ -75,7 +75,7 @@ impl Tables {
     pub(super) fn finish(&mut self, output: &mut Output) {
         if !self.loads.is_empty() && output.builder.nodes().is_empty() {
             let message = "`kubectl top nodes` shows use, but the scheduler counts requests; add the output of";
-            output.unusable(1, &format!("{message} `{SNAPSHOT_COMMAND}`"));
+            output.unusable(1, &format!("{}: {message} `{SNAPSHOT_COMMAND}`", crate::NO_NODES));
         }
         for (name, load) in self.loads.drain(..) {
             match output.builder.node_mut(&name) {
