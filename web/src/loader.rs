@@ -210,7 +210,7 @@ impl Loader {
         self.end(Target::Cluster, status);
     }
 
-    fn read(&self, target: Target, reading: Reading, sources: Vec<Source>, then: Box<dyn Fn(&Self, Outcome)>) {
+    fn read(&self, target: Target, reading: Reading, sources: Vec<Source>, then: Then) {
         let status = Status::Reading { done: 0.0, total: 0.0, sources: sources.clone() };
         let (loader, asked) = (self.clone(), sources.clone());
         let on_event = move |event| match event {
@@ -238,6 +238,7 @@ impl Loader {
 }
 
 type Outcome = Result<Box<Imported>, Failure>;
+type Then = Box<dyn Fn(&Loader, Outcome)>;
 
 fn receipt(imported: &Imported, earlier: Option<&Receipt>) -> Receipt {
     let summary = &imported.summary;

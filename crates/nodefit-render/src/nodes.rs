@@ -121,8 +121,11 @@ pub fn stages_table(platform: Platform, lines: &[LedgerLine]) -> Table {
     let mut table = Table::new(&["Stage"]);
     lines.iter().for_each(|line| table.column(&phrase::resource_title(platform, &line.resource)));
     for (name, amount_of) in stages {
-        let show = |line: &&LedgerLine| {
-            amount_of(line).map_or(UNKNOWN.into(), |amount| platform.show_exact(&line.resource, amount))
+        let is_for_cpu_and_memory = matches!(name, "Limits" | "Measured load");
+        let show = |line: &&LedgerLine| match amount_of(line) {
+            _ if is_for_cpu_and_memory && line.resource != CPU && line.resource != MEMORY => String::new(),
+            Some(amount) => platform.show_exact(&line.resource, amount),
+            None => UNKNOWN.into(),
         };
         if name == "Free" || lines.iter().any(|line| amount_of(line).is_some_and(|amount| amount != 0)) {
             table.row(std::iter::once(name.to_owned()).chain(lines.iter().map(show)).collect());

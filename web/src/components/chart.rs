@@ -76,7 +76,8 @@ pub(super) fn Chart(PageProps { page }: &PageProps) -> Html {
             { with_attributes("svg", "", vec![("aria-hidden", "true".into())], drawing) }
         </div>
     };
-    div("chart", vec![text("small", "", "Memory per replica"), plot, text("small", "", "CPU per replica")])
+    let across = if platform == Platform::Nomad { "CPU per replica, in MHz" } else { "CPU per replica" };
+    div("chart", vec![text("small", "", "Memory per replica"), plot, text("small", "", across)])
 }
 
 fn axes(page: &Page, frontier: &[Corner], asked: &Resources) -> [Axis; 2] {
@@ -110,7 +111,7 @@ fn grid(platform: Platform, [cpu, memory]: [Axis; 2]) -> Html {
             let at = if resource == CPU { axis.thousandths(tick) } else { 1000 - axis.thousandths(tick) };
             let place = || vec![(along, percent(at))];
             marks.push(with_attributes("rect", class, place(), Vec::new()));
-            let label = platform.show(resource, tick).replace(" MHz", "");
+            let label = Axis::label(platform, resource, tick);
             marks.push(with_attributes("text", class, place(), vec![plain(&label)]));
         }
     }

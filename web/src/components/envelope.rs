@@ -41,14 +41,25 @@ fn fields(page: &Page, workload: &Workload, requests: &Resources) -> Vec<Html> {
     let tolerations = || {
         let on = page.adjust_workload("Tolerations", |workload, typed| workload.template.tolerations = typed);
         let shown = typed::show_tolerations(&template.tolerations);
-        ui::wide(ui::text_field("Tolerations", &shown, "dedicated=ml:NoSchedule", ui::parsed(typed::tolerations, on)))
+        ui::wide(ui::text_field(
+            "Tolerations",
+            &shown,
+            "e.g. dedicated=ml:NoSchedule",
+            ui::parsed(typed::tolerations, on),
+        ))
     };
     vec![
         ui::wide(ui::name_field("Name", Some(&workload.name), "", on_name)),
         ui::when(platform != Platform::CubeSandbox, &|| amount("Disk", DISK, "none")),
         ui::when(is_kubernetes, &|| amount("GPUs", GPU, "none")),
-        ui::resources_field("Other resources", platform, &others(requests), "hugepages-2Mi=1Gi, licences=2", on_others),
-        ui::labels_field("Node selector", &template.node_selector, "pool=general", on_selector),
+        ui::resources_field(
+            "Other resources",
+            platform,
+            &others(requests),
+            "e.g. hugepages-2Mi=1Gi, licences=2",
+            on_others,
+        ),
+        ui::labels_field("Node selector", &template.node_selector, "e.g. pool=general", on_selector),
         ui::when(is_kubernetes, &tolerations),
     ]
 }

@@ -1,13 +1,13 @@
 //! An open row: the node's ledger to the byte, its pods and their containers, and what-ifs about it.
 
 use nodefit_core::{Answer, Edit, NodeReport};
-use nodefit_render::{pods_table, stages_table};
+use nodefit_render::{Table, pods_table, stages_table};
 use yew::prelude::*;
 
-use super::{report_table, section};
+use super::{report_table, section, table_like};
 use crate::page::Page;
 use crate::state::{backing_in_words, edits};
-use crate::ui::{self, div, hint};
+use crate::ui::{self, div, hint, plain};
 
 pub(super) fn node_detail(page: &Page, answer: &Answer, at: usize, node: &NodeReport) -> Html {
     let platform = page.platform();
@@ -16,7 +16,7 @@ pub(super) fn node_detail(page: &Page, answer: &Answer, at: usize, node: &NodeRe
     let backing = ledger.iter().take(2).map(|line| {
         hint(&format!("Of physical {}: {}.", platform.resource_name(&line.resource), backing_in_words(line)))
     });
-    let stages = report_table("Ledger", &stages_table(platform, &ledger), 1..usize::MAX);
+    let stages = ledger_table(&stages_table(platform, &ledger));
     let pod_list = match pods.is_empty() {
         true => hint("None are listed."),
         false => report_table("Pods", &pods_table(platform, &pods), 2..4),
@@ -30,6 +30,24 @@ pub(super) fn node_detail(page: &Page, answer: &Answer, at: usize, node: &NodeRe
             ui::when(page.shows("what-if", false), &|| what_ifs(page, node)),
         ],
     )
+}
+
+/// The stages as a sum, each with the sign of what it does.
+fn ledger_table(stages: &Table) -> Html {
+    let row = |cells: &Vec<String>| {
+        let sign = match cells[0].as_str() {
+            "Reserved" | "Steady" | "Batch" | "Preemptible" | "Set aside" => "sign minus",
+            "Allocatable" | "Schedulable" | "Free" => "sign equals",
+            _ => "sign",
+        };
+        let stage = ui::fragment(vec![
+            ui::element("span", sign, Vec::new()),
+            plain(&cells[0]),
+            ui::when(cells[0] == "Schedulable", &|| ui::text("small", "hint", " (allocatable × ratio)")),
+        ]);
+        [stage].into_iter().chain(cells[1..].iter().map(|cell| plain(cell))).collect()
+    };
+    table_like("Ledger", stages, 1..usize::MAX, stages.rows().iter().map(row).collect())
 }
 
 fn what_ifs(page: &Page, node: &NodeReport) -> Html {

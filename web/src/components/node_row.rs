@@ -1,7 +1,7 @@
 //! One line of the nodes list: a name, a stacked bar for each resource, and what the node makes of the workload.
 
-use nodefit_core::{Answer, LedgerLine, Name, NodeGroup, NodeReport, Platform};
-use nodefit_render::{count, describe_reasons, phrase};
+use nodefit_core::{Answer, LedgerLine, Name, NodeGroup, NodeReport, Platform, Reason};
+use nodefit_render::{count, phrase};
 use yew::prelude::*;
 
 use crate::state::{Bar, backing_in_words};
@@ -52,11 +52,21 @@ fn outcome(node: &NodeReport, platform: Platform) -> Html {
         Some(replicas) => (Tone::Good, format!("Room for {replicas}")),
     };
     let why = match node.placed {
-        0 => describe_reasons(platform, &node.reasons),
+        0 => node.reasons.iter().map(|reason| in_brief(reason, platform)).collect::<Vec<_>>().join(", "),
         placed => format!("{} placed here", count(placed as usize, "replica")),
     };
     let note = with_attributes("small", "", vec![("title", why.clone())], vec![plain(&why)]);
     element("span", "outcome", vec![ui::badge(tone, &words), note])
+}
+
+/// The open row has the reason in full.
+fn in_brief(reason: &Reason, platform: Platform) -> String {
+    match (&reason.resource, reason.missing) {
+        (Some(resource), Some(missing)) if missing > 0 => {
+            format!("{} {} missing", platform.show(resource, missing), platform.resource_name(resource))
+        }
+        _ => reason.code.label().to_owned(),
+    }
 }
 
 fn bars(ledger: &[LedgerLine], columns: &Columns) -> Html {

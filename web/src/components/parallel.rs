@@ -54,7 +54,7 @@ fn alternative(page: &Page, at: usize, requests: &Resources) -> Html {
             *requests = typed;
         }
     });
-    let field = ui::resources_field("Requests to try next", page.platform(), requests, "cpu=8, memory=16Gi", on);
+    let field = ui::resources_field("Requests to try next", page.platform(), requests, "e.g. cpu=8, memory=16Gi", on);
     let remove = page.edit_workload(move |workload| workloads::remove_at(&mut workload.alternatives, at));
     ui::keyed(at, entry(&format!("Alternative {}", at + 1), remove, vec![field]))
 }

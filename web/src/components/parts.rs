@@ -1,5 +1,6 @@
 //! Pieces of a report that several views show.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use nodefit_core::{Name, Platform, ReasonDigest, Remedy, Tally, Verdict, Warning};
@@ -27,12 +28,17 @@ pub(crate) fn verdict_badge(verdict: Verdict) -> Html {
 }
 
 /// A table that the command prints too. Columns at the positions in `figures` are aligned right.
-pub(crate) fn report_table(name: &str, table: &Table, figures: std::ops::Range<usize>) -> Html {
+pub(crate) fn report_table(name: &str, table: &Table, figures: Range<usize>) -> Html {
+    let rows = table.rows().iter().map(|row| row.iter().map(|cell| plain(cell)).collect());
+    if table.rows().is_empty() { Html::default() } else { table_like(name, table, figures, rows.collect()) }
+}
+
+/// Rows of markup under the headings of a table that the command prints.
+pub(crate) fn table_like(name: &str, table: &Table, figures: Range<usize>, rows: Vec<Vec<Html>>) -> Html {
     let mark = |(at, heading)| format!("{}{heading}", if figures.contains(&at) { ">" } else { "" });
     let headings: Vec<String> = table.headers().iter().enumerate().map(mark).collect();
     let headings: Vec<&str> = headings.iter().map(String::as_str).collect();
-    let rows = table.rows().iter().map(|row| row.iter().map(|cell| plain(cell)).collect());
-    ui::when(!table.rows().is_empty(), &|| ui::table(name, &headings, rows.clone().collect()))
+    ui::table(name, &headings, rows)
 }
 
 /// A subheading and what follows it.
@@ -90,7 +96,7 @@ pub(crate) fn picker(label: &str, prompt: &str, names: &Rc<[Name]>, chosen: &str
     if names.len() > LONGEST_LIST {
         let parse =
             move |typed: &str| known.iter().find(|name| *name == typed).cloned().ok_or_else(|| like(&known, typed));
-        return ui::text_field(label, chosen, &format!("a name, like {}", names[0]), ui::parsed(parse, on_pick));
+        return ui::text_field(label, chosen, &format!("e.g. {}", names[0]), ui::parsed(parse, on_pick));
     }
     let position = names.iter().position(|name| name == chosen);
     let prompts = usize::from(position.is_none());

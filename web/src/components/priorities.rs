@@ -117,6 +117,6 @@ fn protection(page: &Page) -> Vec<Html> {
     let on_names = page.adjust("Protected namespaces", |scenario, names| scenario.protect.namespaces = names);
     vec![
         div("row checks", classes(page).iter().map(class).collect()),
-        ui::names_field("Protected namespaces", &protect.namespaces, "shop, data", on_names),
+        ui::names_field("Protected namespaces", &protect.namespaces, "e.g. shop, data", on_names),
     ]
 }

@@ -67,7 +67,7 @@ struct StillProps {
 fn Still(props: &StillProps) -> Html {
     let shown = use_mut_ref(Html::default);
     if !props.holds {
-        shown.replace(props.details.clone());
+        *shown.borrow_mut() = props.details.clone();
     }
     div(if props.holds { "stack stale" } else { "stack" }, vec![shown.borrow().clone()])
 }

@@ -1,6 +1,6 @@
 //! A linear axis of the ceiling chart.
 
-use nodefit_core::{CPU, MIB};
+use nodefit_core::{CPU, MIB, Platform, Ratio};
 
 const MOST_TICKS: i64 = 6;
 
@@ -14,9 +14,9 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
-    /// Reaches a little beyond `region`, and at least to `point`.
+    /// Reaches a little beyond both `region` and `point`.
     pub(crate) fn covering(resource: &str, region: i64, point: i64) -> Self {
-        let extent = region.saturating_add(region / 5).max(point).clamp(1, i64::MAX / 4);
+        let extent = region.saturating_add(region / 5).max(point.saturating_add(point / 20)).clamp(1, i64::MAX / 4);
         let (small, unit, parts): (&[i64], _, _) =
             if resource == CPU { (&[20, 50, 100, 200, 500], 1000, 10) } else { (&[], 16 * MIB, 8) };
         let mut ticks = small.iter().copied().chain((0..63).map(|power| unit << power));
@@ -26,6 +26,15 @@ impl Axis {
 
     pub(crate) fn ticks(self) -> impl Iterator<Item = i64> {
         (0..=self.high / self.tick).map(move |at| at * self.tick)
+    }
+
+    /// A tick's label. CPU is in cores throughout, or in bare MHz on Nomad.
+    pub(crate) fn label(platform: Platform, resource: &str, tick: i64) -> String {
+        match (resource, platform) {
+            (CPU, Platform::Nomad) => tick.to_string(),
+            (CPU, _) if tick % 1000 != 0 => Ratio::percent((tick / 10) as u32).to_string(),
+            _ => platform.show(resource, tick),
+        }
     }
 
     /// How far along the axis `value` is.
@@ -50,7 +59,11 @@ mod tests {
         let cpu = Axis::covering(CPU, 3854, 1000);
         assert_eq!(cpu.ticks().collect::<Vec<_>>(), [0, 1000, 2000, 3000, 4000, 5000]);
         assert_eq!([-1.0, 0.333, 2.0].map(|at| cpu.value_at(at)), [0, 1700, 5000]);
-        let memory = Axis::covering(MEMORY, 4 * GIB, 8 * GIB);
+        assert_eq!(
+            [0, 20, 1500, 2000].map(|tick| Axis::label(Platform::Kubernetes, CPU, tick)),
+            ["0", "0.02", "1.5", "2"]
+        );
+        let memory = Axis::covering(MEMORY, 4 * GIB, 7 * GIB);
         assert_eq!((memory.thousandths(4 * GIB), memory.value_at(0.51)), (500, 4 * GIB));
     }
 

@@ -121,10 +121,12 @@ impl Cluster {
         Self::new(Snapshot::default(), Origin::Awaited, Receipt::default())
     }
 
-    /// The scenario without the what-ifs that name nodes, zones or workloads which this cluster lacks.
+    /// The scenario without whatever names a node, zone, workload or shared pool that this cluster lacks.
     pub(super) fn adopt(&self, scenario: &Scenario) -> Scenario {
         let mut scenario = scenario.clone();
         scenario.edits.retain(|edit| self.can_take(edit));
+        let floating = self.snapshot.facts().armada.as_ref().map_or(&[][..], |config| &config.floating);
+        scenario.pools.retain(|pool| pool.total.is_some() || floating.iter().any(|known| known.name == pool.name));
         for workload in &mut scenario.workloads {
             workload.resize.take_if(|running| !self.runs(running));
         }

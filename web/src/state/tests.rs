@@ -5,7 +5,7 @@ use nodefit_core::{
 };
 
 use super::sliders::{self, CPU_REQUEST, MEMORY_REQUEST};
-use super::{Action, Advice, Cluster, Origin, Receipt, State, workloads};
+use super::{Action, Advice, Cluster, Origin, Receipt, State, edits, workloads};
 
 fn edit(state: &mut State, control: Option<&'static str>, change: impl FnOnce(&mut Scenario) + 'static) {
     state.apply(Action::Edit { control, change: Box::new(change) });
@@ -63,7 +63,9 @@ fn a_new_cluster_keeps_the_settings_and_drops_what_ifs_about_nodes_it_lacks() {
     slide(&mut state, "CPU", CPU_REQUEST, 2000);
     let drain = |node: &str| Edit::Drain { node: node.into() };
     edit(&mut state, None, move |scenario| scenario.edits = vec![drain("general-1"), drain("general-2")]);
+    edit(&mut state, None, |scenario| edits::assume_unused(scenario, &"licences".into()));
     state.apply(Action::Load(given(&["general-2"], Coverage::Complete)));
+    assert!(state.work.cluster.planner.evaluate(&state.work.scenario).is_ok());
     assert_eq!((request(&state, CPU), &state.work.scenario.edits), (2000, &vec![drain("general-2")]));
     state.apply(Action::Undo);
     assert_eq!((state.work.cluster.origin, state.work.scenario.edits.len()), (Origin::Sample, 2));
