@@ -31,11 +31,13 @@ pub const OTHER_OBJECTS: Limit = Limit { name: "other objects", most: 200_000, u
 pub const CLASSES: Limit = Limit { name: "classes in manifests or a config", most: 1000, unit: "classes" };
 pub const CONTAINERS: Limit = Limit { name: "containers in a pod", most: 500, unit: "containers" };
 pub const LABELS: Limit = Limit { name: "labels on an object", most: 2000, unit: "labels" };
+/// Taints, tolerations, affinity terms, and the pods of one described node.
+pub const LIST_ITEMS: Limit = Limit { name: "items in a list of a node or pod", most: 10_000, unit: "items" };
 pub const RESOURCES: Limit = Limit { name: "resources in a list", most: 256, unit: "resources" };
 pub const WORKLOADS: Limit = Limit { name: "workloads", most: 100_000, unit: "workloads" };
 pub const REPLICAS: Limit = Limit { name: "replicas", most: nodefit_core::MAX_REPLICAS as u64, unit: "replicas" };
 
-pub const ALL: [Limit; 16] = [
+pub const ALL: [Limit; 17] = [
     INPUT_SIZE,
     OBJECT_SIZE,
     OBJECT_VALUES,
@@ -49,6 +51,7 @@ pub const ALL: [Limit; 16] = [
     CLASSES,
     CONTAINERS,
     LABELS,
+    LIST_ITEMS,
     RESOURCES,
     WORKLOADS,
     REPLICAS,

@@ -4,6 +4,7 @@ mod config;
 mod submit;
 
 use nodefit_core::Workload;
+use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::format::{Format, Record};
@@ -12,7 +13,7 @@ use crate::output::{Output, Purpose};
 #[derive(Default)]
 pub(crate) struct Armada {
     /// Jobs have no names, so a file given twice is told by its content.
-    submitted: Vec<Vec<Workload>>,
+    submitted: FxHashSet<Vec<Workload>>,
 }
 
 impl Format for Armada {
@@ -31,7 +32,7 @@ impl Format for Armada {
         let workloads = submit::workloads(value, output)?;
         if !self.submitted.contains(&workloads) {
             workloads.iter().try_for_each(|workload| output.add_workload(workload.clone(), value.line()))?;
-            self.submitted.push(workloads);
+            self.submitted.insert(workloads);
         }
         Ok(true)
     }

@@ -13,6 +13,7 @@ use crate::output::Output;
 use crate::tree::Value;
 
 const KINDS: [&str; 6] = ["Pod", "Node", "PriorityClass", "Namespace", "PodDisruptionBudget", "RuntimeClass"];
+const PAGED: [&str; 2] = ["PodList", "NodeList"];
 
 #[derive(Default)]
 pub(super) struct Cluster {
@@ -21,8 +22,8 @@ pub(super) struct Cluster {
     has_lost_pods: bool,
     /// Pods read since the last list ended. If the piece then has a gap, their list was cut short.
     open_list: bool,
-    /// The kinds of API lists that promised another page, and whether a last page came.
-    pages: FxHashMap<Name, bool>,
+    /// For each of `PAGED` that was seen, whether a page came that promised no other.
+    has_last_page: [Option<bool>; 2],
     has_declared_envelope: bool,
 }
 
@@ -87,16 +88,17 @@ impl Cluster {
         self.has_pods |= kind == "PodList";
         self.open_list = false;
         let is_last_page = list.get("metadata").get("continue").text().is_empty();
-        *self.pages.entry(kind.into()).or_default() |= is_last_page;
+        if let Some(index) = PAGED.iter().position(|paged| *paged == kind) {
+            *self.has_last_page[index].get_or_insert(false) |= is_last_page;
+        }
     }
 
     pub(super) fn finish(&mut self, output: &mut Output) {
-        let unfinished = self.pages.iter().filter(|(_, has_last_page)| !**has_last_page).map(|(kind, _)| kind).min();
-        if let Some(kind) = unfinished {
+        for (kind, _) in PAGED.iter().zip(self.has_last_page).filter(|(_, has_last)| *has_last == Some(false)) {
             output.gap(None, "cut-short", &format!("the {kind} is one page of several, and the last is missing"));
         }
         let is_partial =
-            self.has_lost_pods || self.pages.get("PodList") == Some(&false) || self.open_list && output.has_gaps();
+            self.has_lost_pods || self.has_last_page[0] == Some(false) || self.open_list && output.has_gaps();
         let facts = &mut output.builder.facts;
         if is_partial {
             facts.pod_list = Coverage::Partial;

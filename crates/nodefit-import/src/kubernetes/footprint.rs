@@ -68,6 +68,7 @@ pub(super) fn add_resizes(footprint: &mut Footprint, status: Value) -> Result<()
             Role::Sidecar => status.get("initContainerStatuses"),
             _ => continue,
         };
+        limits::CONTAINERS.check(reports.children().count(), reports.line())?;
         let report = reports.children().find(|report| report.get("name").text() == container.name);
         if let Some(report) = report.filter(|report| report.get("resources").exists()) {
             let mut running = resources(report.get("resources").get("requests"))?;

@@ -9,6 +9,7 @@ use super::fields::{choice, flag, labels, names, only_keys, optional_name, requi
 use super::footprint::containers;
 use super::shape::REQUIRED;
 use crate::error::Result;
+use crate::limits;
 use crate::tree::Value;
 
 pub(super) const VOLUME_CLAIM: &str = "a volume claim";
@@ -53,7 +54,9 @@ pub(super) fn never_preempts(owner: Value) -> Result<bool> {
 }
 
 pub(super) fn each<T>(list: Value, read: fn(Value) -> Result<T>) -> Result<Vec<T>> {
-    let mut all = Vec::with_capacity(list.children().count());
+    let count = list.children().count();
+    limits::LIST_ITEMS.check(count, list.line())?;
+    let mut all = Vec::with_capacity(count);
     for item in list.children() {
         all.push(read(item)?);
     }

@@ -10,7 +10,8 @@ use crate::json::{JsonStream, State};
 use crate::readers::Readers;
 use crate::{kubernetes, limits, yaml};
 
-/// An item that is not all there is parsed again later. Waiting for this much more makes that rare.
+/// An item that is not all there is parsed again later. Waiting for more makes that rare: up to this
+/// much, as the input proves long.
 const REFILL: usize = 128 << 10;
 
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub(super) struct Splitter {
     buffer: Vec<u8>,
     /// The length the buffer must reach before it is worth looking at again.
     awaited: usize,
+    refill: usize,
     unquoter: Option<Unquoter>,
     cursor: Cursor,
 }
@@ -26,6 +28,8 @@ pub(super) struct Splitter {
 struct Cursor {
     lines_passed: u32,
     json: Option<JsonStream>,
+    /// The last line on which text followed a mark. Once a line is enough, and keeps the work linear.
+    marked_line: u32,
     draft: Draft,
 }
 
@@ -70,7 +74,8 @@ impl Splitter {
             }
         }
         self.buffer.drain(..start);
-        self.awaited = self.buffer.len() + REFILL.max(self.buffer.len() / 2);
+        self.refill = REFILL.min(self.refill + start / 64);
+        self.awaited = self.buffer.len() + self.refill.max(self.buffer.len() / 2);
         Ok(())
     }
 }
@@ -112,7 +117,11 @@ impl Cursor {
         if end.is_none() && !is_all {
             return Ok(Step::Starved(0));
         }
-        if is_free && let Some(rest) = self.closing_mark(&line[indent..]) {
+        if is_free
+            && (self.marked_line != self.line() || line == b"```")
+            && let Some(rest) = self.closing_mark(&line[indent..])
+        {
+            self.marked_line = self.line();
             self.draft.end(readers)?;
             return Ok(Step::Used(line.len() - rest));
         }
@@ -152,7 +161,8 @@ impl Cursor {
         }
         if let Some(complaint) = lines::complaint(text) {
             if matches!(complaint, Complaint::Failure) {
-                readers.output.gap(Some(number), "command-failed", &format!("the command failed: {text}"));
+                let cause: String = text.chars().take(200).collect();
+                readers.output.gap(Some(number), "command-failed", &format!("the command failed: {cause}"));
             }
             return self.draft.add_filler(b"", number);
         }

@@ -17,6 +17,11 @@ pub(crate) enum Fault {
 /// Each document of the section.
 pub(super) fn parse(section: Section) -> std::result::Result<Vec<Tree>, Fault> {
     let line_of = |line: usize| section.first_line.saturating_add(line.saturating_sub(1) as u32);
+    // saphyr scans a whole flow collection before its first event, so values are also estimated beforehand.
+    if limits::OBJECT_VALUES.is_passed_by(section.text.len()) {
+        let marks = section.text.bytes().filter(|byte| b",:[]{}\"'&*!?#".contains(byte)).count();
+        limits::OBJECT_VALUES.check(marks, section.first_line).map_err(Fault::Refused)?;
+    }
     let (mut documents, mut builder) = (Vec::new(), Builder::default());
     for event in Parser::new_from_str(section.text) {
         let (event, span) = event.map_err(|error| {

@@ -121,6 +121,8 @@ fn each_refusal_names_its_limit() {
         (format!("a0: &a0 x\n{laughs}"), limits::YAML_ALIASES),
         ("x".repeat(5 << 20), limits::LINE_LENGTH),
         (format!("{{\"a\": [{}", "0,".repeat(1_100_000)), limits::OBJECT_VALUES),
+        (format!("{{a: [{}", "0,".repeat(1_100_000)), limits::OBJECT_VALUES),
+        (pod(format!("containers: [{{}}], tolerations: [{}]", "{},".repeat(10_001))), limits::LIST_ITEMS),
         (pod(format!("containers: [{}]", "{},".repeat(501))), limits::CONTAINERS),
         (pod(format!("containers: [{{}}], nodeSelector: {{{}}}", wide("l", 2001))), limits::LABELS),
         (pod(format!("containers: [{{}}], overhead: {{{}}}", wide("r", 257))), limits::RESOURCES),

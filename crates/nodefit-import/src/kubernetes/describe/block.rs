@@ -110,12 +110,17 @@ impl Block {
             Part::Taints => {
                 for item in items {
                     let unknown = || ImportError::at(number, format!("{} is not a taint", quote(item)));
-                    self.taints.get_or_insert_default().push(taint(item).ok_or_else(unknown)?);
+                    let taints = self.taints.get_or_insert_default();
+                    taints.push(taint(item).ok_or_else(unknown)?);
+                    limits::LIST_ITEMS.check(taints.len(), number)?;
                 }
             }
             Part::Capacity => add_amount(&mut self.capacity, rest, number)?,
             Part::Allocatable => add_amount(&mut self.allocatable, rest, number)?,
-            Part::Pods => self.pods.extend(row(rest)),
+            Part::Pods => {
+                self.pods.extend(row(rest));
+                limits::LIST_ITEMS.check(self.pods.len(), number)?;
+            }
             Part::Totals => self.add_totals(rest, number)?,
             Part::Other | Part::Annotations(_) | Part::Conditions => {}
         }

@@ -5,6 +5,7 @@ mod block;
 use nodefit_core::{
     CPU, Container, Footprint, MEMORY, Name, Node, NodeSize, PODS, Pod, PodStatus, Resources, Template, Usage,
 };
+use rustc_hash::FxHashMap;
 
 use self::block::{Block, Part, Row, Total, heading};
 use super::SNAPSHOT_COMMAND;
@@ -22,7 +23,7 @@ pub(super) struct Descriptions {
     /// The last piece in which a node had totals. One without them there was cut short.
     piece_with_totals: usize,
     /// What each node without a name stated, so that the same text given again is the same node.
-    unnamed: Vec<(u32, Resources)>,
+    unnamed: FxHashMap<(u32, Resources), usize>,
 }
 
 pub(super) fn opens(line: &str) -> bool {
@@ -127,12 +128,8 @@ impl Descriptions {
     }
 
     fn name_for(&mut self, line: u32, held: &Resources) -> Name {
-        let known = self.unnamed.iter().position(|known| known.0 == line && known.1 == *held);
-        let index = known.unwrap_or_else(|| {
-            self.unnamed.push((line, held.clone()));
-            self.unnamed.len() - 1
-        });
-        format!("unnamed-node-{}", index + 1).into()
+        let next = self.unnamed.len() + 1;
+        format!("unnamed-node-{}", self.unnamed.entry((line, held.clone())).or_insert(next)).into()
     }
 }
 
