@@ -22,8 +22,9 @@ use crate::deferred::use_advice;
 use crate::host::{AppProps, Incoming};
 use crate::loader::{Loader, Target, use_loader};
 use crate::page::{Page, Parts};
-use crate::state::{Action, COMPARE, Cluster, Origin, State};
+use crate::state::{Action, COMPARE, Cluster, Origin, SIZING, State};
 use crate::ui::{self, div};
+use crate::{calculator, handover, sizing};
 
 const TABS: &[Tab] = &[
     Tab { label: "Room", shown: |page| asks(page, "ceiling") || asks(page, "nodes"), view: room },
@@ -38,6 +39,8 @@ const TABS: &[Tab] = &[
         shown: |page| asks(page, "resilience"),
         view: |page| html! { <ResilienceCard page={page.clone()} /> },
     },
+    Tab { label: SIZING, shown: |page| page.shows("sizing", false) && !sizing::is_inline(page), view: sizing::view },
+    Tab { label: "Hand-over", shown: |page| page.shows("hand-over", false), view: handover::view },
     Tab { label: COMPARE, shown: |page| asks(page, "compare") && page.state.pinned.is_some(), view: compare_card },
 ];
 
@@ -81,7 +84,7 @@ fn receiver(loader: Loader, state: UseReducerDispatcher<State>) -> Callback<Inco
         }
         Incoming::Cluster(sources) => loader.replace_as(Origin::Embedded, sources),
         Incoming::Workloads(sources) => loader.workloads(sources),
-        Incoming::Calculator(_) => {}
+        Incoming::Calculator(text) => state.dispatch(calculator::open(&text)),
         Incoming::Problem(message) => state.dispatch(Action::Problem(Some(message))),
     })
 }
@@ -92,8 +95,10 @@ fn frame(page: &Page) -> Html {
     let inputs = div(
         "column inputs",
         vec![
+            panel("workload", true, calculator::view),
+            ui::when(sizing::is_inline(page), &|| sizing::view(page)),
             panel("cluster", true, cluster_card),
-            panel("workload", true, workload_card),
+            ui::when(page.state.calculator.is_none(), &|| panel("workload", true, workload_card)),
             panel("policy", false, policy_card),
             panel("what-if", false, what_if_card),
         ],
@@ -107,7 +112,8 @@ fn frame(page: &Page) -> Html {
         "app",
         options.dark.then_some("dark"),
         options.standalone.then_some("standalone"),
-        options.compact.then_some("compact")
+        options.compact.then_some("compact"),
+        page.state.calculator.is_some().then_some("calculating")
     );
     let app = html! { <div {class}>{ header(page) }{ problem(page) }{ body }</div> };
     if page.shows("cluster", true) { drop_zone(page, Target::Cluster, app) } else { app }

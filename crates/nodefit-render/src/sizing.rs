@@ -104,6 +104,7 @@ pub(crate) fn findings(option: &SizeOption) -> Vec<String> {
         0 => "After losing the node, nothing runs.".into(),
         left => format!("After losing a node, on the {left} left, {}.", loss.message),
     }));
+    lines.extend(monthly_cost(option).map(|cost| format!("Cost a month: {cost}.")));
     lines.push(format!("Room left over in all: {}.", sizes(&option.stranded)));
     lines
 }

@@ -12,7 +12,7 @@ mod node_detail;
 mod node_row;
 pub(crate) mod nodes;
 mod parallel;
-mod parts;
+pub(crate) mod parts;
 mod paste_box;
 pub(crate) mod policy;
 pub(crate) mod priorities;

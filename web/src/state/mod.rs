@@ -17,6 +17,7 @@ pub(crate) mod workloads;
 
 use std::rc::Rc;
 
+use nodefit_calculator::Calculator;
 use nodefit_core::{Scenario, Summary};
 use yew::Reducible;
 
@@ -30,12 +31,16 @@ pub(crate) use self::window::Viewport;
 
 /// The tab that pinning brings up.
 pub(crate) const COMPARE: &str = "Compare";
+/// The tab that a calculator brings up.
+pub(crate) const SIZING: &str = "Sizing";
 
 #[derive(Clone)]
 pub(crate) struct State {
     pub work: Work,
     pub history: History,
     pub pinned: Option<Rc<Pinned>>,
+    /// While there is one, the workloads are its result for the scenario's inputs.
+    pub calculator: Option<Rc<Calculator>>,
     /// Why a link, a stored document or an attribute could not be used.
     pub problem: Option<String>,
     /// The chosen tab's label.
@@ -76,6 +81,7 @@ pub(crate) enum Action {
     Load(Rc<Cluster>),
     /// A scenario from a link, a file or storage, with its cluster if it has one.
     Restore(Box<Scenario>, Option<Rc<Cluster>>),
+    UseCalculator(Rc<Calculator>),
     Undo,
     Redo,
     Pin(Option<Box<Summary>>),
@@ -95,6 +101,7 @@ impl State {
             work,
             history: History::default(),
             pinned: None,
+            calculator: None,
             problem: None,
             tab: "",
             holds_chart: false,
@@ -117,7 +124,18 @@ impl State {
                 self.go_to(Work { cluster, scenario }, None);
             }
             Action::Restore(scenario, stored) => {
+                let scenario = match &self.calculator {
+                    Some(calculator) => calculated(calculator, *scenario),
+                    None => *scenario,
+                };
                 self.go_to(Work { cluster: stored.unwrap_or(cluster), scenario: scenario.into() }, None);
+            }
+            Action::UseCalculator(calculator) => {
+                // A reader would take the sample's verdict for their own.
+                let cluster = if cluster.origin == Origin::Sample { Rc::new(Cluster::awaited()) } else { cluster };
+                let scenario = Rc::new(calculated(&calculator, Scenario::clone(&scenario)));
+                (self.work, self.history) = (Work { cluster, scenario }, History::default());
+                (self.calculator, self.tab) = (Some(calculator), SIZING);
             }
             Action::Undo => self.history.undo(&mut self.work),
             Action::Redo => self.history.redo(&mut self.work),
@@ -144,6 +162,15 @@ impl State {
             self.history.record(before, &self.work, control);
         }
     }
+}
+
+/// Inputs that the calculator no longer takes, as from an old link, give way to its defaults.
+fn calculated(calculator: &Calculator, mut scenario: Scenario) -> Scenario {
+    if calculator.apply_to(&mut scenario).is_err() {
+        scenario.inputs = Default::default();
+        calculator.apply_to(&mut scenario).ok();
+    }
+    scenario
 }
 
 impl Reducible for State {

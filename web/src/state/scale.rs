@@ -18,6 +18,17 @@ impl Scale {
         Self(stops.take_while(|&stop| stop < high).chain([high]).collect())
     }
 
+    /// From `low` to `high` by round multiples of `unit`, which grow with the value.
+    pub(crate) fn round(low: i64, high: i64, unit: i64) -> Self {
+        let decade = |power| [10, 12, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10_i64.pow(power) / 10);
+        let stops = (0..10).flat_map(decade).map(|count| count * unit);
+        let mut stops: Vec<i64> = [low].into_iter().chain(stops.filter(|&it| low < it && it < high)).collect();
+        stops.truncate(MOST_STEPS);
+        stops.push(high);
+        stops.dedup();
+        if stops.len() < 8 { Self::even(low, high, unit / 10) } else { Self(stops) }
+    }
+
     /// Requests for a resource, to just beyond `largest`.
     pub(crate) fn requests(resource: &str, largest: i64) -> Self {
         match resource {

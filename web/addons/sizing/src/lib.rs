@@ -1,0 +1,32 @@
+//! A scenario in, a `SizingView` out, both as JSON. Each progress message is the view so far.
+
+use std::error::Error;
+
+use js_sys::{Date, Function, Uint8Array};
+use nodefit_core::Scenario;
+use nodefit_render::SizingView;
+use nodefit_sizing::Search;
+use wasm_bindgen::prelude::*;
+
+/// The clock decides only when to report, never what the answer is.
+const FIRST_REPORT_MS: f64 = 50.0;
+const REPORT_EVERY_MS: f64 = 250.0;
+
+#[wasm_bindgen]
+pub fn run(request: &[u8], progress: &Function) -> Result<Vec<u8>, String> {
+    size(request, progress).map_err(|error| error.to_string())
+}
+
+fn size(request: &[u8], progress: &Function) -> Result<Vec<u8>, Box<dyn Error>> {
+    let scenario: Scenario = serde_json::from_slice(request)?;
+    let mut search = Search::new(&scenario)?;
+    let view = |search: &Search| serde_json::to_vec(&SizingView::new(&search.report(), search.progress()));
+    let mut due = Date::now() + FIRST_REPORT_MS;
+    while !search.step()? {
+        if Date::now() >= due {
+            progress.call1(&JsValue::NULL, &Uint8Array::from(&view(&search)?[..])).ok();
+            due = Date::now() + REPORT_EVERY_MS;
+        }
+    }
+    Ok(view(&search)?)
+}

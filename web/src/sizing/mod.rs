@@ -1,0 +1,27 @@
+//! Which nodes to buy. The catalogue and the packer are in the `sizing` add-on.
+
+mod options;
+mod result;
+mod search;
+
+use yew::prelude::*;
+
+pub(crate) use self::search::{Sizing, use_sizing};
+use crate::page::{Page, PageProps};
+use crate::ui;
+
+/// In a compact calculator, the nodes to buy follow the pods and come before any cluster.
+pub(crate) fn is_inline(page: &Page) -> bool {
+    page.options.compact && page.state.calculator.is_some() && page.shows("sizing", true)
+}
+
+pub(crate) fn view(page: &Page) -> Html {
+    html! { <SizingPanel page={page.clone()} /> }
+}
+
+#[function_component]
+fn SizingPanel(PageProps { page }: &PageProps) -> Html {
+    let sizing = use_sizing(&page.host, Some(page.scenario().clone()));
+    let body = vec![options::main(page), result::view(page, &sizing), ui::div("", options::advanced(page))];
+    ui::card("Nodes to buy", Vec::new(), body)
+}

@@ -1,0 +1,119 @@
+//! The answer: counts, near misses, the layout and the ranking.
+
+use nodefit_core::{Name, Resources};
+use nodefit_render::{NodesView, PoolView, SizingView};
+use yew::prelude::*;
+
+use super::{Sizing, options};
+use crate::components::parts::section;
+use crate::handover::html;
+use crate::page::Page;
+use crate::ui::{self, Tone, div, plain, text, when, with_attributes};
+
+/// The shades in `60-sizing.css`.
+const SHADES: usize = 6;
+
+pub(super) fn view(page: &Page, sizing: &Sizing) -> Html {
+    let answer = match &sizing.answer {
+        Some(Ok(view)) => answer(page, view, sizing.finished().is_some()),
+        // A mistyped instance type must leave its box in place to be mended.
+        _ => page.scenario().sizing.pools.iter().map(|pool| pool_frame(page, &pool.name, Vec::new())).collect(),
+    };
+    let state = vec![("aria-busy", sizing.is_running.to_string()), ("data-stale", sizing.is_stale.to_string())];
+    with_attributes("div", "sizing", state, vec![sizing.status(), answer])
+}
+
+fn answer(page: &Page, view: &SizingView, is_final: bool) -> Html {
+    let tone = match (is_final, view.is_satisfied) {
+        (false, _) => Tone::Unknown,
+        (true, true) => Tone::Good,
+        (true, false) => Tone::Bad,
+    };
+    let headline = with_attributes("p", "purchase", vec![("aria-live", "polite".into())], vec![plain(&view.headline)]);
+    let pools = view.pools.iter().map(|it| pool_frame(page, &it.name, pool(page, it)));
+    let warnings = view.warnings.iter().map(|warning| ui::note(Tone::Caution, vec![plain(warning)]));
+    let assumptions = page.disclosure("Assumptions and rule dates", false, &|| vec![ui::bullets(&view.assumptions)]);
+    div("stack", vec![ui::note(tone, vec![headline]), warnings.collect(), pools.collect(), assumptions])
+}
+
+fn pool_frame(page: &Page, name: &Name, body: Vec<Html>) -> Html {
+    let head = || ui::fragment(vec![text("h3", "pool-name", &format!("Pool {name}")), options::of_pool(page, name)]);
+    div("stack", vec![when(!name.is_empty(), &head), ui::fragment(body)])
+}
+
+fn pool(page: &Page, pool: &PoolView) -> Vec<Html> {
+    let unfit = when(!pool.unfit.is_empty(), &|| section("Does not fit", vec![ui::bullets(&pool.unfit)]));
+    if pool.figures.is_empty() {
+        return vec![unfit];
+    }
+    let details = || {
+        let alone = html::table("Each workload alone on a node", &pool.density);
+        vec![html::table("One node's ledger", &pool.ledger), alone]
+    };
+    let plan = || {
+        let layout =
+            section("Tightest layout", vec![ui::element("ul", "layout", pool.layout.iter().map(nodes).collect())]);
+        vec![
+            layout,
+            when(pool.ranking.rows().len() > 1, &|| section("Instance types, best first", vec![ranking(page, pool)])),
+        ]
+    };
+    vec![
+        div("figures", pool.figures.iter().map(|[name, value]| ui::figure(name, value)).collect()),
+        ui::bullets(&pool.findings),
+        pool.cautions.iter().map(|caution| ui::note(Tone::Caution, vec![plain(caution)])).collect(),
+        pool.near_misses.iter().map(|miss| near_miss(page, miss)).collect(),
+        if page.options.compact {
+            page.disclosure("Layout and other instance types", false, &plan)
+        } else {
+            ui::fragment(plan())
+        },
+        unfit,
+        page.disclosure("One node's ledger and ceilings", false, &details),
+    ]
+}
+
+fn near_miss(page: &Page, (message, workload, requests): &(String, Name, Resources)) -> Html {
+    let (name, requests) = (workload.clone(), requests.clone());
+    let apply = page.edit(move |scenario| {
+        let named = scenario.workloads.iter_mut().filter(|workload| workload.name == name);
+        named.take(1).for_each(|workload| workload.requests.overlay(&requests));
+    });
+    // A calculator's author sets the requests, and its next result would undo the change.
+    let button =
+        || ui::button_with(Some(&format!("Apply to {workload}")), "small", plain("Apply"), Some(apply.clone()));
+    div("near-miss", vec![text("p", "", message), when(page.state.calculator.is_none(), &button)])
+}
+
+fn nodes(view: &NodesView) -> Html {
+    let [cpu, memory] = &view.bars;
+    let words = vec![text("span", "", &view.pods), text("small", "", &format!("Stranded on each: {}", view.stranded))];
+    let bars = vec![text("small", "", "CPU"), bar(cpu), text("small", "", "Memory"), bar(memory)];
+    let picture = with_attributes("div", "fill", vec![("aria-hidden", "true".into())], bars);
+    ui::element("li", "", vec![text("strong", "", &view.nodes), div("holds", words), picture])
+}
+
+fn bar(parts: &[[usize; 2]]) -> Html {
+    let percent = |thousandths: usize| format!("{}.{}%", thousandths / 10, thousandths % 10);
+    let mut start = 0;
+    let rectangles = parts.iter().map(|&[workload, width]| {
+        let place =
+            vec![("x", percent(start)), ("width", percent(width)), ("data-shade", (workload % SHADES).to_string())];
+        start += width;
+        with_attributes("rect", "", place, Vec::new())
+    });
+    ui::element("svg", "", rectangles.collect())
+}
+
+fn ranking(page: &Page, pool: &PoolView) -> Html {
+    html::table_with("Instance types", &pool.ranking, &|instance| {
+        let (pool, name) = (pool.name.clone(), Name::from(instance));
+        let choose = page.edit(move |scenario| {
+            let options = &mut scenario.sizing;
+            let instances =
+                if pool.is_empty() { &mut options.instances } else { &mut options.pool_mut(&pool).instances };
+            *instances = vec![name.clone()];
+        });
+        ui::button_with(Some(&format!("Choose {instance}")), "link", plain(instance), Some(choose))
+    })
+}
