@@ -14,7 +14,7 @@ const TYPES: &str = "target/web/types.d.ts";
 
 pub(super) fn write(dist: &Path, page_modules: &[Module], build: Build) -> Result<()> {
     let (source, package) = (Path::new(SOURCE), dist.join("npm"));
-    let engine = wasm::build_module("engine", source, build)?;
+    let engine = wasm::build_module("engine", "nodefit-wasm", build)?;
     process::write(package.join(engine.file_name()), read(&engine.wasm)?)?;
     process::write("target/web/engine.js", format!("export default {};", engine.glue.unwrap_or_default()))?;
 

@@ -11,6 +11,7 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::process::{cargo, is_newer, list, output, read, read_text, run, write};
 use crate::tools::{self, WASM_TARGET};
 
+const PLANNER: &str = "nodefit-web";
 const REHEARSAL: &str = "web/rehearsal/rehearse.js";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,14 +50,14 @@ impl Module {
 /// An add-on for each crate in `web/addons`.
 pub(crate) fn build_addons(build: Build) -> Result<Vec<Module>> {
     let build_addon = |directory: &PathBuf| {
-        let name = directory.file_name().context("an add-on has no name")?;
-        build_module(&name.to_string_lossy(), directory, build)
+        let name = directory.file_name().context("an add-on has no name")?.to_string_lossy();
+        build_module(&name, &format!("nodefit-addon-{name}"), build)
     };
     list("web/addons")?.iter().filter(|path| path.is_dir()).map(build_addon).collect()
 }
 
-pub(crate) fn build_module(name: &str, directory: &Path, build: Build) -> Result<Module> {
-    let mut module = bind(name, directory, build)?;
+pub(crate) fn build_module(name: &str, package: &str, build: Build) -> Result<Module> {
+    let mut module = bind(name, package, build)?;
     if build == Build::Release {
         let optimised = build.staged(&module.file_name());
         if !is_newer(&optimised, &module.wasm) {
@@ -69,7 +70,7 @@ pub(crate) fn build_module(name: &str, directory: &Path, build: Build) -> Result
 
 /// The planner as it is compiled, neither split nor optimised.
 pub(crate) fn build_planner(build: Build) -> Result<Module> {
-    bind("planner", Path::new("web"), build)
+    bind("planner", PLANNER, build)
 }
 
 /// `script` makes the element's script, with which the rehearsal runs the planner.
@@ -99,8 +100,8 @@ pub(crate) fn split_planner(whole: &Module, script: impl FnOnce() -> Result<Stri
     Ok(parts)
 }
 
-fn bind(name: &str, directory: &Path, build: Build) -> Result<Module> {
-    let compiled = compile(directory, build)?;
+fn bind(name: &str, package: &str, build: Build) -> Result<Module> {
+    let compiled = compile(package, build)?;
     let wasm = build.staged(&format!("{name}_bg.wasm"));
     if !is_newer(&wasm, &compiled) {
         Bindgen::new()
@@ -125,21 +126,26 @@ fn optimise(from: &Path, to: &Path) -> Result<()> {
     run(tools::wasm_opt().arg(from).args(options).arg("-o").arg(to))
 }
 
-/// Each crate is built alone, so that it does not gain the features that another asks of a shared dependency.
-fn compile(directory: &Path, build: Build) -> Result<PathBuf> {
+fn compile(package: &str, build: Build) -> Result<PathBuf> {
+    let packages = match build {
+        // Alone, so that it does not gain the features that another asks of a shared dependency.
+        Build::Release => vec!["--package", package],
+        // Together, so that the shared crates are compiled once.
+        Build::Dev => vec!["--package", PLANNER, "--package", "nodefit-addon-*"],
+    };
     let messages = output(
         cargo()
             .args(["build", "--lib", "--target", WASM_TARGET, "--profile", build.profile()])
-            .args(["--message-format", "json-render-diagnostics", "--manifest-path"])
-            .arg(directory.join("Cargo.toml")),
+            .args(["--message-format", "json-render-diagnostics"])
+            .args(packages),
     )?;
+    let wanted = format!("{}.wasm", package.replace('-', "_"));
     messages
         .lines()
-        .rev()
         .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())
         .find_map(|message| {
             let mut files = message["filenames"].as_array()?.iter().filter_map(serde_json::Value::as_str);
-            files.find(|file| file.ends_with(".wasm")).map(PathBuf::from)
+            files.find(|file| file.ends_with(&wanted)).map(PathBuf::from)
         })
-        .with_context(|| format!("{} is not a cdylib", directory.display()))
+        .with_context(|| format!("{package} is not a cdylib"))
 }
