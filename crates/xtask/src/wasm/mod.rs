@@ -13,6 +13,10 @@ use crate::tools::{self, WASM_TARGET};
 
 const PLANNER: &str = "nodefit-web";
 const REHEARSAL: &str = "web/rehearsal/rehearse.js";
+/// LLVM inlines a function of any size into its only caller, which hides from the split that it never ran. Its bonus
+/// for that is fixed, so every other cost and threshold is raised forty-fold instead. wasm-opt inlines after the split.
+const KEEP_LARGE_FUNCTIONS_APART: &str = "target.wasm32-unknown-unknown.rustflags = ['-Cllvm-args=\
+    -inline-instr-cost=200 -inline-call-penalty=1000 -inline-threshold=1000 -inlinehint-threshold=13000']";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Build {
@@ -129,7 +133,7 @@ fn optimise(from: &Path, to: &Path) -> Result<()> {
 fn compile(package: &str, build: Build) -> Result<PathBuf> {
     let packages = match build {
         // Alone, so that it does not gain the features that another asks of a shared dependency.
-        Build::Release => vec!["--package", package],
+        Build::Release => vec!["--package", package, "--config", KEEP_LARGE_FUNCTIONS_APART],
         // Together, so that the shared crates are compiled once.
         Build::Dev => vec!["--package", PLANNER, "--package", "nodefit-addon-*"],
     };
