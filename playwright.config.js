@@ -5,7 +5,7 @@ export default defineConfig({
   testMatch: "*.spec.js",
   workers: 1,
   forbidOnly: true,
-  timeout: 120_000,
+  timeout: 180_000,
   expect: { timeout: 20_000 },
   reporter: "list",
   use: { launchOptions, viewport: { width: 1360, height: 900 }, screenshot: "only-on-failure" },

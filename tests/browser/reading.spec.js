@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { expectAnswer, planOnNeighbour, recorded, reportOf } from "./support/embedding.js";
+import { asFile, expectAnswer, planOnNeighbour, recorded, reportOf } from "./support/embedding.js";
 import { expect, test } from "./support/test.js";
 
 /** A small file that takes long to read: gzip members follow one another, and each is the showcase, 5 MB. */
@@ -37,17 +37,23 @@ for (const [where, prepare] of [
 }
 
 for (const [how, death] of [
-  ["throws", "setTimeout(() => { throw new RangeError('out of memory') })"],
-  ["vanishes without a word", "setTimeout(() => close())"],
+  ["throws", "throw new RangeError('out of memory')"],
+  ["vanishes without a word", "close()"],
 ]) {
   test(`if the worker ${how}, the page says so and keeps the work`, async ({ page, allowed }) => {
     allowed.errors.push(/out of memory/);
+    const trap = `addEventListener("message", (event) => {
+      if (event.data.pieces[0].name !== "fatal.json") return;
+      event.stopImmediatePropagation();
+      ${death};
+    });`;
+    await page.addInitScript((trap) => {
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (blob) => create(new Blob([trap, blob], { type: blob.type }));
+    }, trap);
     await page.goto("./");
     await planOnNeighbour(page);
-    const started = page.waitForEvent("worker");
-    await page.getByLabel("Open snapshot").setInputFiles(longRead(1000));
-    await expect.poll(() => page.getByRole("progressbar").evaluate((bar) => bar.value)).toBeGreaterThan(0);
-    await (await started).evaluate(death);
+    await page.getByLabel("Open snapshot").setInputFiles(asFile("fatal.json", recorded("free-neighbour")));
     await expect(page.getByRole("alert")).toContainText("The background worker stopped");
     await expectAnswer(page, "fits", 4);
   });

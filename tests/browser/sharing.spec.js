@@ -222,7 +222,9 @@ test("a file and browser storage in format 1 still open", async ({ page }) => {
     async ({ localStorage: items, indexedDB: { name, store, key, value } }) => {
       Object.assign(localStorage, items);
       const database = await new Promise((resolve) => {
-        indexedDB.open(name).onsuccess = (event) => resolve(event.target.result);
+        const opening = indexedDB.open(name, 1);
+        opening.onupgradeneeded = () => opening.result.createObjectStore(store);
+        opening.onsuccess = () => resolve(opening.result);
       });
       const transaction = database.transaction(store, "readwrite");
       transaction.objectStore(store).put(new Blob([value]), key);

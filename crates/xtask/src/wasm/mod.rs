@@ -1,5 +1,6 @@
 //! Turns a crate into a wasm module and its JavaScript glue.
 
+mod order;
 mod split;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use crate::tools::{self, WASM_TARGET};
 const PLANNER: &str = "nodefit-web";
 const REHEARSAL: &str = "web/rehearsal/rehearse.js";
 /// LLVM inlines a function of any size into its only caller, which hides from the split that it never ran. Its bonus
-/// for that is fixed, so every other cost and threshold is raised forty-fold instead. wasm-opt inlines after the split.
+/// for that is fixed, so every other cost and threshold is raised forty-fold instead.
 const KEEP_LARGE_FUNCTIONS_APART: &str = "target.wasm32-unknown-unknown.rustflags = ['-Cllvm-args=\
     -inline-instr-cost=200 -inline-call-penalty=1000 -inline-threshold=1000 -inlinehint-threshold=13000']";
 
@@ -125,9 +126,13 @@ fn bind(name: &str, package: &str, build: Build) -> Result<Module> {
 
 fn optimise(from: &Path, to: &Path) -> Result<()> {
     eprintln!("  Optimising {}", to.display());
-    // In name order, similar functions lie within reach of gzip's window.
-    let options = ["-Oz", "--reorder-functions-by-name", "--strip-debug", "--strip-target-features"];
-    run(tools::wasm_opt().arg(from).args(options).arg("-o").arg(to))
+    let partial = to.with_extension("partial");
+    // Inlining makes the file smaller, but its gzipped form larger.
+    run(tools::wasm_opt().arg(from).args(["-Oz", "--skip-pass=inlining-optimizing", "-o"]).arg(&partial))?;
+    write(&partial, order::name_by_likeness(&read(&partial)?)?)?;
+    let options =
+        ["--reorder-functions-by-name", "--strip-debug", "--strip-producers", "--strip-target-features", "-o"];
+    run(tools::wasm_opt().arg(&partial).args(options).arg(to))
 }
 
 fn compile(package: &str, build: Build) -> Result<PathBuf> {
