@@ -36,7 +36,7 @@ impl Planner {
             cluster,
             has_armada_pods,
             ready_only: false,
-            edited: Cache::new(3),
+            edited: Cache::new(2),
             today: TodayCaches::default(),
             targets: Cache::new(64).into(),
         }

@@ -2,7 +2,7 @@
 
 use super::last_that_holds_near;
 use super::remedy::Adviser;
-use crate::cluster::request_of;
+
 use crate::fit::{Ask, Ground};
 use crate::rules::Screening;
 use crate::words::amounts;
@@ -94,7 +94,7 @@ impl Plan {
 /// What the node's own agents take of a resource.
 fn agents_hold(ground: &Ground, node: usize, resource: &str) -> i64 {
     let agents = ground.cluster.residents_of(node).iter().filter(|each| each.pod.is_node_bound());
-    agents.map(|each| request_of(&each.pod, resource)).fold(0, i64::saturating_add)
+    agents.map(|each| each.request(resource)).fold(0, i64::saturating_add)
 }
 
 /// About how many replicas a new node like this one takes.

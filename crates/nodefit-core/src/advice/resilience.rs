@@ -34,14 +34,14 @@ impl Planner {
         let cluster = if placed.is_empty() {
             question.ground.cluster.clone()
         } else {
-            Rc::new(question.ground.cluster.with(placed.into_iter()))
+            Rc::new(question.ground.cluster.with(&placed))
         };
         // One ask that names every resource in use gives the ground all its ledgers.
         let mut in_use = Resources::default();
         cluster
             .residents
             .iter()
-            .filter(|each| !each.pod.is_node_bound())
+            .filter(|each| each.asks_for_more)
             .for_each(|each| in_use.raise_to(&each.pod.footprint.requests()));
         let ground =
             base.on(cluster, &[Ask::of_pod(&base, &Pod { footprint: Footprint::of(in_use).into(), ..Pod::default() })]);

@@ -46,6 +46,16 @@ impl Platform {
         }
     }
 
+    /// Like [`Platform::show`], but whole cores say what they are: `2 CPU`.
+    pub(crate) fn show_in_prose(self, resource: &str, amount: i64) -> String {
+        let shown = self.show(resource, amount);
+        if resource == CPU && amount > 0 && shown.ends_with(|last: char| last.is_ascii_digit()) {
+            shown + " CPU"
+        } else {
+            shown
+        }
+    }
+
     /// An amount with its resource, for a sentence: `2 CPU`, `8Gi memory`, `1 nvidia.com/gpu`.
     pub fn describe(self, resource: &str, amount: i64) -> String {
         let exact = self.show_exact(resource, amount);

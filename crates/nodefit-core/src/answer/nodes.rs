@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Answer;
-use crate::cluster::{Resident, request_of};
+use crate::cluster::Resident;
 use crate::fit::Stock;
 use crate::{Amounts, CPU, ContainerLine, LedgerLine, MEMORY, Name, NodeReport, PODS, PodLine, Resources};
 
@@ -134,17 +134,8 @@ impl Answer {
         names.raise_to(cluster.nodes[at].size.allocatable());
         names.raise_to(&cluster.unlisted[at]);
         self.question.asks.iter().for_each(|ask| names.raise_to(&ask.demand));
-        for footprint in cluster.residents_of(at).iter().map(|each| &each.pod.footprint) {
-            for (name, _) in footprint
-                .containers
-                .iter()
-                .flat_map(|container| container.requests.iter())
-                .chain(footprint.overhead.iter())
-            {
-                if names.get(name).is_none() {
-                    names.set(name, 0);
-                }
-            }
+        for resident in cluster.residents_of(at).iter().filter(|each| each.asks_for_more) {
+            resident.pod.footprint.resources().for_each(|name| names.set(name, 0));
         }
         names
     }
@@ -170,8 +161,7 @@ impl Answer {
         }
         let ahead =
             self.nominated_to(at).filter(|nominee| nominee.pod.template.priority.unwrap_or(0) >= self.priority());
-        let set_aside =
-            ahead.map(|nominee| request_of(&nominee.pod, resource)).fold(line.set_aside, i64::saturating_add);
+        let set_aside = ahead.map(|nominee| nominee.request(resource)).fold(line.set_aside, i64::saturating_add);
         let taken = |(ask, each): (usize, &crate::fit::Ask)| {
             let for_cores = if resource == CPU { ground.rules.cpu_for_cores(node, each.unpriced_cores()) } else { 0 };
             each.demand.amount(resource).saturating_add(for_cores).saturating_mul(self.outcome.on(ask, at).into())
@@ -191,11 +181,7 @@ impl Answer {
             free: line
                 .is_exact()
                 .then(|| supply.schedulable.hold(stock.held.total[at].saturating_add(set_aside)).get().max(0)),
-            limits: if resource == CPU || resource == MEMORY {
-                cluster.limits(resource)[at].max(node.reported_limits.amount(resource))
-            } else {
-                0
-            },
+            limits: stock.held.limits[at].max(node.reported_limits.amount(resource)),
             live: node.live.get(resource),
         })
     }

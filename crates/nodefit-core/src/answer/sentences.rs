@@ -132,26 +132,22 @@ pub(super) fn detail(hearing: &Hearing, summary: &Summary, judgement: Judgement)
     let matching =
         survey.reasons.iter().filter(|(_, reason)| reason.code == top.code && reason.resource == top.resource);
     let closest = matching.min_by_key(|(_, reason)| reason.missing).map(|(node, reason)| (&nodes[node].name, reason));
-    let on = format!("on {} of {}", top.nodes, counted(nodes.len(), "node"));
+    let on = if nodes.len() == 1 {
+        "on the only node".to_owned()
+    } else {
+        format!("on {} of {} nodes", top.nodes, nodes.len())
+    };
     match closest {
         Some((_, Reason { resource: Some(resource), .. })) if resource == PODS => {
             format!("The limit that binds is {}, {on}.", platform.resource_name(PODS))
         }
-        Some((
-            node,
-            Reason {
-                resource: Some(resource),
-                needed: Some(needed),
-                available: Some(available),
-                missing: Some(missing),
-                ..
-            },
-        )) => {
-            let [needed, available, missing] =
-                [needed, available, missing].map(|amount| platform.show(resource, *amount));
+        Some((node, reason @ Reason { resource: Some(resource), .. })) => {
+            let [needed, available, missing] = [reason.needed, reason.available, reason.missing]
+                .map(|amount| platform.show_in_prose(resource, amount.unwrap_or(0)));
             let (name, another) = (platform.resource_name(resource), if survey.total > 0 { "another" } else { "a" });
+            let closest = if nodes.len() == 1 { "It".to_owned() } else { format!("The closest, {node},") };
             format!(
-                "The limit that binds is {name}, {on}. The closest, {node}, has {available} for {another} replica that needs {needed}: {missing} missing."
+                "The limit that binds is {name}, {on}. {closest} has {available} for {another} replica that needs {needed}: {missing} missing."
             )
         }
         Some((_, reason)) => format!("The commonest reason, {on}, is {}.", reason.describe(platform)),

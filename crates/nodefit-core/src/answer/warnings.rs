@@ -132,7 +132,7 @@ impl Findings<'_> {
             let message = "Describe text hides pod-level requests, nominated pods, and pods' labels and priorities, so there \
                            may be less room than it shows. `kubectl get nodes,pods -A -o json` has them all.";
             self.add("describe-text", message.into());
-        } else if let Some(namespace) = &self.question.sole_namespace
+        } else if let Some(namespace) = ground.snapshot.sole_namespace()
             && ground.snapshot.facts().pod_list == Coverage::Complete
         {
             self.add(

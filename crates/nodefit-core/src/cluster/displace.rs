@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cluster, Edited, importance, positions};
+use super::{Edited, importance, positions};
 use crate::fit::{Ask, Basis, Ground, Order, State};
 use crate::{CPU, Displaced, MEMORY, Move, Name, Pod, Warning};
 
@@ -94,8 +94,8 @@ pub(crate) fn place_again(state: &mut State<'_>, batches: &mut Vec<Batch>, moved
     }
 }
 
-/// Finds places for `movers` in the edited cluster, which so far holds only `pods`.
-pub(super) fn settle(base: &Ground, edited: &mut Edited, mut pods: Vec<Arc<Pod>>, mut movers: Vec<Mover>) {
+/// Finds places for `movers` in the edited cluster, which so far lacks them.
+pub(super) fn settle(base: &Ground, edited: &mut Edited, mut movers: Vec<Mover>) {
     crate::sort_by(&mut movers, |left, right| {
         let rank = |pod| (!Pod::is_node_bound(pod), importance(pod));
         rank(&left.pod).cmp(&rank(&right.pod))
@@ -110,7 +110,7 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut pods: Vec<Arc<Pod>>
         Arc::new(pod)
     };
 
-    let (mut homeless, mut stranded) = (Vec::new(), Vec::new());
+    let (mut pods, mut homeless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
     for (Mover { pod, home }, mut ask) in movers.into_iter().zip(asks) {
         match home.and_then(|name| node_at.get(&name).copied()) {
             Some(node) if state.stay(&ask, node) => pods.push(bound(&pod, node)),
@@ -132,7 +132,7 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut pods: Vec<Arc<Pod>>
 
     let (mut batches, mut displaced) = (Batch::all(&ground, homeless), Displaced::default());
     if !batches.is_empty() && batches.len().max(20) * nodes.len().max(100) <= SEARCHABLE {
-        let cluster = Cluster::new(nodes.clone(), ground.cluster.unlisted.clone(), &pods);
+        let cluster = ground.cluster.with(&pods);
         edited.unsettled = Some((cluster.into(), stranded.iter().chain(&batches).map(Batch::whole_ask).collect()));
     }
     place_again(&mut state, &mut batches, &mut |pod, node| {
@@ -148,5 +148,5 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut pods: Vec<Arc<Pod>>
     stranded.iter_mut().for_each(|batch| batch.ask = batch.whole_ask());
     edited.displaced = Some(displaced).filter(|displaced| displaced.moved.len() + displaced.pending.len() > 0);
     edited.stranded = stranded;
-    edited.cluster = Rc::new(Cluster::new(nodes.clone(), ground.cluster.unlisted.clone(), &pods));
+    edited.cluster = Rc::new(ground.cluster.with(&pods));
 }

@@ -33,6 +33,7 @@ impl Domains {
         Self { of_node, names, is_per_node }
     }
 
+    #[inline(always)]
     pub(crate) fn of(&self, node: usize) -> Option<usize> {
         Some(self.of_node[node]).filter(|&domain| domain != NO_DOMAIN).map(|domain| domain as usize)
     }

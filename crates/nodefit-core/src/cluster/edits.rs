@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::displace::{Batch, Mover, settle};
 use super::new_nodes::{new_node, node_agents, resized};
+use super::roster::Roster;
 use super::running::model_replica;
 use super::{Cluster, Target, importance, positions};
 use crate::fit::{Ask, Ground};
 use crate::{
     Container, Coverage, Displaced, Edit, Footprint, Labels, MAX_ADDED_NODES, MAX_REPLICAS, Name, Node, NodeSize, PODS,
-    Phase, Pod, PodStatus, Resources, ScenarioError, Taint, Usage, Warning,
+    Pod, PodStatus, Resources, ScenarioError, Taint, Template, Usage, Warning,
 };
 
 /// A cluster after a scenario's edits.
@@ -29,7 +30,7 @@ pub(crate) struct Edited {
 impl Edited {
     /// `ground` is the untouched cluster under the scenario. The pods of `given_back` are taken out first.
     pub(crate) fn new(ground: &Ground, given_back: &[Target]) -> Result<Self, ScenarioError> {
-        let mut edited = Self {
+        let edited = Self {
             cluster: ground.cluster.clone(),
             displaced: None,
             stranded: Vec::new(),
@@ -40,16 +41,15 @@ impl Edited {
         if ground.scenario.edits.is_empty() && given_back.is_empty() {
             return Ok(edited);
         }
-        let mut pods = ground.snapshot.pods().to_vec();
-        pods.retain(|pod| pod.status.phase != Phase::Finished && !given_back.iter().any(|target| target.includes(pod)));
+        let mut pods = Roster::new(&ground.cluster);
+        given_back.iter().for_each(|target| pods.remove_all(target));
         let (nodes, unlisted) = (ground.cluster.nodes.clone(), ground.cluster.unlisted.clone());
-        let mut draft = Draft { ground, nodes, unlisted, pods, movers: Vec::new(), added: 0, edited: &mut edited };
+        let mut draft = Draft { ground, nodes, unlisted, pods, movers: Vec::new(), added: 0, edited };
         for edit in &ground.scenario.edits {
             draft.apply(edit)?;
         }
-        let Draft { nodes, unlisted, pods, movers, .. } = draft;
-        let waiting =
-            pods.iter().filter(|pod| pod.status.node.is_none() && pod.status.nominated_node.is_none()).count();
+        let Draft { nodes, unlisted, pods, movers, mut edited, .. } = draft;
+        let waiting = pods.unbound.iter().filter(|pod| pod.status.nominated_node.is_none()).count();
         if waiting > 0 && !ground.scenario.edits.is_empty() {
             let message = format!(
                 "The snapshot has {} with no node, which may take any new room first.",
@@ -57,9 +57,9 @@ impl Edited {
             );
             edited.warnings.push(Warning::new("pending-pods", message));
         }
-        edited.cluster = Rc::new(Cluster::new(nodes, unlisted, &pods));
+        edited.cluster = Rc::new(pods.into_cluster(nodes, unlisted));
         if !movers.is_empty() {
-            settle(ground, &mut edited, pods, movers);
+            settle(ground, &mut edited, movers);
         }
         Ok(edited)
     }
@@ -69,11 +69,10 @@ struct Draft<'a> {
     ground: &'a Ground,
     nodes: Vec<Arc<Node>>,
     unlisted: Vec<Resources>,
-    /// Those that stay as they are.
-    pods: Vec<Arc<Pod>>,
+    pods: Roster<'a>,
     movers: Vec<Mover>,
     added: u32,
-    edited: &'a mut Edited,
+    edited: Edited,
 }
 
 impl Draft<'_> {
@@ -96,7 +95,7 @@ impl Draft<'_> {
             Edit::ResizeNode { node: name, allocatable } => {
                 let node = self.node_mut(name)?;
                 node.size = resized(&node.size, allocatable);
-                self.unsettle(&|pod| pod.status.node.as_ref() == Some(name));
+                self.unsettle(self.pods.on(name));
             }
             Edit::LoseZone { zone } => self.lose_zone(zone)?,
             Edit::ResizeWorkload { workload, requests } => self.resize_workload(workload, requests)?,
@@ -104,7 +103,7 @@ impl Draft<'_> {
             Edit::Finish { workloads } => {
                 for name in workloads {
                     let target = self.target(name)?;
-                    self.pods.retain(|pod| !target.includes(pod));
+                    self.pods.remove_all(&target);
                     self.movers.retain(|mover| !target.includes(&mover.pod));
                 }
             }
@@ -126,9 +125,12 @@ impl Draft<'_> {
     }
 
     /// Takes bound pods off their nodes. Each goes back to its own if it is still there and has room.
-    fn unsettle(&mut self, chosen: &dyn Fn(&Pod) -> bool) {
-        let taken = self.pods.extract_if(.., |pod| pod.status.node.is_some() && !pod.status.terminating && chosen(pod));
-        self.movers.extend(taken.map(|pod| Mover { home: pod.status.node.clone(), pod }));
+    fn unsettle(&mut self, mut ids: Vec<u32>) {
+        ids.retain(|&id| !self.pods.pod(id).status.terminating);
+        self.pods.remove(&ids);
+        self.movers.extend(
+            ids.iter().map(|&id| self.pods.pod(id).clone()).map(|pod| Mover { home: pod.status.node.clone(), pod }),
+        );
     }
 
     /// The nodes' pods must go elsewhere, except for those that exist only for their node.
@@ -138,8 +140,11 @@ impl Draft<'_> {
         self.edited.incomplete |= positions_lost.iter().any(is_unknown);
         let lost = positions(&lost);
         let is_lost = |node: &Option<Name>| node.as_ref().is_some_and(|name| lost.contains_key(name));
-        self.unsettle(&|pod| is_lost(&pod.status.node));
-        self.pods.retain(|pod| !is_lost(&pod.status.node));
+        for &at in positions_lost {
+            let ids = self.pods.on(&self.nodes[at].name);
+            self.pods.remove(&ids);
+            self.unsettle(ids);
+        }
         self.movers.retain(|mover| !(is_lost(&mover.home) && mover.pod.template.is_node_bound()));
     }
 
@@ -174,8 +179,8 @@ impl Draft<'_> {
     }
 
     fn warn_of_drain(&mut self, node: &Name) {
-        let leaving =
-            || self.pods.iter().filter(|pod| pod.status.node.as_ref() == Some(node) && !pod.template.is_node_bound());
+        let ids = self.pods.on(node);
+        let leaving = || ids.iter().map(|&id| self.pods.pod(id)).filter(|pod| !pod.is_node_bound());
         for budget in self.ground.snapshot.facts().budgets.iter().filter(|budget| budget.allowed <= 0) {
             let selects =
                 |pod: &Pod| budget.selector.as_ref().is_some_and(|selector| selector.matches(&pod.template.labels));
@@ -225,10 +230,7 @@ impl Draft<'_> {
             }
             let node = new_node(name, model.as_deref(), allocatable, labels, is_known);
             let agents = agents.get_or_insert_with(|| {
-                let all: Vec<_> = self.pods.iter().chain(self.movers.iter().map(|mover| &mover.pod)).cloned().collect();
-                // The snapshot's own pods stand in for a DaemonSet whose every node was removed.
-                let source = if all.iter().any(|pod| pod.template.is_node_bound()) { &all } else { snapshot.pods() };
-                node_agents(source, snapshot.nodes().len(), &node, like, &*self.ground.rules)
+                node_agents(&self.possible_agents(), snapshot.nodes().len(), &node, like, &*self.ground.rules)
             });
             for agent in agents.iter() {
                 let pod = new_replica(agent, &node.name);
@@ -240,9 +242,26 @@ impl Draft<'_> {
         Ok(())
     }
 
+    /// The pods that new nodes may get copies of. The snapshot's own stand in when edits have left none.
+    fn possible_agents(&self) -> Vec<&Arc<Pod>> {
+        let may_be_agent = |template: &Template| template.is_node_bound() || template.opaque;
+        let mut pods: Vec<_> = self.pods.of_templates(&may_be_agent).into_iter().map(|id| self.pods.pod(id)).collect();
+        pods.extend(
+            self.pods
+                .unbound
+                .iter()
+                .chain(self.movers.iter().map(|mover| &mover.pod))
+                .filter(|pod| may_be_agent(&pod.template)),
+        );
+        if !pods.iter().any(|pod| pod.is_node_bound()) {
+            pods = self.ground.snapshot.pods().iter().filter(|pod| may_be_agent(&pod.template)).collect();
+        }
+        pods
+    }
+
     fn resize_workload(&mut self, name: &Name, requests: &Resources) -> Result<(), ScenarioError> {
         let target = self.target(name)?;
-        self.unsettle(&|pod| target.includes(pod));
+        self.unsettle(self.pods.of(&target));
         let mut last: Option<(Arc<Footprint>, Arc<Footprint>)> = None;
         for mover in self.movers.iter_mut().filter(|mover| target.includes(&mover.pod)) {
             let old = mover.pod.footprint.clone();
@@ -263,7 +282,8 @@ impl Draft<'_> {
             return Err(ScenarioError::TooManyReplicas);
         }
         let target = self.target(name)?;
-        let all = self.pods.iter().chain(self.movers.iter().map(|mover| &mover.pod));
+        let mut ids = self.pods.of(&target);
+        let all = ids.iter().map(|&id| self.pods.pod(id)).chain(self.movers.iter().map(|mover| &mover.pod));
         let mut replicas: Vec<_> = all.filter(|pod| target.includes(pod)).cloned().collect();
         let original = self.ground.snapshot.pods().iter().filter(|pod| target.includes(pod));
         let model = model_replica(replicas.iter()).or_else(|| model_replica(original)).cloned();
@@ -272,13 +292,16 @@ impl Draft<'_> {
         }
         // Replicas that were Pending already are asked for again, since the count is what must run.
         let is_pending = |pod: &Pod| target.includes(pod) && pod.status.node.is_none();
-        self.pods.retain(|pod| !is_pending(pod));
+        self.pods.unbound.retain(|pod| !is_pending(pod));
         self.movers.retain(|mover| !is_pending(&mover.pod));
         replicas.retain(|pod| !is_pending(pod));
         crate::sort_by(&mut replicas, |left, right| importance(left).cmp(&importance(right)));
-        let surplus = replicas.split_off(replicas.len().min(wanted as usize));
-        let is_surplus = |pod: &Arc<Pod>| target.includes(pod) && surplus.iter().any(|gone| Arc::ptr_eq(gone, pod));
-        self.pods.retain(|pod| !is_surplus(pod));
+        let first_surplus = replicas.split_off(replicas.len().min(wanted as usize)).into_iter().next();
+        let is_surplus = |pod: &Pod| {
+            target.includes(pod) && first_surplus.as_ref().is_some_and(|first| importance(pod) >= importance(first))
+        };
+        ids.retain(|&id| is_surplus(self.pods.pod(id)));
+        self.pods.remove(&ids);
         self.movers.retain(|mover| !is_surplus(&mover.pod));
         for number in replicas.len()..wanted as usize {
             self.movers.extend(

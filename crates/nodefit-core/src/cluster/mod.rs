@@ -5,6 +5,8 @@ mod displace;
 mod domains;
 mod edits;
 mod new_nodes;
+mod resident;
+mod roster;
 mod running;
 
 use std::ops::Range;
@@ -17,10 +19,12 @@ pub(crate) use cache::Cache;
 pub(crate) use displace::{Batch, place_again};
 pub(crate) use domains::Domains;
 pub(crate) use edits::Edited;
+pub(crate) use resident::Resident;
+use resident::importance;
 pub(crate) use running::{Target, pending_pods, running_workloads, workload_of};
 
 use crate::fit::GroundCaches;
-use crate::{Name, Node, PODS, Phase, Pod, Resources, Snapshot, Template};
+use crate::{CPU, MEMORY, Name, Node, Phase, Pod, Resources, Snapshot, Template};
 
 pub(crate) struct Cluster {
     pub nodes: Vec<Arc<Node>>,
@@ -30,12 +34,13 @@ pub(crate) struct Cluster {
     pub residents: Vec<Resident>,
     /// Pods that preemption is clearing a node for.
     pub nominated: Vec<Resident>,
-    /// The distinct templates of the residents and the nominated pods.
+    /// The pods that have no node, nominated or not.
+    unbound: Vec<Arc<Pod>>,
+    /// The distinct templates of the residents and the nominated pods, and of any that edits have removed.
     pub templates: Vec<Arc<Template>>,
     /// Some pods' labels and rules are not known.
     pub has_opaque: bool,
-    /// The namespace, when all pods share one.
-    pub sole_namespace: Option<Name>,
+
     /// Each template's residents.
     pub replicas: Vec<Vec<u32>>,
     /// What each node's stated totals hold beyond its listed pods.
@@ -43,18 +48,8 @@ pub(crate) struct Cluster {
     pub caches: GroundCaches,
     first_resident: Vec<u32>,
     held: Cache<Name, Held>,
-    limits: Cache<Name, Vec<i64>>,
-    domains: Cache<Option<Name>, Domains>,
-}
 
-#[derive(Clone)]
-pub(crate) struct Resident {
-    pub pod: Arc<Pod>,
-    pub node: u32,
-    pub template: u32,
-    /// Copied from the pod, like `terminating`, since preemption reads it for every pod of every node.
-    pub started: i64,
-    pub terminating: bool,
+    domains: Cache<Option<Name>, Domains>,
 }
 
 /// One resource's requests.
@@ -64,80 +59,98 @@ pub(crate) struct Held {
     pub total: Vec<i64>,
     pub batch: Vec<i64>,
     pub armada: Vec<i64>,
-}
-
-/// What a pod holds of a resource.
-pub(crate) fn request_of(pod: &Pod, resource: &str) -> i64 {
-    if resource == PODS { 1 } else { pod.footprint.request(resource) }
+    pub limits: Vec<i64>,
 }
 
 impl Cluster {
     pub(crate) fn of(snapshot: &Snapshot) -> Self {
-        let nodes = snapshot.nodes().to_vec();
-        let mut cluster = Self::new(nodes, vec![Resources::default(); snapshot.nodes().len()], snapshot.pods());
-        for (at, node) in cluster.nodes.iter().enumerate() {
+        let nodes = snapshot.nodes();
+        let mut cluster = Self::empty().changed(nodes.to_vec(), Vec::new(), &[], snapshot.pods());
+        let unlisted = |(at, node): (usize, &Arc<Node>)| {
             let listed = |resource: &str| {
-                cluster
-                    .residents_of(at)
-                    .iter()
-                    .fold(0, |sum: i64, each| sum.saturating_add(request_of(&each.pod, resource)))
+                cluster.residents_of(at).iter().map(|each| each.request(resource)).fold(0, i64::saturating_add)
             };
-            cluster.unlisted[at] =
-                node.reported_held.iter().map(|(name, stated)| (name, stated - listed(name))).collect();
-        }
+            node.reported_held.iter().map(|(name, stated)| (name, stated - listed(name))).collect()
+        };
+        cluster.unlisted = nodes.iter().enumerate().map(unlisted).collect();
         cluster
     }
 
+    fn empty() -> Self {
+        Self {
+            nodes: Vec::new(),
+            names: Rc::new([]),
+            residents: Vec::new(),
+            nominated: Vec::new(),
+            unbound: Vec::new(),
+            templates: Vec::new(),
+            has_opaque: false,
+            replicas: Vec::new(),
+            unlisted: Vec::new(),
+            caches: GroundCaches::default(),
+            first_resident: vec![0],
+            held: Cache::new(32),
+            domains: Cache::new(16),
+        }
+    }
+
+    /// The cluster with these bound pods as well.
+    pub(crate) fn with(&self, added: &[Arc<Pod>]) -> Self {
+        self.changed(self.nodes.clone(), self.unlisted.clone(), &[], &[added, &self.unbound].concat())
+    }
+
+    /// A cluster of `nodes`, with the residents that have not left and the pods of `arriving`.
     /// Finished and unbound pods hold nothing, and nor do those on a node that is not there.
-    fn new(nodes: Vec<Arc<Node>>, unlisted: Vec<Resources>, pods: &[Arc<Pod>]) -> Self {
-        let node_at = positions(&nodes);
-        let (mut templates, mut template_at) = (Vec::new(), FxHashMap::<usize, usize>::default());
-        let mut by_node = vec![Vec::new(); nodes.len()];
-        let mut nominated = Vec::new();
-        for pod in pods.iter().filter(|pod| pod.status.phase != Phase::Finished) {
+    fn changed(
+        &self,
+        nodes: Vec<Arc<Node>>,
+        unlisted: Vec<Resources>,
+        has_left: &[bool],
+        arriving: &[Arc<Pod>],
+    ) -> Self {
+        let mut next = Self {
+            names: nodes.iter().map(|node| node.name.clone()).collect(),
+            templates: self.templates.clone(),
+            unlisted,
+            ..Self::empty()
+        };
+        let (node_at, earlier_at) = (positions(&nodes), positions(&self.nodes));
+        let address = |template: &Arc<Template>| Arc::as_ptr(template).addr();
+        let mut template_at: FxHashMap<_, _> = self.templates.iter().map(address).zip(0..).collect();
+        let mut arrivals = vec![Vec::new(); nodes.len()];
+        for pod in arriving.iter().filter(|pod| pod.status.phase != Phase::Finished) {
+            next.unbound.extend(pod.status.node.is_none().then(|| pod.clone()));
             let Some(&node) =
                 pod.status.node.as_ref().or(pod.status.nominated_node.as_ref()).and_then(|name| node_at.get(name))
             else {
                 continue;
             };
-            let template = *template_at.entry(Arc::as_ptr(&pod.template).addr()).or_insert_with(|| {
-                templates.push(pod.template.clone());
-                templates.len() - 1
+            let template = *template_at.entry(address(&pod.template)).or_insert_with(|| {
+                next.templates.push(pod.template.clone());
+                next.templates.len() - 1
             });
-            let resident = Resident {
-                pod: pod.clone(),
-                node: node as u32,
-                template: template as u32,
-                started: pod.status.started.unwrap_or(i64::MAX),
-                terminating: pod.status.terminating,
-            };
-            if pod.status.node.is_some() { by_node[node].push(resident) } else { nominated.push(resident) }
+            if pod.status.node.is_some() { &mut arrivals[node] } else { &mut next.nominated }
+                .push(Resident::new(pod, node, template));
         }
-        let (mut residents, mut first_resident) = (Vec::with_capacity(pods.len()), vec![0]);
-        for mut on_node in by_node {
-            crate::sort_by(&mut on_node, |left, right| importance(&left.pod).cmp(&importance(&right.pod)));
-            residents.append(&mut on_node);
-            first_resident.push(residents.len() as u32);
+        next.residents.reserve(self.residents.len() + arriving.len());
+        for (node, mut on_node) in arrivals.into_iter().enumerate() {
+            let is_in_order = on_node.is_empty();
+            let earlier = earlier_at.get(&next.names[node]).into_iter().flat_map(|&at| self.resident_ids(at));
+            let staying = earlier
+                .filter(|&id| has_left.get(id as usize) != Some(&true))
+                .map(|id| self.residents[id as usize].clone());
+            on_node.extend(staying.map(|resident| resident.on(node)));
+            if !is_in_order {
+                crate::sort_by(&mut on_node, |left, right| importance(&left.pod).cmp(&importance(&right.pod)));
+            }
+            next.residents.append(&mut on_node);
+            next.first_resident.push(next.residents.len() as u32);
         }
-        let mut replicas = vec![Vec::new(); templates.len()];
-        residents.iter().zip(0..).for_each(|(resident, id)| replicas[resident.template as usize].push(id));
-        let first_namespace = templates.first().map(|first| first.namespace.clone());
-        Self {
-            names: nodes.iter().map(|node| node.name.clone()).collect(),
-            has_opaque: templates.iter().any(|template| template.opaque),
-            sole_namespace: first_namespace.filter(|first| pods.iter().all(|pod| pod.template.namespace == *first)),
-            nodes,
-            residents,
-            nominated,
-            templates,
-            replicas,
-            unlisted,
-            caches: GroundCaches::default(),
-            first_resident,
-            held: Cache::new(32),
-            limits: Cache::new(2),
-            domains: Cache::new(16),
-        }
+        next.replicas = vec![Vec::new(); next.templates.len()];
+        next.residents.iter().zip(0..).for_each(|(resident, id)| next.replicas[resident.template as usize].push(id));
+        next.has_opaque =
+            next.templates.iter().zip(&next.replicas).any(|(template, ids)| template.opaque && !ids.is_empty());
+        Self { nodes, ..next }
     }
 
     /// Positions in `residents`.
@@ -151,50 +164,42 @@ impl Cluster {
 
     pub(crate) fn held(&self, resource: &Name) -> Rc<Held> {
         self.held.get_or(resource, || {
-            let by_resident: Vec<_> =
-                self.residents.iter().map(|resident| request_of(&resident.pod, resource)).collect();
-            let mut total: Vec<_> = self.unlisted.iter().map(|unlisted| unlisted.amount(resource)).collect();
-            let (mut batch, mut armada) = (vec![0; total.len()], vec![0; total.len()]);
-            for (resident, &amount) in self.residents.iter().zip(&by_resident) {
-                let template = &self.templates[resident.template as usize];
-                let add = |sums: &mut [i64]| {
-                    sums[resident.node as usize] = amount.saturating_add(sums[resident.node as usize])
-                };
-                add(&mut total);
-                template.batch.then(|| add(&mut batch));
-                template.armada.is_some().then(|| add(&mut armada));
-            }
-            Held { by_resident, total, batch, armada }
+            let by_resident: Vec<_> = self.residents.iter().map(|resident| resident.request(resource)).collect();
+            let sums = |amount: &dyn Fn(usize) -> i64| -> Vec<i64> {
+                let sum = |node| self.resident_ids(node).map(|id| amount(id as usize)).fold(0, i64::saturating_add);
+                (0..self.nodes.len()).map(sum).collect()
+            };
+            let is_held = by_resident.iter().any(|&amount| amount > 0);
+            let part = |is_part: fn(&Template) -> bool| {
+                let includes: Vec<_> = self.templates.iter().map(|template| is_held && is_part(template)).collect();
+                match includes.contains(&true) {
+                    true => {
+                        sums(&|id| if includes[self.residents[id].template as usize] { by_resident[id] } else { 0 })
+                    }
+                    false => vec![0; self.nodes.len()],
+                }
+            };
+            let mut total = part(|_| true);
+            total
+                .iter_mut()
+                .zip(&self.unlisted)
+                .for_each(|(total, unlisted)| *total = total.saturating_add(unlisted.amount(resource)));
+            let (batch, armada) = (part(|template| template.batch), part(|template| template.armada.is_some()));
+            let limits = if resource == CPU || resource == MEMORY {
+                sums(&|id| self.residents[id].limit(resource))
+            } else {
+                vec![0; self.nodes.len()]
+            };
+            Held { by_resident, total, batch, armada, limits }
         })
-    }
-
-    /// By node, the sum of its pods' limits.
-    pub(crate) fn limits(&self, resource: &Name) -> Rc<Vec<i64>> {
-        let on = |node: usize| {
-            self.residents_of(node).iter().map(|each| each.pod.footprint.limit(resource)).fold(0, i64::saturating_add)
-        };
-        self.limits.get_or(resource, || (0..self.nodes.len()).map(on).collect())
     }
 
     /// With no key, each node is its own domain.
     pub(crate) fn domains(&self, key: Option<&Name>) -> Rc<Domains> {
         self.domains.get_or(&key.cloned(), || Domains::new(&self.nodes, key))
     }
-
-    /// The cluster with these bound pods as well.
-    pub(crate) fn with(&self, added: impl Iterator<Item = Arc<Pod>>) -> Self {
-        let pods: Vec<_> =
-            self.residents.iter().chain(&self.nominated).map(|each| each.pod.clone()).chain(added).collect();
-        Self::new(self.nodes.clone(), self.unlisted.clone(), &pods)
-    }
 }
 
 fn positions(nodes: &[Arc<Node>]) -> FxHashMap<Name, usize> {
     nodes.iter().enumerate().map(|(at, node)| (node.name.clone(), at)).collect()
-}
-
-/// Sorts the most important pod first. Names settle ties, so that the order of the input plays no part.
-fn importance(pod: &Pod) -> (i64, i64, &Name, &Name, &Name) {
-    let priority = i64::from(pod.template.priority.unwrap_or(0));
-    (-priority, pod.status.started.unwrap_or(i64::MAX), &pod.template.namespace, &pod.name, &pod.id)
 }

@@ -44,7 +44,7 @@ pub(super) fn resized(size: &NodeSize, changes: &Resources) -> NodeSize {
 
 /// One pod of each DaemonSet that takes `node`, and the static pods of the node it is like.
 pub(super) fn node_agents(
-    pods: &[Arc<Pod>],
+    pods: &[&Arc<Pod>],
     nodes: usize,
     node: &Node,
     like: Option<&Name>,
@@ -53,7 +53,7 @@ pub(super) fn node_agents(
     let is_on_like = |pod: &Pod| like.is_some() && pod.status.node.as_ref() == like;
     let mut sets = BTreeMap::<_, Vec<_>>::new();
     let mut agents = Vec::new();
-    for pod in pods.iter().filter(|pod| pod.status.phase != Phase::Finished && !pod.status.terminating) {
+    for &pod in pods.iter().filter(|pod| pod.status.phase != Phase::Finished && !pod.status.terminating) {
         match &pod.template.owner {
             Some(owner) if owner.kind == Kind::StaticPod && is_on_like(pod) => agents.push(pod.clone()),
             Some(owner) if owner.kind == Kind::DaemonSet => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{CPU, Kind, MEMORY, Name, Phase, Pod, RunningWorkload, ScenarioError, Snapshot, Workload};
+use crate::{CPU, Kind, MEMORY, Name, Phase, Pod, RunningWorkload, ScenarioError, Snapshot, Template, Workload};
 
 /// One workload's replicas, or one pod.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,14 +36,15 @@ impl Target {
         Ok(Self { namespace: namespace.into(), name: name.into(), owner })
     }
 
+    /// Whether pods of this template can be among its own.
+    pub(super) fn may_have(&self, template: &Template) -> bool {
+        let is_owner =
+            |kind| template.owner.as_ref().is_some_and(|owner| owner.kind == kind && owner.name == self.name);
+        template.namespace == self.namespace && self.owner.is_none_or(is_owner)
+    }
+
     pub(crate) fn includes(&self, pod: &Pod) -> bool {
-        let is_named = match self.owner {
-            Some(kind) => {
-                pod.template.owner.as_ref().is_some_and(|owner| owner.kind == kind && owner.name == self.name)
-            }
-            None => pod.name == self.name,
-        };
-        is_named && pod.template.namespace == self.namespace && is_live(pod)
+        self.may_have(&pod.template) && (self.owner.is_some() || pod.name == self.name) && is_live(pod)
     }
 }
 

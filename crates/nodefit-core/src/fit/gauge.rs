@@ -130,6 +130,7 @@ impl Gauge {
     }
 
     /// Whether a spread constraint lets one more pod into a domain.
+    #[inline(always)]
     pub(super) fn is_open(&self, domain: usize) -> bool {
         match &self.test {
             Test::Skew(skew) => self.counts[domain] + skew.own - skew.least() <= skew.max_skew,

@@ -6,7 +6,7 @@ use super::matching::needs_missing_namespaces;
 use super::{Ask, Ground, Layout, Outlook, Trial};
 use crate::cluster::{Edited, Target};
 use crate::rules::Admission;
-use crate::{MAX_REPLICAS, Name, Planner, Scenario, ScenarioError, Verdict, Warning, Workload};
+use crate::{MAX_REPLICAS, Planner, Scenario, ScenarioError, Verdict, Warning, Workload};
 
 /// How many kinds of stranded pod are tried with preemption and waiting. Past that, the cluster is over-committed.
 const MOST_STRANDED: usize = 50;
@@ -17,8 +17,6 @@ pub(crate) struct Question {
     /// The workloads' asks. A rolling update has two.
     pub asks: Vec<Ask>,
     pub warnings: Vec<Warning>,
-    /// The namespace, when all pods in the untouched snapshot share one.
-    pub sole_namespace: Option<Name>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,8 +45,8 @@ impl Question {
             .collect::<Result<Vec<_>, _>>()?;
         let at_once = scenario.workloads.iter().zip(&targets).filter(|(workload, _)| !is_rolling(workload));
         let edited = planner.edited(&scenario, at_once.filter_map(|(_, target)| target.clone()).collect())?;
-        let sole_namespace = std::mem::replace(&mut ground.cluster, edited.cluster.clone()).sole_namespace.clone();
-        let mut question = Self { ground, edited, asks: Vec::new(), warnings: Vec::new(), sole_namespace };
+        ground.cluster = edited.cluster.clone();
+        let mut question = Self { ground, edited, asks: Vec::new(), warnings: Vec::new() };
         for (position, (workload, target)) in scenario.workloads.iter().zip(targets).enumerate() {
             question.add(position, workload, target);
         }

@@ -1,4 +1,6 @@
 //! The cluster part-way through a placement.
+//!
+//! Tests that run once for each node are always inlined, since the wasm build is otherwise tuned for size.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::ground::Screen;
 use super::neighbours::Neighbours;
 use super::{Ask, Ground, Movable, UNBOUNDED};
-use crate::cluster::request_of;
+
 use crate::{CPU, Code, Reason, Template};
 
 /// Which end of what is unknown to take.
@@ -69,7 +71,7 @@ pub(crate) struct Need {
 }
 
 impl Need {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn on(&self, node: usize) -> i64 {
         self.extra.as_ref().map_or(self.amount, |extra| self.amount.saturating_add(extra[node]))
     }
@@ -87,7 +89,7 @@ impl<'a> State<'a> {
         {
             for (stock, room) in ground.stocks.iter().zip(&mut room) {
                 let left = &mut room[nominee.node as usize];
-                *left = left.saturating_sub(request_of(&nominee.pod, &stock.resource));
+                *left = left.saturating_sub(nominee.request(&stock.resource));
             }
         }
         let pool_room = ground.pools.iter().map(|pool| match (pool.used, basis) {
@@ -171,7 +173,7 @@ impl<'a> State<'a> {
     }
 
     /// Whether the node is a candidate, whatever it holds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(&self, seat: &Seat<'_>, node: usize) -> bool {
         seat.screen.passes[self.basis.outlook as usize][node]
             && seat.ask.rejected.is_none()
@@ -179,7 +181,7 @@ impl<'a> State<'a> {
     }
 
     /// How many of `copies` replicas one resource of a node has room for.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn copies_by(&self, need: &Need, node: usize, copies: u64) -> u64 {
         let (amount, room) = (need.on(node), self.room[need.column][node]);
         match amount {
@@ -191,7 +193,7 @@ impl<'a> State<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_room(&self, needs: &[Need], node: usize) -> bool {
         needs.iter().all(|need| {
             let amount = need.on(node);

@@ -79,13 +79,16 @@ impl Footprint {
     /// assert_eq!(Footprint { containers, ..Footprint::default() }.requests().amount(CPU), 2250);
     /// ```
     pub fn requests(&self) -> Resources {
-        let mut names = self.pod_requests.clone();
-        names.raise_to(&self.overhead);
-        for container in &self.containers {
-            names.raise_to(&container.requests);
-            container.running.iter().for_each(|running| names.raise_to(running));
-        }
-        names.iter().map(|(name, _)| (name, self.request(name))).collect()
+        self.resources().map(|name| (name, self.request(name))).collect()
+    }
+
+    /// The resources that it requests, some more than once.
+    pub(crate) fn resources(&self) -> impl Iterator<Item = &Name> {
+        let of_containers =
+            self.containers.iter().flat_map(|container| container.running.iter().chain([&container.requests]));
+        of_containers
+            .chain([&self.pod_requests, &self.overhead])
+            .flat_map(|requests| requests.iter().map(|(name, _)| name))
     }
 
     /// One resource of [`Footprint::requests`].

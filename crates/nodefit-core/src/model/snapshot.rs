@@ -6,7 +6,7 @@ use super::{
     ArmadaConfig, CubeConfig, DisruptionBudget, Envelope, Namespace, Node, NomadConfig, Pod, PriorityClass,
     RuntimeClass,
 };
-use crate::{Warning, is_default};
+use crate::{Name, Warning, is_default};
 
 /// A cluster at one moment. [`SnapshotBuilder`](super::SnapshotBuilder) makes one; what-ifs never change it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +28,13 @@ impl Snapshot {
 
     pub fn facts(&self) -> &Facts {
         &self.facts
+    }
+
+    /// The namespace, when all pods share one.
+    pub(crate) fn sole_namespace(&self) -> Option<&Name> {
+        let first = &self.pods.first()?.template.namespace;
+        // kubectl sorts by namespace, so the last pod nearly always settles it.
+        self.pods.iter().rev().all(|pod| pod.template.namespace == *first).then_some(first)
     }
 
     pub fn platform(&self) -> Platform {
