@@ -1,6 +1,8 @@
 //! Tests the engine through its public API alone.
 
 mod examples;
+mod field;
+mod fuzzed;
 mod hiding;
 mod kubernetes;
 mod platforms;

@@ -24,6 +24,8 @@ pub const YAML_ALIASES: Limit = Limit { name: "YAML aliases", most: 500_000, uni
 /// Applies once a file has unpacked to more than `DECOMPRESSION_GRACE`.
 pub const DECOMPRESSION: Limit = Limit { name: "decompression", most: 400, unit: "times the packed size" };
 pub(crate) const DECOMPRESSION_GRACE: u64 = 32 * MIB;
+/// What a job file's variables, loops and `dynamic` blocks may copy in all.
+pub const HCL_WORK: Limit = Limit { name: "work on HCL expressions", most: 256 * MIB, unit: BYTES };
 pub const NODES: Limit = Limit { name: "nodes", most: 100_000, unit: "nodes" };
 pub const PODS: Limit = Limit { name: "pods", most: 1_000_000, unit: "pods" };
 /// Of each kind: namespaces, disruption budgets, autoscalers and the like.
@@ -37,7 +39,7 @@ pub const RESOURCES: Limit = Limit { name: "resources in a list", most: 256, uni
 pub const WORKLOADS: Limit = Limit { name: "workloads", most: 100_000, unit: "workloads" };
 pub const REPLICAS: Limit = Limit { name: "replicas", most: nodefit_core::MAX_REPLICAS as u64, unit: "replicas" };
 
-pub const ALL: [Limit; 17] = [
+pub const ALL: [Limit; 18] = [
     INPUT_SIZE,
     OBJECT_SIZE,
     OBJECT_VALUES,
@@ -45,6 +47,7 @@ pub const ALL: [Limit; 17] = [
     NESTING,
     YAML_ALIASES,
     DECOMPRESSION,
+    HCL_WORK,
     NODES,
     PODS,
     OTHER_OBJECTS,

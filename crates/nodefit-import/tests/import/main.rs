@@ -4,6 +4,8 @@ mod armada;
 mod chunks;
 mod describe;
 mod hard_input;
+#[cfg(feature = "hcl")]
+mod hcl;
 mod manifests;
 mod objects;
 mod pastes;

@@ -3,8 +3,8 @@
 use hcl::eval::{Context, Func, FuncArgs, FuncDef, ParamType};
 use hcl::{Number, Value};
 
-use super::Result;
 use super::scope::plain_text;
+use super::{Result, guard};
 
 pub(super) fn context() -> Context<'static> {
     let functions: [(&str, Func); 12] = [
@@ -22,7 +22,7 @@ pub(super) fn context() -> Context<'static> {
         ("join", join),
     ];
     let mut context = Context::new();
-    for (name, function) in functions {
+    for (name, function) in functions.into_iter().chain(guard::FUNCTIONS) {
         let any = || ParamType::nullable(ParamType::Any);
         context.declare_func(name, FuncDef::builder().param(any()).variadic_param(any()).build(function));
     }
@@ -52,7 +52,10 @@ fn lookup(arguments: FuncArgs) -> Result<Value> {
 
 fn split(arguments: FuncArgs) -> Result<Value> {
     match &arguments[..] {
-        [Value::String(separator), Value::String(text)] => Ok(text.split(separator.as_str()).collect()),
+        [Value::String(separator), Value::String(text)] => {
+            let parts = text.split(separator.as_str());
+            parts.map(|part| guard::charge(part.len()).map(|()| Value::from(part))).collect()
+        }
         _ => Err("it takes a separator and a string".into()),
     }
 }
@@ -60,6 +63,7 @@ fn split(arguments: FuncArgs) -> Result<Value> {
 fn join(arguments: FuncArgs) -> Result<Value> {
     match &arguments[..] {
         [Value::String(separator), Value::Array(items)] => {
+            guard::charge(separator.len().saturating_mul(items.len()))?;
             Ok(items.iter().map(plain_text).collect::<Vec<_>>().join(separator).into())
         }
         _ => Err("it takes a separator and a list".into()),

@@ -1,6 +1,7 @@
 //! A job file in HCL to the job's JSON. Only what bears on placement is evaluated and kept.
 
 mod functions;
+mod guard;
 mod job;
 mod scope;
 
@@ -20,6 +21,7 @@ pub fn convert(bytes: &[u8]) -> Result<Vec<u8>> {
     check_nesting(text)?;
     let body = parse_body(text)
         .map_err(|error| format!("line {}: this is not valid HCL: {}", error.location().line(), error.message()))?;
+    guard::start_file();
     let scope = Scope::of_file(text, &body);
     let mut json = String::new();
     for block in scope.blocks(&body, "job")? {

@@ -1,23 +1,28 @@
 //! Variables, locals and `dynamic` blocks: what a job file's expressions evaluate to.
 
+use std::rc::Rc;
+
 use hcl::edit::Span;
 use hcl::edit::structure::{Attribute, Block, Body};
 use hcl::eval::{Context, ErrorKind, Evaluate};
 use hcl::template::Element;
 use hcl::{Expression, Map, Template, Value};
 
+use super::guard::{self, RUNTIME_ROOTS, size};
 use super::{Result, functions};
 
 /// Locals can double one another, and `dynamic` blocks multiply.
 const MAX_LOCAL_SIZE: usize = 1 << 20;
 const MAX_BLOCKS: usize = 1000;
-/// `${attr.kernel.name}` and the like are for Nomad to fill in on each node.
-const RUNTIME_ROOTS: [&str; 4] = ["attr.", "meta.", "node.", "device."];
+/// Roughly the memory that a context's functions take.
+const FUNCTIONS_SIZE: usize = 4096;
 
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
     text: &'a str,
-    context: Context<'static>,
+    context: Rc<Context<'static>>,
+    /// The size of all that was declared, which each turn of a `dynamic` block copies.
+    declared: usize,
 }
 
 /// A block, or one turn of a `dynamic` block, with the names that its expressions may use.
@@ -30,7 +35,7 @@ pub(super) struct Found<'a> {
 impl<'a> Scope<'a> {
     /// What cannot be evaluated is left out. It is an error only if something that bears on placement uses it.
     pub(super) fn of_file(text: &'a str, file: &'a Body) -> Self {
-        let mut scope = Self { text, context: functions::context() };
+        let mut scope = Self { text, context: functions::context().into(), declared: FUNCTIONS_SIZE };
         let mut variables = Map::new();
         for block in file.get_blocks("variable") {
             let default = block.body.get_attribute("default").and_then(|default| scope.value(default).ok());
@@ -39,14 +44,14 @@ impl<'a> Scope<'a> {
         for variable in file.get_blocks("variables").flat_map(|block| block.body.attributes()) {
             variables.extend(scope.value(variable).ok().map(|value| (variable.key.as_str().to_owned(), value)));
         }
-        scope.context.declare_var("var", variables);
+        scope.declare("var", variables);
 
         let mut locals = Map::new();
         let mut waiting: Vec<&Attribute> =
             file.get_blocks("locals").flat_map(|block| block.body.attributes()).collect();
         // Locals may use one another in any order.
         loop {
-            scope.context.declare_var("local", locals.clone());
+            scope.declare("local", locals.clone());
             let before = waiting.len();
             waiting.retain(|local| {
                 let value = scope.value(local).ok().filter(|value| size(value) <= MAX_LOCAL_SIZE);
@@ -58,8 +63,14 @@ impl<'a> Scope<'a> {
         }
     }
 
+    fn declare(&mut self, name: &str, values: Map<String, Value>) {
+        let values = Value::Object(values);
+        self.declared = self.declared.saturating_add(size(&values));
+        Rc::make_mut(&mut self.context).declare_var(hcl::Identifier::sanitized(name), values);
+    }
+
     fn value(&self, attribute: &Attribute) -> Result<Value> {
-        let expression = Expression::from(attribute.value.clone());
+        let expression = guard::guarded(&attribute.value, attribute.span().map_or(0, |span| span.len()))?;
         let for_nomad = match &expression {
             Expression::TemplateExpr(template) => {
                 Template::from_expr(template).ok().and_then(|template| self.text_for_nomad(&template))
@@ -75,7 +86,7 @@ impl<'a> Scope<'a> {
         let runtime_name = |element: &Element| {
             let Element::Interpolation(interpolation) = element else { return None };
             let name = hcl::format::to_string(&interpolation.expr).ok()?;
-            RUNTIME_ROOTS.iter().any(|root| name.starts_with(root)).then(|| format!("${{{name}}}"))
+            RUNTIME_ROOTS.contains(&name.split_once('.')?.0).then(|| format!("${{{name}}}"))
         };
         template.elements().iter().find_map(runtime_name)?;
         let piece = |element: &Element| match runtime_name(element) {
@@ -97,6 +108,7 @@ impl<'a> Scope<'a> {
         }
         let mut found = Vec::new();
         for block in body.blocks() {
+            guard::charge(0)?;
             if block.has_ident(kind) {
                 found.push(Found { label: label(block), body: &block.body, scope: self.clone() });
             } else if block.has_ident("dynamic") && label(block) == kind {
@@ -120,9 +132,10 @@ impl<'a> Scope<'a> {
         let iterator = dynamic.body.get_attribute("iterator").and_then(|name| name.value.as_variable());
         let iterator = iterator.map_or_else(|| label(dynamic), |name| name.as_str().to_owned());
         for (key, value) in turns.into_iter().take(MAX_BLOCKS + 1) {
+            guard::charge(self.declared)?;
             let mut scope = self.clone();
             let turn = Map::from_iter([("key".to_owned(), key), ("value".to_owned(), value)]);
-            scope.context.declare_var(hcl::Identifier::sanitized(&iterator), turn);
+            scope.declare(&iterator, turn);
             let labels = dynamic.body.get_attribute("labels").map(|labels| scope.value(labels)).transpose()?;
             let label = labels.as_ref().and_then(|labels| labels.as_array()?.first()).map(plain_text);
             found.push(Found { label: label.unwrap_or_default(), body: &content.body, scope });
@@ -155,13 +168,4 @@ fn explain(error: hcl::eval::Error) -> String {
 
 fn label(block: &Block) -> String {
     block.labels.first().map(|label| label.as_str().to_owned()).unwrap_or_default()
-}
-
-fn size(value: &Value) -> usize {
-    16 + match value {
-        Value::String(text) => text.len(),
-        Value::Array(items) => items.iter().map(size).sum(),
-        Value::Object(entries) => entries.values().map(size).sum(),
-        _ => 0,
-    }
 }

@@ -1,0 +1,95 @@
+//! What each fuzz target does with its input. The conformance tests replay `regressions/` through the same code.
+
+use nodefit_calculator::Calculator;
+use nodefit_core::{
+    CPU, Document, GIB, Labels, MEMORY, Planner, Platform, Ratio, Resources, Scenario, Snapshot, Verdict, Workload,
+    format_quantity, parse_quantity, parse_typed,
+};
+use nodefit_import::{ImportError, Imported, Importer, convert_hcl, convert_xlsx, read_snapshot, read_workloads};
+
+/// Evaluating larger questions would spend the fuzzer's time outside the parsers.
+const MOST_EVALUATED: usize = 200;
+
+const SMALL_CLUSTER: &str = "kind: Node\nmetadata: {name: a}\nstatus: {allocatable: {cpu: 4, memory: 8Gi, pods: 9}}\n\
+                             ---\n{kind: PodList, items: []}";
+
+/// Panics if the target's parser does, or if it breaks a promise.
+#[allow(unreachable_pub, reason = "the tests include this file as a module")]
+pub fn check(target: &str, bytes: &[u8]) {
+    match target {
+        "calculator" => {
+            drop(Calculator::read("input", bytes).map(|calculator| calculator.evaluate(&Labels::default())))
+        }
+        "hcl" => drop(convert_hcl(bytes).map(|json| read_workloads("input", &json))),
+        "json" => json(bytes),
+        "quantity" => quantity(&String::from_utf8_lossy(bytes)),
+        "scenario" => scenario(bytes),
+        "snapshot" => snapshot(bytes),
+        "workloads" => workloads(bytes),
+        "xlsx" => drop(convert_xlsx(bytes)),
+        _ => panic!("there is no target called {target}"),
+    }
+}
+
+fn snapshot(bytes: &[u8]) {
+    let Ok(Imported { snapshot, .. }) = whole_and_in_chunks(Importer::for_snapshot, bytes) else { return };
+    let has_gaps = !snapshot.facts().gaps.is_empty();
+    let verdict = evaluate(snapshot, &Scenario::of(Workload::envelope(Resources::cpu_memory(100, GIB), 2)));
+    assert!(!has_gaps || verdict != Some(Verdict::Fits), "damaged input was said to fit");
+}
+
+fn workloads(bytes: &[u8]) {
+    let Ok(Imported { workloads, .. }) = whole_and_in_chunks(Importer::for_workloads, bytes) else { return };
+    evaluate(small_cluster(), &Scenario { workloads, ..Scenario::default() });
+}
+
+fn scenario(bytes: &[u8]) {
+    let Ok(document) = serde_json::from_slice::<Document>(bytes) else { return };
+    let cluster = document.cluster.and_then(|part| Snapshot::from_part(part).ok());
+    evaluate(cluster.unwrap_or_else(small_cluster), &document.scenario);
+}
+
+/// Whatever serde_json accepts is neither broken nor cut short, where it is parsed and where it is skipped.
+fn json(bytes: &[u8]) {
+    if serde_json::from_slice::<serde_json::Value>(bytes).is_err() {
+        return;
+    }
+    let list = [br#"[{"kind": "Other", "kept": "#, bytes, br#", "spec": {"skipped": "#, bytes, b"}}]"].concat();
+    let message = read_snapshot("input", &list).map(|read| read.summary).expect_err("it has no node").message;
+    assert!(!message.contains("JSON"), "{message}");
+}
+
+fn quantity(text: &str) {
+    for resource in [CPU, MEMORY, "nvidia.com/gpu"] {
+        let amounts = [parse_quantity(resource, text), parse_typed(resource, text, Platform::Nomad)];
+        for amount in amounts.into_iter().flatten() {
+            assert!(amount >= 0);
+            assert_eq!(parse_quantity(resource, &format_quantity(resource, amount)), Ok(amount));
+        }
+    }
+    if let Ok(ratio) = text.parse::<Ratio>() {
+        assert_eq!(ratio.to_string().parse(), Ok(ratio));
+        assert!(ratio.times(i64::MAX) >= 0);
+    }
+}
+
+fn whole_and_in_chunks(new: fn() -> Importer, bytes: &[u8]) -> Result<Imported, ImportError> {
+    let read = |size: usize| {
+        let mut importer = new();
+        importer.begin("input")?;
+        bytes.chunks(size).try_for_each(|chunk| importer.feed(chunk))?;
+        importer.finish()
+    };
+    let whole = read(usize::MAX);
+    assert!(whole == read(1 + bytes.len() % 97), "the result depends on where chunks split");
+    whole
+}
+
+fn small_cluster() -> Snapshot {
+    read_snapshot("cluster", SMALL_CLUSTER.as_bytes()).expect("it is a valid cluster").snapshot
+}
+
+fn evaluate(snapshot: Snapshot, scenario: &Scenario) -> Option<Verdict> {
+    let is_small = snapshot.nodes().len() + scenario.workloads.len() <= MOST_EVALUATED;
+    is_small.then(|| Planner::new(snapshot.into()).verdict(scenario).ok())?
+}
