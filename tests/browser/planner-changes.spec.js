@@ -110,3 +110,23 @@ test("a pinned scenario stands beside the current one, and can be returned to", 
   await button(page, "Unpin").click();
   await expect(page.getByRole("tab", { name: "Room" })).toHaveAttribute("aria-selected", "true");
 });
+
+test("a manifest can replace the workload of its name, and a typed row can run on every node", async ({ page }) => {
+  await start(page, zoned);
+  const manifest = {
+    ...deployment("db", 2, { cpu: "4" }),
+    kind: "StatefulSet",
+    metadata: { name: "db", namespace: "shop" },
+  };
+  await openManifest(page, JSON.stringify(manifest));
+  await expectAnswer(page, "over-committed", 1);
+  await button(page, "It replaces what is running").click();
+  await expectAnswer(page, "fits", 3);
+
+  await button(page, "Add workload").click();
+  await expectVerdict(page, "fits");
+  await disclose(page, "Other resources and placement");
+  await page.getByLabel("Run one on every node").check();
+  await expect(row(group(page, "Workloads"), "workload-2").nth(2)).toHaveText("3");
+  await expectVerdict(page, "too-large");
+});

@@ -143,7 +143,7 @@ test("an envelope takes disk, GPUs, any resource, a selector and tolerations", a
     await box(page, name).fill(value);
     await expectAnswer(page, "fits", replicas);
   }
-  await button(page, "One to a node").click();
+  await button(page, "At most one to a node").click();
   await expectAnswer(page, "fits", 1);
   await button(page, "Remove: Pod anti-affinity").click();
   await box(page, "Other resources").clear();

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use nodefit_core::Platform;
 use yew::prelude::*;
 
 use crate::components::ceiling::ceiling_card;
@@ -30,13 +31,13 @@ const TABS: &[Tab] = &[
     Tab { label: "Room", shown: |page| asks(page, "ceiling") || asks(page, "nodes"), view: room },
     Tab {
         label: "Priorities",
-        shown: |page| asks(page, "priorities") && page.platform() != nodefit_core::Platform::CubeSandbox,
+        shown: |page| asks(page, "priorities") && page.platform() != Platform::CubeSandbox,
         view: priorities_card,
     },
     Tab { label: READINESS, shown: |page| asks(page, "readiness"), view: readiness_card },
     Tab {
         label: "Resilience",
-        shown: |page| asks(page, "resilience"),
+        shown: |page| asks(page, "resilience") && page.platform() != Platform::CubeSandbox,
         view: |page| html! { <ResilienceCard page={page.clone()} /> },
     },
     Tab { label: SIZING, shown: |page| page.shows("sizing", false) && !sizing::is_inline(page), view: sizing::view },

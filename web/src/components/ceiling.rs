@@ -20,15 +20,21 @@ pub(crate) fn ceiling_card(page: &Page) -> Html {
         return ui::card("Ceiling", Vec::new(), vec![hint("No ceiling is offered while free room is unknown.")]);
     }
     let advice = page.advice.borrow();
+    let is_current = advice.largest.is_for(&page.state.work);
     let side = match &advice.largest.value {
-        Some(largest) => largest_size(page, summary, largest, advice.largest.is_for(&page.state.work)),
-        None if advice.largest.is_for(&page.state.work) => {
-            vec![hint("No size fits: something other than CPU and memory is in the way.")]
+        Some(largest) => largest_size(page, summary, largest, is_current),
+        None if is_current => {
+            vec![hint(
+                "No size is sure to fit. Something besides CPU and memory is in the way, or the input is too rounded.",
+            )]
         }
         None => Vec::new(),
     };
     let body = vec![
-        div("ceiling", vec![html! { <Chart page={page.clone()} /> }, div("stack", side)]),
+        div(
+            "ceiling",
+            vec![html! { <Chart page={page.clone()} /> }, div(if is_current { "stack" } else { "stack stale" }, side)],
+        ),
         page.disclosure("The chart as a table", false, &|| as_tables(page, summary, &advice.frontier.value)),
     ];
     let asked =

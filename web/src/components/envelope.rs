@@ -1,7 +1,8 @@
 //! A workload's further resources, and where it may go.
 
 use nodefit_core::{
-    CPU, Change, DISK, HOSTNAME_LABEL, MEMORY, Name, PlacementRule, Platform, Resources, Template, Workload, ZONE_LABEL,
+    CPU, Change, DISK, HOSTNAME_LABEL, Kind, MEMORY, Name, PlacementRule, Platform, Resources, Template, Workload,
+    ZONE_LABEL,
 };
 use yew::prelude::*;
 
@@ -20,7 +21,12 @@ pub(super) fn resources_and_placement(page: &Page, workload: &Workload) -> Html 
         || !template.tolerations.is_empty()
         || !rules(template).is_empty();
     page.disclosure("Other resources and placement", in_use, &|| {
-        vec![div("fields", fields(page, workload, &requests)), shortcuts(page, template), rule_list(page, template)]
+        vec![
+            div("fields", fields(page, workload, &requests)),
+            on_every_node(page, workload),
+            shortcuts(page, template),
+            rule_list(page, template),
+        ]
     })
 }
 
@@ -76,6 +82,15 @@ fn request(workload: &mut Workload, resource: &str, amount: Option<i64>) {
     }
 }
 
+/// A manifest has its own kind.
+fn on_every_node(page: &Page, workload: &Workload) -> Html {
+    let on_change = page.adjust_workload("Every node", |workload, is_daemon| {
+        workload.kind = if is_daemon { Kind::DaemonSet } else { Kind::Envelope };
+    });
+    let applies = workload.footprint.containers.is_empty() && page.platform() != Platform::CubeSandbox;
+    ui::when(applies, &|| ui::checkbox("Run one on every node", workload.kind == Kind::DaemonSet, on_change.clone()))
+}
+
 fn shortcuts(page: &Page, template: &Template) -> Html {
     let apart = page.edit_workload(|workload| workload.keep_apart(HOSTNAME_LABEL));
     let spread = page.edit_workload(|workload| workload.spread_over(ZONE_LABEL));
@@ -85,7 +100,7 @@ fn shortcuts(page: &Page, template: &Template) -> Html {
             "row",
             vec![
                 ui::when(template.pod_anti_affinity.is_empty(), &|| {
-                    ui::button("One to a node", "small", apart.clone())
+                    ui::button("At most one to a node", "small", apart.clone())
                 }),
                 ui::when(can_spread, &|| ui::button("Spread over zones", "small", spread.clone())),
             ],

@@ -169,7 +169,7 @@ fn toolbar(settings: &UseStateHandle<Settings>) -> Html {
     div(
         "fields toolbar",
         vec![
-            ui::text_field("Find", &settings.text, "name, pool or zone", on_text),
+            ui::text_field("Find", &settings.text, "name or label", on_text),
             select("Show", &FILTERS.map(|it| it.0), settings.filter, |settings, at| settings.filter = at),
             select("Sort by", &ORDERS.map(|it| it.0), settings.order, |settings, at| settings.order = at),
             select("Group by", &GROUPINGS.map(|it| it.0), settings.grouping, |settings, at| settings.grouping = at),

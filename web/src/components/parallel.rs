@@ -1,6 +1,6 @@
 //! Parallel work: gangs, ranges of tasks, alternatives and shared pools.
 
-use nodefit_core::{Name, Resources, Scenario, SharedPool, Workload};
+use nodefit_core::{Name, Platform, Resources, Scenario, SharedPool, Workload};
 use yew::prelude::*;
 
 use super::entry;
@@ -13,6 +13,9 @@ pub(super) fn parallel_work(page: &Page, workload: &Workload) -> Html {
         || workload.max_tasks.or(workload.tasks_per_node).is_some()
         || !workload.alternatives.is_empty()
         || !page.scenario().pools.is_empty();
+    if page.platform() == Platform::CubeSandbox && !in_use {
+        return Html::default();
+    }
     page.disclosure("Gangs, tasks and shared pools", in_use, &|| {
         let alternatives = workload.alternatives.iter().enumerate().map(|(at, it)| alternative(page, at, it));
         let pools = page.scenario().pools.iter().enumerate().map(|(at, pool)| shared_pool(page, at, pool));

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::consequences::consequences;
 use super::{reason_tally, reasons_by_node, remedy_button, remedy_buttons, section, tone, verdict_badge, warnings};
 use crate::page::Page;
-use crate::state::{Action, Origin, edits, sliders};
+use crate::state::{Action, Origin, edits, sliders, workloads};
 use crate::ui::{self, Tone, div, plain, text};
 
 /// The page's one `status`. It gives no verdict while the input that would change it is being read.
@@ -47,8 +47,8 @@ pub(crate) fn verdict_card(page: &Page) -> Html {
     let overview = div("overview", vec![ui::when(!summary.workloads.is_empty(), &|| figures(answer)), actions(page)]);
     let details = ui::fragment(vec![
         warnings(&summary.warnings),
+        open_questions(page, summary),
         remedies(page, summary),
-        ui::when(summary.pools.iter().any(|pool| pool.used.is_none()), &|| unknown_pools(page, summary)),
         consequences(summary),
         ui::when(summary.verdict != Verdict::Fits && summary.reasons != Default::default(), &|| reasons(page, summary)),
     ]);
@@ -72,18 +72,20 @@ fn Still(props: &StillProps) -> Html {
     div(if props.holds { "stack stale" } else { "stack" }, vec![shown.borrow().clone()])
 }
 
-/// No snapshot shows a shared pool's use, so the user is asked.
-fn unknown_pools(page: &Page, summary: &Summary) -> Html {
-    let button = |pool: &PoolOutcome| {
+/// What no snapshot can show, so the user is asked.
+fn open_questions(page: &Page, summary: &Summary) -> Html {
+    let unused = |pool: &PoolOutcome| {
         let name = pool.name.clone();
-        let state_it = page.edit(move |scenario| edits::assume_unused(scenario, &name));
-        remedy_button(&format!("No {} are in use", pool.name), Some(state_it))
+        let answer = page.edit(move |scenario| edits::assume_unused(scenario, &name));
+        remedy_button(&format!("No {} are in use", pool.name), Some(answer))
     };
-    let buttons = summary.pools.iter().filter(|pool| pool.used.is_none()).map(button).collect();
-    section(
-        "To settle it",
-        vec![div("remedies", buttons), ui::hint("Or give the amount under Gangs, tasks and shared pools.")],
-    )
+    let mut answers: Vec<_> = summary.pools.iter().filter(|pool| pool.used.is_none()).map(unused).collect();
+    if summary.warnings.iter().any(|warning| warning.code == "already-running") {
+        let cluster = page.state.work.cluster.clone();
+        let answer = page.edit(move |scenario| workloads::replace_running(scenario, &cluster.names().running));
+        answers.push(remedy_button("It replaces what is running", Some(answer)));
+    }
+    if answers.is_empty() { Html::default() } else { section("If you know", vec![div("remedies", answers)]) }
 }
 
 fn figures(answer: &Answer) -> Html {

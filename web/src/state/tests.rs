@@ -109,3 +109,11 @@ fn the_sliders_stay_with_their_workload_when_another_is_removed() {
     workloads::add(&mut scenario);
     assert_eq!(scenario.focused().unwrap().name, "workload-4");
 }
+
+#[test]
+fn a_track_is_exact_at_small_values_however_long_the_slider() {
+    let work = State::new(false).work;
+    let most = work.cluster.planner.evaluate(&work.scenario).unwrap().summary().max_replicas;
+    let track = work.cluster.planner.track(&work.scenario, &Slider::Replicas, 1, 50_000);
+    assert_eq!((track[0].verdict, Some(track[0].up_to as u64)), (Verdict::Fits, most));
+}

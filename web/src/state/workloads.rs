@@ -61,3 +61,11 @@ pub(crate) fn remove_at<T>(items: &mut Vec<T>, at: usize) {
         items.remove(at);
     }
 }
+
+/// Makes each manifest take the place of the running workload of its name.
+pub(crate) fn replace_running(scenario: &mut Scenario, running: &[Name]) {
+    for workload in scenario.workloads.iter_mut().filter(|workload| workload.resize.is_none()) {
+        let name = format!("{}/{}", workload.template.namespace, workload.name);
+        workload.resize = running.iter().find(|known| **known == name).cloned();
+    }
+}

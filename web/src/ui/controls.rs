@@ -98,7 +98,11 @@ fn Select(props: &SelectProps) -> Html {
     let node = use_node_ref();
     // Once a person has chosen, the `selected` attribute no longer moves the choice.
     let (shown, chosen) = (node.clone(), props.chosen as i32);
-    use_effect(move || shown.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_selected_index(chosen)));
+    use_effect(move || {
+        if let Some(select) = shown.cast::<HtmlSelectElement>().filter(|select| select.selected_index() != chosen) {
+            select.set_selected_index(chosen);
+        }
+    });
     let onchange = props
         .on_choose
         .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize);

@@ -30,16 +30,20 @@ impl Slider {
 }
 
 impl Planner {
-    /// The verdicts along a slider from `low` to `high`. Boundaries are found to a thousandth of the range.
+    /// The verdicts along a slider from `low` to `high`. Boundaries are found to a thousandth of the range, and more
+    /// finely near `low`, where a slider's steps are small.
     pub fn track(&self, scenario: &Scenario, slider: &Slider, low: i64, high: i64) -> Vec<Stretch> {
         let planner = self.scratch(false);
         let verdict = |value: i64| planner.verdict(&slider.moved(scenario, value)).unwrap_or(Verdict::Unverified);
         let (low, span) = (low.max(0), high.saturating_sub(low.max(0)).max(0));
         // A verdict can come back further on, on CubeSandbox above all, so the ends alone do not tell.
         let samples = if self.platform(scenario) == Platform::CubeSandbox { 40 } else { 4 };
-        let (unit, mut stretches) = ((span / 1000).max(1), Vec::new());
+        let even = (1..=samples).map(|step| (i128::from(span) * step / samples) as i64);
+        let near_low = [256, 16].map(|parts| span / (parts * samples as i64));
+        let mut stretches = Vec::new();
         let (mut from, mut current) = (low, verdict(low));
-        for sample in (1..=samples).map(|step| low + (i128::from(span) * step / samples) as i64) {
+        for offset in near_low.into_iter().chain(even) {
+            let (sample, unit) = (low + offset, (offset / 1000).max(1));
             let at_sample = verdict(sample);
             while current != at_sample {
                 let steps = last_that_holds(0, (sample - from - 1) / unit, &mut |steps| {
