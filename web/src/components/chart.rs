@@ -60,7 +60,7 @@ pub(super) fn Chart(PageProps { page }: &PageProps) -> Html {
     let platform = page.platform();
     let here = [CPU, MEMORY].map(|resource| platform.describe(resource, asked.amount(resource))).join(", ");
     let name = format!("Size chart. The workload is at {here}. Arrow keys move it.");
-    let drawing = vec![grid(platform, axes), region(frontier, axes), point(page, &asked, axes, &here)];
+    let drawing = vec![grid(platform, axes), region(frontier, axes), point(page, &asked, axes)];
     let plot = html! {
         <div
             ref={plot}
@@ -128,12 +128,13 @@ fn region(frontier: &[Corner], [cpu, memory]: [Axis; 2]) -> Html {
     with_attributes("svg", "", stretched, vec![shape])
 }
 
-fn point(page: &Page, asked: &Resources, [cpu, memory]: [Axis; 2], label: &str) -> Html {
+fn point(page: &Page, asked: &Resources, [cpu, memory]: [Axis; 2]) -> Html {
+    let label = [CPU, MEMORY].map(|resource| page.platform().show(resource, asked.amount(resource))).join(" · ");
     let (across, up) = (cpu.thousandths(asked.amount(CPU)), memory.thousandths(asked.amount(MEMORY)));
     let place = |x, y| vec![(x, percent(across)), (y, percent(1000 - up))];
     let side = if across > 500 { "label before" } else { "label" };
     let marks = vec![
-        with_attributes("text", side, place("x", "y"), vec![plain(label)]),
+        with_attributes("text", side, place("x", "y"), vec![plain(&label)]),
         with_attributes("circle", "halo", place("cx", "cy"), Vec::new()),
         with_attributes("circle", "dot", place("cx", "cy"), Vec::new()),
     ];

@@ -37,7 +37,7 @@ fn side(title: &str, work: &Work, summary: &Summary) -> Html {
     let ratios = ratios
         .into_iter()
         .filter_map(|(name, ratio)| Some(format!("{name} {}", ratio.filter(|&it| it != Ratio::ONE)?)));
-    let mut settings = vec![format!("A cluster of {}", count(work.cluster.snapshot.nodes().len(), "node"))];
+    let mut settings = vec![format!("A snapshot of {}", count(work.cluster.snapshot.nodes().len(), "node"))];
     settings.extend(ratios);
     settings.extend(
         (!policy.reserved.is_empty())

@@ -53,7 +53,7 @@ fn findings(page: &Page, report: &Readiness, is_current: bool) -> Html {
     ui::fragment(vec![
         ui::with_attributes("p", "", vec![("data-headline", report.headline.as_str().into())], headline),
         div("row", vec![hint(&format!("Envelope: {envelope}, from {}.", report.envelope_source)), own_envelope(page)]),
-        ui::fragment(report.findings.iter().map(|it| finding(page, it)).collect()),
+        ui::fragment(report.findings.iter().map(|it| finding(page, it, &report.message)).collect()),
         ui::fragment(growth.collect()),
         ui::when(!report.waits_for.is_empty(), &|| section("Jobs to wait for", vec![name_list(&report.waits_for)])),
         ui::when(!report.remedies.is_empty() && !page.scenario().workloads.is_empty(), &remedies),
@@ -72,7 +72,8 @@ fn own_envelope(page: &Page) -> Html {
     ui::button(&format!("Use the envelope of {}", envelope.source), "link", on_click)
 }
 
-fn finding(page: &Page, finding: &Finding) -> Html {
+/// One that the headline already states is reduced to its pods.
+fn finding(page: &Page, finding: &Finding, headline: &str) -> Html {
     let tone = match finding.severity {
         Severity::Fail => Tone::Bad,
         Severity::Warn => Tone::Caution,
@@ -86,7 +87,8 @@ fn finding(page: &Page, finding: &Finding) -> Html {
         }
         None => ui::when(!finding.message.contains(pod), &|| text("span", "tag", pod)),
     };
-    ui::note(tone, vec![plain(&finding.message), div("row", finding.pods.iter().take(SHOWN).map(pod).collect())])
+    let pods = div("row", finding.pods.iter().take(SHOWN).map(pod).collect());
+    if finding.message == headline { pods } else { ui::note(tone, vec![plain(&finding.message), pods]) }
 }
 
 fn settings(page: &Page) -> Vec<Html> {
