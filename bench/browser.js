@@ -29,7 +29,7 @@ const SPREAD_OUT = {
  * @param {(page: Page, url: string) => Promise<T>} act
  * @returns {Promise<T>}
  */
-async function inBrowser(act) {
+export async function inBrowser(act) {
   const [site, browser] = await Promise.all([serve(dist), chromium.launch(launchOptions)]);
   try {
     const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });

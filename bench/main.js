@@ -4,6 +4,7 @@ import { cpus, loadavg } from "node:os";
 import { measureLargest, measureOpening, measureYaml } from "./browser.js";
 import { measureCommand } from "./command.js";
 import { measureAgainstScheduler } from "./scheduler.js";
+import { measureSizing } from "./sizing.js";
 
 /** @type {Record<string, () => Promise<void>>} */
 const groups = {
@@ -12,6 +13,7 @@ const groups = {
   largest: measureLargest,
   yaml: measureYaml,
   scheduler: measureAgainstScheduler,
+  sizing: measureSizing,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
 const chosen = names.map((name) => {

@@ -138,7 +138,8 @@ def gcp(prices: Json) -> Iterator[Shape]:
 
 def azure(source: str, prices: Json) -> Iterator[Shape]:
     gpus = dict(re.findall(r"'([^']+)': (\d+),", source))
-    for name, (vcpus, gib) in {n: (int(c), float(g)) for n, c, g in re.findall(r"'([^']+)': \[(\d+), ([\d.]+),", source)}.items():
+    rows = re.findall(r"'([^']+)': \[(\d+), ([\d.]+),", source)
+    for name, (vcpus, gib) in {name: (int(vcpus), float(gib)) for name, vcpus, gib in rows}.items():
         if AZURE_KNOWN.fullmatch(name):
             count = vcpus // 24 if "ads A100" in name else int(gpus.get(name, 0))
             price = prices.get("standard" + name.lower().replace(" ", ""), {}).get("eastus", 0)

@@ -14,16 +14,16 @@ async function visit(page, allowed, directory) {
   await page.goto(site.url);
 }
 
-/** A million series take 3 ingesters, and two million take 9. The nodes to buy come from an add-on in a worker. */
+/** A million series take 3 ingesters, and two million take 6. The nodes to buy come from an add-on in a worker. */
 async function useCalculator(scope) {
   const ingesters = scope
     .getByRole("row", { name: /^ingester/ })
     .getByRole("cell")
     .nth(1);
   await expect(scope.getByRole("list", { name: "Working" })).toContainText("37.5 GB");
-  await expect(ingesters).toHaveText("6");
+  await expect(ingesters).toHaveText("3");
   await type(scope, "Active series", "2M");
-  await expect(ingesters).toHaveText("9");
+  await expect(ingesters).toHaveText("6");
   await expect(scope.getByText(/\d+ (x|×) \w+\.\w*large/).first()).toBeVisible();
 }
 

@@ -13,10 +13,12 @@ from pathlib import Path
 
 from recorder.api import Api, Json
 from recorder.cluster import submit
-from recorder.controlplane import ControlPlane, control_plane
+from recorder.controlplane import ControlPlane, control_plane, wait_until
 
 HOSTNAME, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
 PODS = "/api/v1/namespaces/default/pods"
+NODES = "/api/v1/nodes"
+CACHED = "?resourceVersion=0"
 RETRY_SECONDS = 12
 """Longer than the scheduler's longest back-off, after which it tries a refused pod again."""
 
@@ -103,22 +105,23 @@ def place(plane: ControlPlane, case: Json, sets: list[Json], nodes: int, order: 
     """How many pods are bound. Pods that have an owner also get the scheduler's default spreading."""
     for prefix in ("pods/", "minions/", "replicasets/", "events/"):
         plane.erase(prefix)
+    wait_until(lambda: not any(plane.api.call("GET", path + CACHED)["items"] for path in (PODS, NODES)), "the erase")
     for index in range(nodes):
         name = f"node-{index}"
-        metadata = {"name": name, "labels": {HOSTNAME: name, ZONE: f"zone-{index % case['zones']}"}}
+        metadata: Json = {"name": name, "labels": {HOSTNAME: name, ZONE: f"zone-{index % case['zones']}"}}
         status = {"capacity": room(case), "allocatable": room(case)}
         plane.api.create({"apiVersion": "v1", "kind": "Node", "metadata": metadata, "status": status})
     stored = [plane.api.create(each) for each in sets]
-    time.sleep(1)
-    with plane.api.watch(PODS) as versions:
+    # A fresh scheduler each time: one that lives through an erase can keep erased pods in its cache.
+    with plane.scheduler([], percentage_of_nodes=0), plane.api.watch(PODS) as versions:
         for number, index in enumerate(order):
             owner, template = stored[index]["metadata"], sets[index]["spec"]["template"]
             reference = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": owner["name"], "uid": owner["uid"]}
             owners = [{**reference, "controller": True}] if owned else []
             metadata = {**template["metadata"], "name": f"p{number}", "namespace": "default", "ownerReferences": owners}
             submit(plane.api, versions, {"apiVersion": "v1", "kind": "Pod", **template, "metadata": metadata})
-    if bound(plane.api) < len(order):
-        time.sleep(RETRY_SECONDS)
+        if bound(plane.api) < len(order):
+            time.sleep(RETRY_SECONDS)
     return bound(plane.api)
 
 
@@ -128,7 +131,7 @@ def main() -> None:
     parser.add_argument("cases", type=Path, help="output of make-sizing-cases.py --seed 1")
     parser.add_argument("--count", type=int, default=10, help="how many of those to use")
     options = parser.parse_args()
-    with control_plane() as plane, plane.scheduler([], percentage_of_nodes=0):
+    with control_plane() as plane:
         version = plane.api.call("GET", "/version")["gitVersion"]
         for case in installs(options.cases, options.count):
             sets = [replica_set(index, each) for index, each in enumerate(case["workloads"])]

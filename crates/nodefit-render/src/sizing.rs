@@ -19,7 +19,8 @@ pub fn sizing(report: &SizingReport) -> Page {
             if ranking.pool.is_some() {
                 page.heading(&heading(&format!("{} × {}", best.recommended_nodes, best.instance)));
             }
-            page.list([findings(best), cautions(best)].concat());
+            let cost = monthly_cost(best).map(|cost| format!("Cost a month: {cost}."));
+            page.list(findings(best).into_iter().chain(cost).chain(cautions(best)).collect());
             page.heading(&heading("Near misses"))
                 .list(best.near_misses.iter().map(|miss| miss.message.clone()).collect());
             page.heading(&heading("Tightest layout")).table(layout(best));
@@ -82,20 +83,23 @@ pub(crate) fn findings(option: &SizeOption) -> Vec<String> {
     let SizeOption { recommended_nodes: recommended, minimum_nodes: minimum, lower_bound, nodes_by_totals, .. } =
         *option;
     let nodes = |number: u64| count(number as usize, "node");
-    let mut lines = vec![match option.basis {
+    let room = option.ledger.iter().map(|line| (line.resource.clone(), line.room)).collect();
+    let source = if option.estimate { ", by a cautious estimate" } else { "" };
+    let placed = match option.basis {
         Basis::Proved => format!("On {}, every pod is placed in any order of arrival.", nodes(recommended)),
         Basis::Simulated => format!("On {}, every pod was placed in each order of arrival tried.", nodes(recommended)),
-    }];
-    let proof =
-        if lower_bound == minimum { "no fewer will do".into() } else { format!("it takes at least {lower_bound}") };
-    lines.push(if minimum < recommended {
-        format!(
-            "The tightest packing takes {minimum}, and {proof}. The default scheduler spreads pods, so early ones can \
-             leave no node with room for a later one; a separate pool for the largest narrows the gap."
-        )
-    } else {
-        format!("No tighter packing was found, and {proof}.")
-    });
+    };
+    let mut lines = vec![format!("Each node leaves {} for workloads{source}.", sizes(&room))];
+    lines.push(if lower_bound == recommended { placed + " No fewer will do." } else { placed });
+    if minimum < recommended {
+        lines.push(format!(
+            "The tightest packing takes {minimum}. But the default scheduler spreads pods, so early ones can leave no \
+             node for a later one. A separate pool for the largest pods narrows the gap."
+        ));
+    }
+    if lower_bound < minimum {
+        lines.push(format!("No packing below {minimum} was found, and none below {lower_bound} exists."));
+    }
     if nodes_by_totals < lower_bound {
         lines.push(format!("Dividing totals would say {nodes_by_totals}, which is too few."));
     }
@@ -104,7 +108,6 @@ pub(crate) fn findings(option: &SizeOption) -> Vec<String> {
         0 => "After losing the node, nothing runs.".into(),
         left => format!("After losing a node, on the {left} left, {}.", loss.message),
     }));
-    lines.extend(monthly_cost(option).map(|cost| format!("Cost a month: {cost}.")));
     lines.push(format!("Room left over in all: {}.", sizes(&option.stranded)));
     lines
 }

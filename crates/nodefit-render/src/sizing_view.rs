@@ -45,7 +45,7 @@ pub struct NodesView {
     pub nodes: String,
     pub pods: String,
     pub stranded: String,
-    /// For CPU and for memory: each workload's position in the pool, and its thousandths of the room.
+    /// For CPU and for memory: each workload's position in the install, and its thousandths of the room.
     pub bars: [Vec<[usize; 2]>; 2],
 }
 
@@ -67,7 +67,6 @@ impl SizingView {
 fn pool(report: &SizingReport, ranking: Ranking<'_>) -> PoolView {
     let (name, unfit) = (ranking.pool.cloned().unwrap_or_default(), sizing::unfit(ranking));
     let Some(best) = ranking.options.first() else { return PoolView { name, unfit, ..PoolView::default() } };
-    let room = best.ledger.iter().map(|line| (line.resource.clone(), line.room)).collect();
     let figures = [
         ("Recommended", Some(best.recommended_nodes.to_string())),
         ("Tightest packing", Some(best.minimum_nodes.to_string())),
@@ -79,11 +78,10 @@ fn pool(report: &SizingReport, ranking: Ranking<'_>) -> PoolView {
         let requests = miss.requests.iter().map(|(name, &amount)| (name, amount)).collect();
         (miss.message.clone(), miss.workload.clone(), requests)
     });
-    let leaves = format!("Each node leaves {} for workloads.", sizing::sizes(&room));
     PoolView {
         name,
         figures: figures.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).collect(),
-        findings: [vec![leaves], sizing::findings(best)].concat(),
+        findings: sizing::findings(best),
         cautions: sizing::cautions(best),
         near_misses: near_misses.collect(),
         layout: best.layout.iter().take(phrase::SHOWN).map(|nodes| nodes_view(report, best, nodes)).collect(),

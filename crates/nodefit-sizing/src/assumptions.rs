@@ -52,6 +52,11 @@ fn about_provider(provider: Provider, options: &SizingOptions) -> Vec<String> {
             header("prices")
         ),
     ];
+    let prices = options.shapes.iter().filter_map(|own| Some(format!("{} at {}", own.name, own.hourly_price?)));
+    let prices = prices.collect::<Vec<_>>().join(", ");
+    if !prices.is_empty() {
+        lines.push(format!("Own prices for a node, by the hour: {prices}."));
+    }
     if let Some(limit) = options.max_pods {
         lines.push(format!("A node runs at most {limit} pods, and the network has addresses for them all."));
     }

@@ -106,7 +106,13 @@ impl Case<'_> {
             layout: fills.iter().map(|fill| self.layout(fill, resources)).collect(),
             density: (0..problem.items.len()).map(|item| self.density(problem, item)).collect(),
             near_misses: near_miss::find(self, problem, resources, recommended),
-            planned: planned.map(|nodes| self.trial(problem, with_margins, nodes)),
+            planned: planned.map(|nodes| {
+                let mut trial = self.trial(problem, with_margins, nodes);
+                if (needed.any_order..recommended).contains(&nodes) {
+                    trial.message = format!("every pod runs, but the margins asked for take {recommended}");
+                }
+                trial
+            }),
             after_node_loss: Some(self.trial(problem, needed, planned.unwrap_or(recommended).saturating_sub(1))),
         }
     }

@@ -74,5 +74,5 @@ fn pods(workloads: &[Workload]) -> Html {
             ui::when(!workload.template.pod_anti_affinity.is_empty(), &|| text("span", "tag", "separate nodes"));
         vec![div("row", vec![plain(&workload.name), apart]), plain(&replicas), plain(&cpu), plain(&memory)]
     };
-    ui::table("Pods", &["Pods", ">Replicas", ">CPU each", ">Memory each"], workloads.iter().map(row).collect())
+    ui::table("Pods", &["Pods", ">Replicas", ">CPU", ">Memory"], workloads.iter().map(row).collect())
 }

@@ -22,6 +22,6 @@ pub(crate) fn view(page: &Page) -> Html {
 #[function_component]
 fn SizingPanel(PageProps { page }: &PageProps) -> Html {
     let sizing = use_sizing(&page.host, Some(page.scenario().clone()));
-    let body = vec![options::main(page), result::view(page, &sizing), ui::div("", options::advanced(page))];
+    let body = vec![options::main(page), options::advanced(page), result::view(page, &sizing)];
     ui::card("Nodes to buy", Vec::new(), body)
 }

@@ -4,7 +4,7 @@ use nodefit_core::{GIB, Name, OwnShape, PODS, Platform, Provider, Resources, Siz
 use yew::prelude::*;
 
 use super::search::DEFAULT_PROVIDER;
-use crate::components::parts::entry;
+use crate::components::parts::{entry, section};
 use crate::page::Page;
 use crate::ui::{self, checkbox, count_field, div, names_field, when};
 
@@ -71,26 +71,25 @@ pub(super) fn main(page: &Page) -> Html {
     div("fields", vec![ui::select("Provider", titles.collect(), chosen, on_choose), nodes, spare])
 }
 
-pub(super) fn advanced(page: &Page) -> Vec<Html> {
+pub(super) fn advanced(page: &Page) -> Html {
     let options = &page.scenario().sizing;
-    let has_margins =
-        options.zones.or(options.utilisation).or(options.planned_nodes).is_some() || options.survive_zone_loss;
-    let has_settings = options.daemonsets.is_some()
-        || options.reservation.is_some()
-        || options.max_pods.is_some()
-        || options.arm
-        || options.prefix_delegation
-        || options.custom_networking;
-    vec![
-        page.disclosure("Zones, headroom and a planned count", has_margins, &|| margins(page)),
-        page.disclosure("DaemonSets and node settings", has_settings, &|| node_settings(page)),
-        when(page.scenario().workloads.len() > 1, &|| {
-            page.disclosure("Separate pools", !options.pools.is_empty(), &|| pools(page))
-        }),
-        when(options.node.is_none(), &|| {
-            page.disclosure("Own prices and machines", !options.shapes.is_empty(), &|| shapes(page))
-        }),
-    ]
+    let on_show = SizingOptions {
+        provider: options.provider,
+        node: options.node.clone(),
+        instances: options.instances.clone(),
+        vcpus: options.vcpus,
+        spare_nodes: options.spare_nodes,
+        ..SizingOptions::default()
+    };
+    let has_pools = page.scenario().workloads.len() > 1 || !options.pools.is_empty();
+    page.disclosure("Zones, DaemonSets, pools and prices", *options != on_show, &|| {
+        vec![
+            section("Margins", margins(page)),
+            section("Each node", node_settings(page)),
+            when(has_pools, &|| section("Separate pools", pools(page))),
+            when(options.node.is_none(), &|| section("Own prices and machines", shapes(page))),
+        ]
+    })
 }
 
 fn margins(page: &Page) -> Vec<Html> {
@@ -151,7 +150,9 @@ fn pools(page: &Page) -> Vec<Html> {
             on_pool,
         )
     });
-    vec![ui::hint("Workloads with the same pool share nodes with each other only."), div("fields", fields.collect())]
+    let clear = || div("row", vec![ui::button("Clear the pools", "small", page.edit(|it| it.sizing.pools.clear()))]);
+    let hint = ui::hint("Workloads with the same pool share nodes with each other only.");
+    vec![hint, div("fields", fields.collect()), when(!scenario.sizing.pools.is_empty(), &clear)]
 }
 
 /// One pool's own instance types and planned count.

@@ -56,6 +56,7 @@ fn pool(page: &Page, pool: &PoolView) -> Vec<Html> {
         vec![
             layout,
             when(pool.ranking.rows().len() > 1, &|| section("Instance types, best first", vec![ranking(page, pool)])),
+            unfit.clone(),
         ]
     };
     vec![
@@ -68,7 +69,6 @@ fn pool(page: &Page, pool: &PoolView) -> Vec<Html> {
         } else {
             ui::fragment(plan())
         },
-        unfit,
         page.disclosure("One node's ledger and ceilings", false, &details),
     ]
 }

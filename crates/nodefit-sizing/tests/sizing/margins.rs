@@ -64,6 +64,9 @@ fn a_planned_count_is_told_apart_by_what_is_proved() {
         assert_eq!(best(&scenario).planned.unwrap().outcome, outcome);
         assert_eq!(size(&scenario).unwrap().is_satisfied(), nodes == 5);
     }
+    scenario.sizing.spare_nodes = 1;
+    assert_eq!(best(&scenario).planned.unwrap().message, "every pod runs, but the margins asked for take 6");
+    assert!(!size(&scenario).unwrap().is_satisfied());
 }
 
 #[test]

@@ -20,13 +20,17 @@ pub fn run(request: &[u8], progress: &Function) -> Result<Vec<u8>, String> {
 fn size(request: &[u8], progress: &Function) -> Result<Vec<u8>, Box<dyn Error>> {
     let scenario: Scenario = serde_json::from_slice(request)?;
     let mut search = Search::new(&scenario)?;
-    let view = |search: &Search| serde_json::to_vec(&SizingView::new(&search.report(), search.progress()));
+    let view = |search: &Search| SizingView::new(&search.report(), search.progress());
     let mut due = Date::now() + FIRST_REPORT_MS;
     while !search.step()? {
         if Date::now() >= due {
-            progress.call1(&JsValue::NULL, &Uint8Array::from(&view(&search)?[..])).ok();
+            let mut so_far = view(&search);
+            if !so_far.is_satisfied {
+                so_far.headline = "No instance type works so far.".into();
+            }
+            progress.call1(&JsValue::NULL, &Uint8Array::from(&serde_json::to_vec(&so_far)?[..])).ok();
             due = Date::now() + REPORT_EVERY_MS;
         }
     }
-    Ok(view(&search)?)
+    Ok(serde_json::to_vec(&view(&search))?)
 }
