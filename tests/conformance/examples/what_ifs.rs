@@ -72,6 +72,22 @@ fn a_manifest_of_a_running_workload_is_counted_on_top_and_says_so() {
 }
 
 #[test]
+fn a_rolling_update_must_survive_stopping_its_least_helpful_replica_first() {
+    // One new replica fits on `spare`. Stopping the old one on `full` frees too little for the next.
+    let verdict = |names: [&str; 3]| {
+        let old = names.map(|node| pod(&format!("web-{node}"), node, "2/1Gi").of(Kind::Deployment, "web"));
+        let nodes = names.map(|name| node(name, if name == "full" { "2/16Gi" } else { "4/16Gi" }));
+        let cluster = Cluster::new(nodes.into_iter().chain([node("spare", "3/16Gi")]), old);
+        let mut web = cluster.planner().workload_of("default/web").unwrap();
+        web.requests.set("cpu", 3000);
+        [0, 1, 2].map(|surge| cluster.verdict(&Scenario::of(Workload { surge, ..web.clone() })) == Verdict::Fits)
+    };
+    assert_eq!(verdict(["full", "b", "c"]), [true, false, false]);
+    assert_eq!(verdict(["b", "c", "full"]), [true, false, false]);
+    assert_eq!(verdict(["a", "b", "c"]), [true, true, false]);
+}
+
+#[test]
 fn nothing_is_said_to_bind_when_nothing_limits_the_count() {
     let mut cluster = Cluster::new([node("a", "4/16Gi")], []);
     cluster.nodes[0].size =

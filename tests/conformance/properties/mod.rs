@@ -5,3 +5,4 @@ mod extremes;
 mod levels;
 mod model;
 mod plans;
+mod what_ifs;

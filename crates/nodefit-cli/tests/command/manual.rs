@@ -48,9 +48,9 @@ fn run_line(desk: &Desk, line: &str) -> Option<String> {
 }
 
 fn assert_shows(command: &str, output: &str, expected: &str) {
-    let (mut lines, mut may_skip) = (output.lines().map(str::trim_end), false);
-    for wanted in expected.trim_end().lines().map(str::trim_end) {
-        if wanted.trim() == "..." {
+    let (mut lines, mut may_skip) = (output.lines().map(str::trim), false);
+    for wanted in expected.trim_end().lines().map(str::trim) {
+        if wanted == "..." {
             may_skip = true;
             continue;
         }

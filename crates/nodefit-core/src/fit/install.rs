@@ -19,9 +19,9 @@ pub(crate) enum Arrival {
 #[derive(Clone)]
 pub(crate) struct Attempt<'a> {
     pub state: State<'a>,
-    asks: &'a [Ask],
+    pub(super) asks: &'a [Ask],
     order: Order,
-    evicting: Evicting,
+    pub(super) evicting: Evicting,
     /// For each ask, each replica's node.
     pub landed: Vec<Vec<usize>>,
     /// For each ask, how many must be placed. A DaemonSet's depends on the nodes.
@@ -157,27 +157,17 @@ impl<'a> Attempt<'a> {
 
     pub(super) fn place_ask(&mut self, at: usize, scope: Option<&[usize]>) -> bool {
         let ask = &self.asks[at];
-        self.release_for(at);
         if ask.layout == Layout::EachNode {
             self.place_on_each_node(at);
+        } else if ask.release.is_some() {
+            self.roll_out(at, scope);
         } else {
             self.place_up_to(at, ask.replicas, scope);
         }
         !self.is_short(at)
     }
 
-    /// Lets go of the old replicas that a rolling update has replaced by now.
-    pub(super) fn release_for(&mut self, at: usize) {
-        let Some((target, kept)) = &self.asks[at].release else { return };
-        let residents = &self.state.ground.cluster.residents;
-        for (_, id) in
-            residents.iter().zip(0..).filter(|(resident, _)| target.includes(&resident.pod)).skip(*kept as usize)
-        {
-            self.state.depart(id);
-        }
-    }
-
-    fn place_up_to(&mut self, at: usize, total: u32, scope: Option<&[usize]>) {
+    pub(super) fn place_up_to(&mut self, at: usize, total: u32, scope: Option<&[usize]>) {
         let ask = &self.asks[at];
         if let Layout::PerNode(tasks) = ask.layout {
             return self.place_in_shares(at, total as usize, tasks as usize, scope);

@@ -13,6 +13,7 @@ mod neighbours;
 mod proof;
 mod question;
 mod queue;
+mod rollout;
 mod site;
 mod state;
 mod stock;

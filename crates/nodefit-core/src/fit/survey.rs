@@ -82,7 +82,11 @@ impl Trial {
                 }
                 attempt = further;
             }
-            attempt.release_for(subject);
+            // A rolling update that stalls is heard where it stalls.
+            match self.asks[subject].release {
+                Some(_) if !fits => attempt.roll_out(subject, None),
+                _ => attempt.skip_to_last_step(subject),
+            }
             return (attempt, subject, main);
         }
         (attempt, chosen, None)

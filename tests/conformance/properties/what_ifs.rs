@@ -1,0 +1,131 @@
+//! Two ways of asking the same thing give the same answer.
+
+use nodefit_core::{
+    CPU, Edit, Kind, Labels, MEMORY, Name, Node, Phase, Proof, Resources, Scenario, Template, Verdict, Workload,
+};
+
+use crate::support::cluster::PodSpec;
+use crate::support::oracle::World;
+use crate::support::seeded::{Case, for_each_case};
+
+/// A running Deployment with no rule about other pods, as a workload that replaces it.
+fn running_deployment(case: &mut Case) -> Option<Workload> {
+    let planner = case.cluster.planner();
+    let mut running = planner.running_workloads();
+    running.retain(|workload| workload.kind == Kind::Deployment);
+    let workload = planner.workload_of(&(!running.is_empty()).then(|| case.pick(&running))?.name).unwrap();
+    (workload.template.spread.is_empty() && workload.template.pod_anti_affinity.is_empty()).then_some(workload)
+}
+
+fn is_replica(pod: &PodSpec, name: &Name) -> bool {
+    pod.template.owner.as_ref().is_some_and(|owner| owner.name == *name) && pod.status.phase == Phase::Running
+}
+
+/// Whether every order of stopping the old replicas, and of placing the new, gets them all up.
+fn always_rolls_out(world: &World, new: &Workload, requests: &Resources, left: u32) -> bool {
+    let old: Vec<_> = (0..world.pods.len()).filter(|&at| is_replica(&world.pods[at], &new.name)).collect();
+    if left == 0 {
+        return true;
+    }
+    if old.len() as u32 + new.replicas - left >= new.replicas + new.surge {
+        return old.iter().all(|&at| {
+            let mut next = world.clone();
+            next.pods.remove(at);
+            always_rolls_out(&next, new, requests, left)
+        });
+    }
+    let template = Template { owner: None, ..new.template.clone() };
+    world.feasible_nodes(&template, requests).first().is_some_and(|node| {
+        let mut next = world.clone();
+        next.bind(node, &template, requests);
+        always_rolls_out(&next, new, requests, left - 1)
+    })
+}
+
+#[test]
+fn a_rolling_update_that_fits_does_so_whichever_old_replica_stops_first() {
+    let mut fitted = 0;
+    for_each_case(1000, |case| {
+        let Some(mut workload) = running_deployment(case) else { return };
+        workload.requests = case.plain_workload("larger").requests;
+        workload.surge = case.rng.u32(1..=2).min(workload.replicas);
+        let fits = case.cluster.verdict(&Scenario::of(workload.clone())) == Verdict::Fits;
+        let world = World::of(&case.cluster, &Scenario::default());
+        assert_eq!(fits, always_rolls_out(&world, &workload, &workload.effective_requests(), workload.replicas));
+        fitted += usize::from(fits);
+    });
+    assert!(fitted > 0);
+}
+
+#[test]
+fn resizing_or_scaling_by_an_edit_agrees_with_asking_for_the_workload() {
+    for_each_case(400, |case| {
+        let Some(mut workload) = running_deployment(case) else { return };
+        let name = workload.resize.clone().unwrap();
+        let edit = if case.chance(50) {
+            workload.requests = case.plain_workload("other").requests;
+            Edit::ResizeWorkload { workload: name, requests: workload.requests.clone() }
+        } else {
+            workload.replicas = case.rng.u32(0..12);
+            Edit::ScaleWorkload { workload: name, replicas: workload.replicas }
+        };
+        let fits = |scenario: Scenario| case.cluster.verdict(&scenario) == Verdict::Fits;
+        assert_eq!(fits(Scenario { edits: vec![edit], ..Scenario::default() }), fits(Scenario::of(workload)));
+    });
+}
+
+#[test]
+fn an_added_node_holds_what_its_model_would_with_only_its_daemon_sets() {
+    for_each_case(200, |case| {
+        let (workload, model) = (case.plain_workload("new"), case.cluster.nodes[0].clone());
+        let like = Some(model.name.clone());
+        let edits =
+            vec![Edit::AddNodes { count: 2, like, allocatable: Resources::default(), labels: Labels::default() }];
+        let most =
+            |edits| case.cluster.summary(&Scenario { edits, ..Scenario::of(workload.clone()) }).max_replicas.unwrap();
+        let mut alone = World::of(&case.cluster, &Scenario::default());
+        alone.nodes = vec![Node { cordoned: false, ..model }];
+        alone.pods.retain(|pod| pod.template.is_node_bound());
+        assert_eq!(most(edits) - most(Vec::new()), 2 * alone.fill(&workload.template, &workload.requests));
+    });
+}
+
+#[test]
+fn a_daemon_set_fits_when_every_node_it_selects_has_room() {
+    for_each_case(300, |case| {
+        let mut workload = Workload { kind: Kind::DaemonSet, ..case.plain_workload("new") };
+        workload.requests = [CPU, MEMORY].map(|name| (name, workload.requests.amount(name) / 4)).into_iter().collect();
+        let fits = case.cluster.verdict(&Scenario::of(workload.clone())) == Verdict::Fits;
+        let mut world = World::of(&case.cluster, &Scenario::default());
+        world.nodes.iter_mut().for_each(|node| node.cordoned = false);
+        let with_room = world.feasible_nodes(&workload.template, &workload.requests);
+        world.pods.clear();
+        let selected = world.feasible_nodes(&workload.template, &Resources::default());
+        assert_eq!(fits, with_room == selected && !selected.is_empty());
+    });
+}
+
+#[test]
+fn a_refusal_that_is_called_impossible_has_no_placement() {
+    /// Tries every node for every replica.
+    fn has_placement(world: &World, replicas: &[&Workload]) -> bool {
+        let Some((first, rest)) = replicas.split_first() else { return true };
+        world.feasible_nodes(&first.template, &first.requests).iter().any(|node| {
+            let mut next = world.clone();
+            next.bind(node, &first.template, &first.requests);
+            has_placement(&next, rest)
+        })
+    }
+    let mut proved = 0;
+    for_each_case(400, |case| {
+        let small = |at| Workload { replicas: case.rng.u32(1..=2), ..case.plain_workload(&format!("new{at}")) };
+        let scenario = Scenario { workloads: (0..3).map(small).collect(), ..Scenario::default() };
+        let Some(proof) = case.cluster.summary(&scenario).proof else { return };
+        let replicas: Vec<_> =
+            scenario.workloads.iter().flat_map(|it| std::iter::repeat_n(it, it.replicas as usize)).collect();
+        let exists = has_placement(&World::of(&case.cluster, &scenario), &replicas);
+        assert_ne!(proof, if exists { Proof::Impossible } else { Proof::OrderDependent });
+        proved += usize::from(proof == Proof::Impossible);
+    });
+    assert!(proved > 0);
+}
