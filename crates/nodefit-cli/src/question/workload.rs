@@ -64,6 +64,9 @@ pub(crate) struct WorkloadFlags {
     /// Ask for each autoscaler's maximum
     #[arg(long)]
     autoscale: bool,
+    /// What a table's column holds, for nodes or workloads: "RAM=memory GiB"; repeatable
+    #[arg(long, value_name = "HEADER=MEANING", help_heading = "Tables")]
+    pub(crate) column: Vec<ColumnMapping>,
 
     #[command(flatten)]
     placement: PlacementFlags,
@@ -96,10 +99,6 @@ struct PlacementFlags {
     /// A gang whose members share one value of a node label
     #[arg(long, value_name = "LABEL")]
     uniform_by: Option<Name>,
-
-    /// What a table's column holds, for nodes or workloads: "RAM=memory GiB"; repeatable
-    #[arg(long, value_name = "HEADER=MEANING", help_heading = "Tables")]
-    pub(crate) column: Vec<ColumnMapping>,
 }
 
 impl WorkloadFlags {
