@@ -5,7 +5,7 @@ import { loadModule, messageOf, plannerModules, scriptUrl } from "./modules.ts";
 import type { ReadJob, Update } from "./runner.ts";
 import { type Source, toPiece } from "./sources.ts";
 
-type Listener = (kind: Update["kind"], data: unknown) => void;
+type Listener = (kind: Update["kind"] | "question", data: unknown) => void;
 type Work = (signal: AbortSignal, post: (update: Update) => void) => Promise<Update>;
 
 export interface Owner {
@@ -26,7 +26,9 @@ export class Bridge {
 
   read(sources: Source[], forWorkloads: boolean, base: Uint8Array[], listener: Listener): AbortController {
     const { controller, ended } = this.#start(listener, async (signal, post) => {
-      const pieces = await Promise.all(sources.map((source) => toPiece(source, signal)));
+      const pieces = await Promise.all(
+        sources.map(async (source) => ({ ...(await toPiece(source, signal)), columns: source.columns })),
+      );
       const modules = await plannerModules();
       const job: ReadJob = { kind: "read", modules, pieces, forWorkloads, base };
       for (;;) {
@@ -108,8 +110,10 @@ export class Bridge {
   #start(listener: Listener, work: Work): { controller: AbortController; ended: Promise<void> } {
     const controller = new AbortController();
     const signal = AbortSignal.any([controller.signal, this.#owner.signal]);
-    const post = ({ kind, data }: Update): void => {
-      if (!signal.aborted) listener(kind, data);
+    const post = (update: Update): void => {
+      if (signal.aborted) return;
+      if (update.kind === "failed" && update.question) listener("question", update.question);
+      listener(update.kind, update.data);
     };
     const ended = new Promise<void>((resolve) => {
       signal.addEventListener("abort", () => resolve());

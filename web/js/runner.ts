@@ -4,6 +4,8 @@ import type { Glue, Glues, Refusal } from "./wasm.ts";
 export interface Piece {
   name: string;
   blob: Blob;
+  /** What its tables' columns hold, each in JSON. */
+  columns?: string[] | undefined;
 }
 
 export interface ReadJob {
@@ -29,7 +31,7 @@ export type Update =
   | { kind: "progress"; data: Uint8Array | [done: number, total: number] }
   | { kind: "part"; data: Uint8Array }
   | { kind: "done"; data: Uint8Array }
-  | { kind: "failed"; data: string; addon?: string | undefined };
+  | { kind: "failed"; data: string; addon?: string | undefined; question?: string | undefined };
 
 /**
  * A worker is started from this function's text, so it must use nothing outside itself.
@@ -67,7 +69,8 @@ export async function runJob(
     const total = pieces.reduce((sum, piece) => sum + piece.blob.size, 0);
     let done = 0;
     let reported = performance.now();
-    for (const { name, blob } of pieces) {
+    for (const { name, blob, columns } of pieces) {
+      if (columns) reader = reader.withColumns(columns);
       reader.begin(name);
       const stream = blob.stream().getReader();
       const next = (): Promise<ReadableStreamReadResult<Uint8Array>> =>
@@ -102,8 +105,8 @@ export async function runJob(
     if (error instanceof Error) {
       post({ kind: "failed", data: `The background worker stopped (${error.message}). Your work is kept.` });
     } else {
-      const { message, addon } = typeof error === "string" ? ({ message: error } as Refusal) : (error as Refusal);
-      post({ kind: "failed", data: message, addon });
+      const { message, addon, question } = typeof error === "string" ? ({ message: error } as Refusal) : (error as Refusal);
+      post({ kind: "failed", data: message, addon, question });
     }
   }
 }

@@ -32,6 +32,7 @@ export interface PlannerApp {
 /** Each method throws a `Refusal` for bad input. */
 export interface Reader {
   withConverter(name: string, convert: (bytes: Uint8Array) => Uint8Array): Reader;
+  withColumns(columns: string[]): Reader;
   begin(name: string): void;
   feed(chunk: Uint8Array): void;
   end(): void;
@@ -43,4 +44,6 @@ export interface Refusal {
   message: string;
   /** The add-on with which the input could be read. */
   addon?: string;
+  /** The table column in doubt, in JSON. */
+  question?: string;
 }

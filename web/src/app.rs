@@ -34,6 +34,11 @@ const TABS: &[Tab] = &[
         shown: |page| asks(page, "priorities") && page.platform() != Platform::CubeSandbox,
         view: priorities_card,
     },
+    Tab {
+        label: "Upgrade",
+        shown: |page| asks(page, "upgrade") && page.platform() == nodefit_core::Platform::CubeSandbox,
+        view: crate::platforms::upgrade_card,
+    },
     Tab { label: READINESS, shown: |page| asks(page, "readiness"), view: readiness_card },
     Tab {
         label: "Resilience",

@@ -8,6 +8,7 @@ mod handover;
 pub mod host;
 mod loader;
 mod page;
+mod platforms;
 mod sizing;
 mod state;
 mod ui;

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use nodefit_core::Name;
-use nodefit_import::{Imported, NO_NODES};
+use nodefit_core::{Name, Scenario};
+use nodefit_import::{ColumnQuestion, Imported, NO_NODES};
 use yew::prelude::*;
 
 use crate::host::{Host, ReadEvent, Reading, Source, Task};
@@ -21,6 +21,8 @@ pub(crate) enum Target {
 pub(crate) struct Failure {
     pub message: String,
     pub sources: Vec<Source>,
+    /// The table column in doubt, if that is the cause.
+    pub question: Option<ColumnQuestion>,
 }
 
 impl Failure {
@@ -122,6 +124,20 @@ impl Loader {
         self.read_cluster(sources, Plan::Replace(origin));
     }
 
+    /// A sample comes with its own question, and gives way to whatever the user brings.
+    pub(crate) fn show_sample(&self, source: Source, scenario: Scenario) {
+        let then = move |loader: &Self, result: Outcome| {
+            let status = result.map_or_else(Status::Failed, |imported| {
+                let receipt = receipt(&imported, None);
+                let cluster = Rc::new(Cluster::new(imported.snapshot, Origin::Sample, receipt));
+                loader.dispatcher.dispatch(Action::Restore(Box::new(scenario.clone()), Some(cluster)));
+                Status::Idle
+            });
+            loader.end(Target::Cluster, status);
+        };
+        self.read(Target::Cluster, Reading::Cluster, vec![source], Box::new(then));
+    }
+
     pub(crate) fn add_to(&self, cluster: Rc<Cluster>, sources: Vec<Source>) {
         self.read_cluster(sources, Plan::Merge(cluster));
     }
@@ -220,7 +236,9 @@ impl Loader {
                 loader.redraw.force_update();
             }
             ReadEvent::Done(imported) => then(&loader, Ok(imported)),
-            ReadEvent::Failed(message) => then(&loader, Err(Failure { message, sources: asked.clone() })),
+            ReadEvent::Failed(message, question) => {
+                then(&loader, Err(Failure { message, sources: asked.clone(), question }))
+            }
         };
         self.fill(target, Slot { status, task: Some(self.host.read(reading, sources, on_event.into())) });
     }

@@ -77,7 +77,8 @@ impl Planner {
     /// The answer in full, with advice.
     pub fn report(&self, scenario: &Scenario) -> Result<Report, ScenarioError> {
         let answer = self.evaluate(scenario)?;
-        let summary = answer.summary().clone();
+        let mut summary = answer.summary().clone();
+        summary.warnings.extend(self.other_design(scenario));
         let lacks_room = summary.verdict != Verdict::Fits || summary.verdict_today != Verdict::Fits;
         Ok(Report {
             version: REPORT_VERSION,

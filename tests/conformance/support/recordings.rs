@@ -62,7 +62,7 @@ pub(crate) fn kubernetes() -> Vec<Recording> {
 /// The Nomad recordings, and those in the folder that `NODEFIT_MORE_NOMAD_RECORDINGS` names.
 pub(crate) fn nomad() -> Vec<Recording> {
     let mut recordings = in_folder(&repository().join("tests/recordings/nomad"));
-    assert!(recordings.len() >= 49, "only {} recordings were found", recordings.len());
+    assert!(recordings.len() >= 54, "only {} recordings were found", recordings.len());
     let more = std::env::var_os("NODEFIT_MORE_NOMAD_RECORDINGS");
     recordings.extend(more.iter().flat_map(|more| in_folder(more.as_ref())));
     recordings

@@ -24,6 +24,7 @@ pub(crate) fn cluster_card(page: &Page) -> Html {
         other_reading(page),
         empty_switch(page),
         ui::when(!cluster.receipt.missing.is_empty(), &|| missing(page, &cluster.receipt.missing)),
+        crate::platforms::cluster_tools(page),
     ];
     let open = open_button(page, Target::Cluster, "Open snapshot");
     ui::card("Cluster", vec![open], body)

@@ -46,6 +46,7 @@ pub(super) fn read_status(page: &Page, target: Target) -> Html {
         Status::Failed(failure) => {
             let waits = target == Target::Cluster && failure.lacks_nodes();
             let outcome = if waits { "It is kept, and will be read with the nodes." } else { "Nothing was changed." };
+            let mapping = crate::platforms::column_mapping(page, target, &failure);
             let (loader, sources) = (page.loader.clone(), failure.sources);
             let as_workload = Callback::from(move |()| {
                 loader.clear(Target::Cluster);
@@ -53,7 +54,7 @@ pub(super) fn read_status(page: &Page, target: Target) -> Html {
             });
             let as_workload = || ui::button("Read it as the workload", "small", as_workload.clone());
             let actions = div("row", vec![ui::when(waits, &as_workload), ui::button("Dismiss", "small", clear)]);
-            ui::alert(vec![plain(&failure.message), ui::hint(outcome), actions])
+            ui::alert(vec![plain(&failure.message), mapping, ui::hint(outcome), actions])
         }
         _ => Html::default(),
     }

@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::entry;
 use super::sliders::ratio_slider;
 use crate::page::Page;
+use crate::platforms::{design_choice, preset_choice};
 use crate::state::edits::set_or_clear;
 use crate::state::workloads::remove_at;
 use crate::ui::{self, div, hint};
@@ -13,13 +14,16 @@ use crate::ui::{self, div, hint};
 pub(crate) fn policy_card(page: &Page) -> Html {
     let policy = &page.scenario().policy;
     let in_use = !policy.reserved.is_empty() || !policy.groups.is_empty();
-    let is_what_if = page.platform() != Platform::CubeSandbox
-        && [policy.cpu_ratio, policy.memory_ratio].iter().flatten().any(|&ratio| ratio != Default::default());
+    let is_cube = page.platform() == Platform::CubeSandbox;
+    let [cpu_ratio, memory_ratio] = [CPU, MEMORY].map(|resource| page.planner().ratio(page.scenario(), resource));
+    let is_what_if = !is_cube && [cpu_ratio, memory_ratio] != [Default::default(); 2];
     let what_if = || hint(&format!("A what-if: {} places nothing beyond allocatable.", page.platform().name()));
     let body = vec![
-        ratio_slider(page, "CPU ratio", Slider::CpuRatio, policy.cpu_ratio.unwrap_or_default()),
-        ratio_slider(page, "Memory ratio", Slider::MemoryRatio, policy.memory_ratio.unwrap_or_default()),
+        design_choice(page),
+        ratio_slider(page, "CPU ratio", Slider::CpuRatio, cpu_ratio),
+        ratio_slider(page, "Memory ratio", Slider::MemoryRatio, memory_ratio),
         ui::when(is_what_if, &what_if),
+        ui::when(!is_cube && page.shows_advanced("advanced"), &|| preset_choice(page)),
         ui::when(page.shows_advanced("advanced"), &|| {
             page.disclosure("Reservations and groups", in_use, &|| more(page))
         }),

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use js_sys::{Array, JsString, Uint8Array};
+use js_sys::{Array, JsString, Object, Reflect, Uint8Array};
 use nodefit_core::{Snapshot, SnapshotBuilder};
-use nodefit_import::Imported;
+use nodefit_import::{ColumnMapping, ColumnQuestion, Imported};
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 use yew::Callback;
 
 use super::bridge::object;
-use super::json::from_json;
+use super::json::{from_json, to_json};
 use super::reader::{add_part, encode_parts};
 use super::{Host, Task};
 
@@ -25,6 +25,16 @@ impl Source {
 
     pub fn text(name: &str, text: impl Into<JsString>) -> Self {
         Self::new(name, &text.into())
+    }
+
+    /// The same piece, to be read with one more of its table's columns mapped.
+    pub fn with_column(&self, mapping: &ColumnMapping) -> Self {
+        let earlier = Reflect::get(&self.0, &"columns".into()).ok().filter(Array::is_array);
+        let columns = earlier
+            .map_or_else(Array::new, |columns| Array::from(&columns))
+            .concat(&Array::of1(&to_json(mapping).into()));
+        let copy = Object::assign(&Object::new(), self.0.unchecked_ref());
+        Self(Object::assign(&copy, object(&[("columns", &columns)]).unchecked_ref()).into())
     }
 
     fn new(name: &str, content: &JsValue) -> Self {
@@ -46,7 +56,8 @@ pub enum ReadEvent {
         total: f64,
     },
     Done(Box<Imported>),
-    Failed(String),
+    /// With the table column in doubt, if that is the cause.
+    Failed(String, Option<ColumnQuestion>),
 }
 
 impl Host {
@@ -58,7 +69,7 @@ impl Host {
             });
         }
         let sources = sources.into_iter().map(|source| source.0).collect();
-        let mut snapshot = Ok(SnapshotBuilder::default());
+        let (mut snapshot, mut question) = (Ok(SnapshotBuilder::default()), None);
         Task::start(
             |listener| self.0.bridge.read(sources, matches!(reading, Reading::Workloads), base, listener),
             move |kind, data| match kind.as_str() {
@@ -75,9 +86,13 @@ impl Host {
                 }
                 "done" => {
                     let snapshot = std::mem::replace(&mut snapshot, Err(String::new()));
-                    on_event.emit(assemble(snapshot, data).map_or_else(ReadEvent::Failed, ReadEvent::Done));
+                    on_event.emit(
+                        assemble(snapshot, data)
+                            .map_or_else(|message| ReadEvent::Failed(message, None), ReadEvent::Done),
+                    );
                 }
-                _ => on_event.emit(ReadEvent::Failed(data.as_string().unwrap_or_default())),
+                "question" => question = data.as_string().and_then(|json| from_json(json.as_bytes()).ok()),
+                _ => on_event.emit(ReadEvent::Failed(data.as_string().unwrap_or_default(), question.take())),
             },
         )
     }

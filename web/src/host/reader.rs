@@ -38,6 +38,13 @@ impl Reader {
         ))
     }
 
+    /// Takes each mapping as JSON.
+    #[wasm_bindgen(js_name = withColumns)]
+    pub fn with_columns(self, columns: Array) -> Result<Self, String> {
+        let columns = columns.iter().map(|json| from_json(json.as_string().unwrap_or_default().as_bytes()));
+        Ok(Self(self.0.with_columns(columns.collect::<Result<_, _>>()?)))
+    }
+
     pub fn begin(&mut self, name: &str) -> Result<(), JsValue> {
         self.0.begin(name).map_err(refusal)
     }
@@ -62,7 +69,8 @@ impl Reader {
 }
 
 fn refusal(error: ImportError) -> JsValue {
-    object(&[("message", &error.to_string().into()), ("addon", &error.add_on.map(AddOn::name).into())])
+    let (addon, question) = (error.add_on.map(AddOn::name), error.question.as_ref().map(to_json));
+    object(&[("message", &error.to_string().into()), ("addon", &addon.into()), ("question", &question.into())])
 }
 
 pub(super) fn encode_parts(snapshot: &Snapshot, take: &mut dyn FnMut(Uint8Array)) {

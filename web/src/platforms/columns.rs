@@ -39,7 +39,10 @@ fn Mapper(MapperProps { question, on_map }: &MapperProps) -> Html {
     div(
         "stack mapping",
         vec![
-            div("fields", vec![list("The column", &question.headers, header), list("holds", &question.meanings, meaning)]),
+            div(
+                "fields",
+                vec![list("The column", &question.headers, header), list("holds", &question.meanings, meaning)],
+            ),
             div("row", vec![ui::button("Read it that way", "small primary", on_click)]),
         ],
     )

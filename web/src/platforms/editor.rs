@@ -49,7 +49,13 @@ impl Draft {
 
     fn add_pool(&mut self) {
         self.pools_made += 1;
-        self.pools.push(Pool { key: self.pools_made, count: Some(3), cpu: Some(8000), memory: Some(32 * GIB), ..Pool::default() });
+        self.pools.push(Pool {
+            key: self.pools_made,
+            count: Some(3),
+            cpu: Some(8000),
+            memory: Some(32 * GIB),
+            ..Pool::default()
+        });
     }
 
     /// New nodes hold nothing, which the `used` columns say.
@@ -105,7 +111,9 @@ fn pool_entry(draft: &UseStateHandle<Draft>, at: usize, pool: &Pool) -> Html {
         amount("CPU of each", CPU, pool.cpu, "", |pool, cpu| pool.cpu = cpu),
         amount("Memory of each", MEMORY, pool.memory, "", |pool, memory| pool.memory = memory),
         amount("CPU it reserves", CPU, pool.reserved_cpu, "none", |pool, cpu| pool.reserved_cpu = cpu),
-        amount("Memory it reserves", MEMORY, pool.reserved_memory, "none", |pool, memory| pool.reserved_memory = memory),
+        amount("Memory it reserves", MEMORY, pool.reserved_memory, "none", |pool, memory| {
+            pool.reserved_memory = memory
+        }),
         ui::count_field("GPUs of each", pool.gpus, "none", setter(draft, at, |pool, gpus| pool.gpus = gpus)),
         ui::name_field("Its zone", pool.zone.as_ref(), "none", setter(draft, at, |pool, zone| pool.zone = zone)),
     ];

@@ -19,7 +19,10 @@ use crate::ui;
 pub(crate) fn cluster_tools(page: &Page) -> Html {
     let is_offered = page.shows_advanced("advanced");
     ui::fragment(vec![
-        ui::when(is_offered && page.cluster().origin == Origin::Sample, &|| html! { <samples::Samples page={page.clone()} /> }),
+        ui::when(
+            is_offered && page.cluster().origin == Origin::Sample,
+            &|| html! { <samples::Samples page={page.clone()} /> },
+        ),
         ui::when(is_offered, &|| html! { <editor::Editor page={page.clone()} /> }),
     ])
 }

@@ -22,18 +22,30 @@ struct Sample {
 
 const SAMPLES: &[Sample] = &[
     Sample { label: "Nomad", folder: "nomad", cpu: 2000, memory: 4 * GIB, replicas: 4, ratio_at: None },
-    Sample { label: "CubeSandbox", folder: "cubesandbox", cpu: 2000, memory: 2 * GIB, replicas: 50, ratio_at: Some(RatioAt::Scheduler) },
+    Sample {
+        label: "CubeSandbox",
+        folder: "cubesandbox",
+        cpu: 2000,
+        memory: 2 * GIB,
+        replicas: 50,
+        ratio_at: Some(RatioAt::Scheduler),
+    },
     Sample { label: "Table", folder: "tables", cpu: 1000, memory: 4 * GIB, replicas: 8, ratio_at: None },
 ];
 
 #[function_component]
 pub(super) fn Samples(PageProps { page }: &PageProps) -> Html {
     let task = use_mut_ref(|| None::<Task>);
-    let kubernetes = page.act(|| Action::Restore(Box::new(Scenario::of(sample::workload())), Some(Rc::new(Cluster::sample()))));
+    let kubernetes =
+        page.act(|| Action::Restore(Box::new(Scenario::of(sample::workload())), Some(Rc::new(Cluster::sample()))));
     let mut buttons = vec![text("span", "hint", "Samples:"), ui::button("Kubernetes", "link", kubernetes)];
     for sample in SAMPLES {
         let (page, task) = (page.clone(), task.clone());
-        buttons.push(ui::button(sample.label, "link", Callback::from(move |()| drop(task.replace(Some(fetch(&page, sample)))))));
+        buttons.push(ui::button(
+            sample.label,
+            "link",
+            Callback::from(move |()| drop(task.replace(Some(fetch(&page, sample))))),
+        ));
     }
     div("row samples", buttons)
 }
@@ -42,7 +54,8 @@ fn fetch(page: &Page, sample: &'static Sample) -> Task {
     let (loader, state) = (page.loader.clone(), page.state.dispatcher());
     let on_event = move |event| match event {
         AddonEvent::Done(files) => {
-            let source = Source::text(&format!("the {} sample", sample.label), String::from_utf8_lossy(&files).as_ref());
+            let source =
+                Source::text(&format!("the {} sample", sample.label), String::from_utf8_lossy(&files).as_ref());
             loader.show_sample(source, sample.scenario());
         }
         AddonEvent::Failed(message) => state.dispatch(Action::Problem(Some(message))),
@@ -53,7 +66,8 @@ fn fetch(page: &Page, sample: &'static Sample) -> Task {
 
 impl Sample {
     fn scenario(&self) -> Scenario {
-        let mut scenario = Scenario::of(Workload::envelope(Resources::cpu_memory(self.cpu, self.memory), self.replicas));
+        let mut scenario =
+            Scenario::of(Workload::envelope(Resources::cpu_memory(self.cpu, self.memory), self.replicas));
         scenario.policy.ratio_at = self.ratio_at;
         scenario
     }

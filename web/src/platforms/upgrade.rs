@@ -35,7 +35,12 @@ fn choices(page: &Page) -> Html {
     div(
         "fields",
         vec![
-            ui::select("New design", ui::choices(&["No ratio (from v0.7.1)", "Ratio at the node (a draft)"]), upgrade.to_node.into(), to),
+            ui::select(
+                "New design",
+                ui::choices(&["No ratio (from v0.7.1)", "Ratio at the node (a draft)"]),
+                upgrade.to_node.into(),
+                to,
+            ),
             ui::select("Upgraded first", ui::choices(&["The master", "The nodes"]), upgrade.nodes_first.into(), first),
         ],
     )
@@ -54,7 +59,8 @@ fn progress(page: &Page, report: &UpgradeReport) -> Html {
         on_text: ui::parsed(|words| typed::count(words).map(i64::from), on_slide.clone()),
         on_slide,
     });
-    let unmoved = || hint("In this design nodes report the same quota as before, so only the master's upgrade changes it.");
+    let unmoved =
+        || hint("In this design nodes report the same quota as before, so only the master's upgrade changes it.");
     ui::fragment(vec![slider, ui::when(!page.scenario().upgrade.to_node, &unmoved)])
 }
 
@@ -67,7 +73,7 @@ fn stage(report: &UpgradeReport, at: usize) -> Html {
         let fill = ui::with_attributes("rect", "", vec![("width", width), ("height", "100%".into())], Vec::new());
         let amount = Platform::CubeSandbox.show(resource, of(total));
         let words = text("span", "", &format!("{amount} {}", Platform::CubeSandbox.resource_name(resource)));
-        div("", vec![words, ui::with_attributes("svg", "share", vec![("aria-hidden", "true".into())], vec![fill])])
+        div("", vec![words, ui::with_attributes("svg", "", vec![("aria-hidden", "true".into())], vec![fill])])
     };
     let verdict = report.verdict.map(|verdicts| verdict_badge(*verdicts.named()[at].1));
     div(
@@ -94,12 +100,17 @@ fn nodes(report: &UpgradeReport) -> Html {
                 ui::when(omitted > 0, &|| hint(&format!("The copied plan has the other {}.", count(omitted, "node")))),
             ],
         ),
-        ui::when(!labels.rows().is_empty(), &|| section("Labels that change", vec![report_table("Labels that change", &labels, 2..4)])),
+        ui::when(!labels.rows().is_empty(), &|| {
+            section("Labels that change", vec![report_table("Labels that change", &labels, 2..4)])
+        }),
     ])
 }
 
 fn limits(page: &Page, report: &UpgradeReport) -> Html {
     let Some(limits) = upgrade_limits(report) else { return Html::default() };
     let shown = ui::code_block("Cubelet limits", &limits);
-    section("Limits that keep today's capacity", vec![shown, div("row", vec![page.copy_button("Copy limits", move || limits.clone())])])
+    section(
+        "Limits that keep today's capacity",
+        vec![shown, div("row", vec![page.copy_button("Copy limits", move || limits.clone())])],
+    )
 }

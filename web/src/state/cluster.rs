@@ -107,7 +107,7 @@ impl Cluster {
             || self.snapshot.pods().iter().any(|pod| pod.status.node.as_ref() == Some(first))
     }
 
-    pub(super) fn sample() -> Self {
+    pub(crate) fn sample() -> Self {
         Self::new(sample::snapshot(), Origin::Sample, Receipt::default())
     }
 
@@ -124,6 +124,9 @@ impl Cluster {
     /// The scenario without whatever names a node, zone, workload or shared pool that this cluster lacks.
     pub(super) fn adopt(&self, scenario: &Scenario) -> Scenario {
         let mut scenario = scenario.clone();
+        if self.snapshot.platform() != Platform::CubeSandbox {
+            (scenario.policy.ratio_at, scenario.policy.upgraded_nodes) = (None, None);
+        }
         scenario.edits.retain(|edit| self.can_take(edit));
         let floating = self.snapshot.facts().armada.as_ref().map_or(&[][..], |config| &config.floating);
         scenario.pools.retain(|pool| pool.total.is_some() || floating.iter().any(|known| known.name == pool.name));

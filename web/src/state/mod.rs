@@ -6,7 +6,7 @@ mod bar;
 mod cluster;
 pub(crate) mod edits;
 mod history;
-mod sample;
+pub(crate) mod sample;
 mod scale;
 pub(crate) mod sliders;
 #[cfg(test)]

@@ -33,7 +33,7 @@ const RUNNING: [Row; 12] = [
     ("ml", "ranker", Kind::Deployment, 1, 4000, 16_384, &[11]),
 ];
 
-pub(super) fn workload() -> Workload {
+pub(crate) fn workload() -> Workload {
     Workload::envelope(Resources::cpu_memory(1000, 4 * GIB), 1)
 }
 

@@ -9,9 +9,7 @@ const OPENSHIFT_LABEL: &str = "clusterresourceoverrides.admission.autoscaling.op
 pub(super) fn warnings(snapshot: &Snapshot, templates: &[std::sync::Arc<Template>], policy: &Policy) -> Vec<Warning> {
     let mut warnings: Vec<_> = policy.preset.iter().map(|preset| Warning::new("preset", preset.note())).collect();
     let groups = policy.groups.iter().flat_map(|group| [group.cpu_ratio, group.memory_ratio]);
-    let of_preset = [CPU, MEMORY].map(|resource| policy.preset?.ratio(resource));
-    let mut ratios =
-        [policy.cpu_ratio.or(of_preset[0]), policy.memory_ratio.or(of_preset[1])].into_iter().chain(groups);
+    let mut ratios = [CPU, MEMORY].map(|resource| policy.for_all(resource).ratio).into_iter().chain(groups);
     if !ratios.any(|ratio| ratio > Some(Ratio::ONE)) {
         return warnings;
     }

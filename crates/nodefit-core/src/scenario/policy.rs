@@ -89,9 +89,14 @@ impl PolicyGroup {
 }
 
 impl Policy {
+    /// For a node that no group covers.
+    pub(crate) fn for_all(&self, resource: &str) -> Setting {
+        let setting = Setting::new(resource, self.cpu_ratio, self.memory_ratio, &self.reserved);
+        Setting { ratio: setting.ratio.or_else(|| self.preset?.ratio(resource)), ..setting }
+    }
+
     pub(crate) fn setting(&self, node: &Node, resource: &str) -> Setting {
-        let mut setting = Setting::new(resource, self.cpu_ratio, self.memory_ratio, &self.reserved);
-        setting.ratio = setting.ratio.or_else(|| self.preset?.ratio(resource));
+        let mut setting = self.for_all(resource);
         for group in &self.groups {
             let own = Setting::new(resource, group.cpu_ratio, group.memory_ratio, &group.reserved);
             if (own.ratio.is_some() || own.reserved.is_some()) && group.covers(node) {

@@ -11,7 +11,9 @@ impl Planner {
             let rules = Cube::new(self.snapshot(), &scenario.policy);
             match scenario.policy.ratio_at.filter(|_| self.platform(scenario) == Platform::CubeSandbox)? {
                 RatioAt::None => None,
-                RatioAt::Node => Some(Host::new(self.snapshot().nodes().first()?, rules.cubelets()).own_ratio(resource)),
+                RatioAt::Node => {
+                    Some(Host::new(self.snapshot().nodes().first()?, rules.cubelets()).own_ratio(resource))
+                }
                 RatioAt::Scheduler | RatioAt::Both => Some(rules.master.ratio(None, resource)),
             }
         };
@@ -27,7 +29,8 @@ impl Planner {
         other.policy.ratio_at = Some(RatioAt::Scheduler);
         let answer = self.evaluate(&other).ok()?;
         let room = answer.summary().max_replicas.map_or(String::new(), |most| format!(", with room for {most}"));
-        let message = format!("With the ratio at the scheduler, the verdict is {}{room}.", answer.summary().verdict.as_str());
+        let message =
+            format!("With the ratio at the scheduler, the verdict is {}{room}.", answer.summary().verdict.as_str());
         Some(Warning::new("other-design", message))
     }
 }

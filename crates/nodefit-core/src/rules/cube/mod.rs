@@ -1,5 +1,6 @@
 //! CubeSandbox: quotas at the nodes, a ratio that one of three designs applies, and admission that refuses an exact fit.
 
+mod design;
 mod quota;
 mod settings;
 mod upgrade;
