@@ -105,7 +105,8 @@ export async function runJob(
     if (error instanceof Error) {
       post({ kind: "failed", data: `The background worker stopped (${error.message}). Your work is kept.` });
     } else {
-      const { message, addon, question } = typeof error === "string" ? ({ message: error } as Refusal) : (error as Refusal);
+      const { message, addon, question } =
+        typeof error === "string" ? ({ message: error } as Refusal) : (error as Refusal);
       post({ kind: "failed", data: message, addon, question });
     }
   }

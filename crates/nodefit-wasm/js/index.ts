@@ -1,6 +1,16 @@
 // nodefit for JavaScript, in browsers and Node.js. docs/javascript.md describes it.
 import glue, { type Engine, type Cluster as EngineCluster, type Reader } from "#engine";
-import type { Calculation, Calculator, Document, Readiness, Report, Scenario, SizingReport, Summary, Workload } from "./types.js";
+import type {
+  Calculation,
+  Calculator,
+  Document,
+  Readiness,
+  Report,
+  Scenario,
+  SizingReport,
+  Summary,
+  Workload,
+} from "./types.js";
 
 export type * from "./types.js";
 

@@ -156,6 +156,8 @@ fn o11_both_sample_lists_give_the_stated_counts() {
             (report(&cluster, &envelope(2000, 2048)), report(&cluster, &under(RatioAt::Scheduler, 2000, 2048)));
         assert_eq!((counts(&removed), removed.summary.max_replicas), (vec![23, 0, 4, 0], Some(27)));
         assert_eq!((counts(&scheduler), scheduler.summary.max_replicas), (vec![119, 24, 9, 0], Some(152)));
+        let beside = removed.summary.warnings.iter().find(|warning| warning.code == "other-design");
+        assert!(beside.unwrap().message.contains("room for 152"));
         assert!(
             warns(&removed, "ignored-key") && warns(&removed, "design-assumed") && !warns(&scheduler, "ignored-key")
         );

@@ -3,6 +3,7 @@
 mod check;
 mod doctor;
 mod manual;
+mod platforms;
 mod scenarios;
 mod size;
 mod support;
