@@ -43,10 +43,10 @@ test("each platform has a sample, fetched only when it is chosen", async ({ page
   const kubernetes = await status(page).getAttribute("data-max-replicas");
   expect(fetched()).toEqual([]);
   await button(page, "Nomad").click();
-  await expectRoom(page, 12);
+  await expectRoom(page, 8);
   await expect(box(page, "CPU value")).toHaveValue("2000 MHz");
   await button(page, "CubeSandbox").click();
-  await expectRoom(page, 287);
+  await expectRoom(page, 276);
   await expect(box(page, "CPU ratio value")).toHaveValue("3");
   await button(page, "Table").click();
   await expectRoom(page, 18);
@@ -162,7 +162,7 @@ test("a workbook is read through its add-on, for nodes and for workloads", async
 test("the offline file has the samples and both readers", async ({ page }) => {
   await page.goto(pathToFileURL(join(root, "dist/nodefit-offline.html")).href);
   await button(page, "Nomad").click();
-  await expectRoom(page, 12);
+  await expectRoom(page, 8);
   await openFiles(page, "Open manifest", "examples/nomad/shop.nomad.hcl");
   await expect(page.getByText("shop.worker").first()).toBeVisible();
   const buffer = readFileSync(join(root, "tests/samples/tables/plan.xlsx"));

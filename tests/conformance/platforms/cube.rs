@@ -165,6 +165,13 @@ fn o11_both_sample_lists_give_the_stated_counts() {
 }
 
 #[test]
+fn numbers_may_be_spelled_in_any_way_that_json_allows() {
+    let list = node(16_000, 10_240, json!({"CpuUtil": 1})).replace("\"CpuUtil\":1", "\"CpuUtil\":8.0E+01");
+    let wrapped = format!("{{\"ret\": {{\"ret_code\": 200.0}}, \"data\": {list}}}");
+    assert_eq!(report(&import(&[wrapped]), &envelope(1, 1)).nodes[0].reasons[0].code, Code::LoadGuard);
+}
+
+#[test]
 fn the_default_table_asks_for_json() {
     assert!(import_error(&[sample("cubesandbox/cubeopscli-node-list.txt")]).contains("node list --json"));
 }

@@ -32,6 +32,7 @@ fn every_ordinary_way_of_saving_gives_the_same_nodes() {
         "name | cpuMillicores | memoryMiB\n--- | --- | ---\nweb | 7500 | 1048576\ndb | 16000 | 64000\n",
         "name,cpu,memory\n,cores,GiB\nweb,7.5,1024\nname,cpu cores,memory GiB\ndb,16,62.5\n",
         "#,name,cpu,memory,\n1,web,7.5,1099511627776,\n2,db,16,67108864000,\n",
+        "Name,Cpu,Memory Gi B\nweb,7.5E+00,1.024E+03\ndb,1.6E+01,62.5\n",
         "NAME   CPU     MEMORY\nweb    7500m   1073741824Ki\ndb     16      64000Mi\n",
         "\"name\", \"cpu\", \"memory (GiB)\"\n\"web\", \"7.5\", \"1024\"\n\"db\", \"16\", \"62.5\"",
     ] {
@@ -114,6 +115,15 @@ fn a_table_can_name_or_imply_its_platform() {
 }
 
 #[test]
+fn a_host_that_holds_nothing_holds_no_sandboxes() {
+    let most = |used: &str| {
+        let table = format!("name,cpu,memory,platform,used cpu,used memory,used pods\na,8,8Gi,CubeSandbox,{used}\n");
+        report(&import(&[table]), &envelope(500, 256)).summary.max_replicas
+    };
+    assert_eq!(["0,0,", "1,1Gi,", "1,1Gi,5"].map(most), [Some(20), None, Some(15)]);
+}
+
+#[test]
 fn what_is_ambiguous_is_named_and_can_be_mapped() {
     for (table, named, mappings) in [
         ("name,cpu,RAM\na,4,16\n", "\"16\" under \"RAM\" has no unit", &["ram=memory GiB"][..]),
@@ -125,6 +135,7 @@ fn what_is_ambiguous_is_named_and_can_be_mapped() {
             &["cpu overhead=reserved cpu"],
         ),
         ("name,count,total cpu,memory\na,1,4,16Gi\n", "\"total cpu\" may be for one", &["total cpu=cpu"]),
+        ("name,cpu,RAM GiB/MiB\na,4,16\n", "says about memory", &["RAM GiB/MiB=memory GiB"]),
         ("name,cpu,Speicher\na,4,16\n", "no column for memory; say which of \"Speicher\"", &["Speicher=memory GiB"]),
         ("Rechner;Kerne;Größe\na;4;16\n", "no column for cpu", &["Kerne=cores", "Größe=memory GiB", "Rechner=name"]),
     ] {

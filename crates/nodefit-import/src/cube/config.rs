@@ -1,11 +1,11 @@
 //! The `scheduler` section of CubeMaster's configuration, and `host.quota` of a Cubelet's.
 
 use nodefit_core::{
-    CPU, CubeMaster, CubeRatios, CubeTypeSettings, Cubelet, LargeSandboxes, MEMORY, MIB, Name, PODS, QuantityError,
-    Ratio, Resources, parse_quantity,
+    CPU, CubeMaster, CubeRatios, CubeTypeSettings, Cubelet, LargeSandboxes, MEMORY, MIB, Name, PODS, Ratio, Resources,
+    parse_quantity,
 };
 
-use super::{decimal, positive};
+use super::{decimal, positive, ratio};
 use crate::error::{Result, quote};
 use crate::kubernetes::fields::{flag, names, quantity};
 use crate::limits;
@@ -98,18 +98,6 @@ fn master_ratios(pair: Value, output: &mut Output) -> Option<CubeRatios> {
         ratio
     };
     pair.exists().then(|| CubeRatios { cpu: side("cpu_ratio", 3), memory: side("mem_ratio", 2) })
-}
-
-/// CubeSandbox accepts any finite ratio above zero. One beyond what nodefit holds is taken at the nearest that it does.
-fn ratio(value: Value) -> Option<Ratio> {
-    const MILLION: i64 = 1_000_000;
-    let (digits, power) = value.text().split_once(['e', 'E']).unwrap_or((value.text(), "0"));
-    let millionths = match parse_quantity(PODS, &format!("{digits}e{}", power.parse::<i16>().ok()?.checked_add(6)?)) {
-        Err(QuantityError::TooLarge(_)) => i64::MAX,
-        parsed => parsed.ok()?,
-    };
-    let held = millionths.min(MILLION * MILLION);
-    format!("{}.{:06}", held / MILLION, held % MILLION).parse().ok()
 }
 
 pub(super) fn read_cubelet(quota: Value, output: &mut Output) -> Result<()> {

@@ -3,7 +3,7 @@
 mod config;
 mod node;
 
-use nodefit_core::{Platform, Ratio};
+use nodefit_core::{PODS, Platform, QuantityError, Ratio, parse_quantity};
 
 use crate::error::{Result, quote};
 use crate::format::{Format, Opening, Record, Section};
@@ -26,7 +26,7 @@ impl Format for Cube {
         if value.get("InstanceID").exists() {
             node::read(value, output)?;
         } else if ret.get("ret_code").exists() {
-            if ret.get("ret_code").text() != "200" {
+            if ret.get("ret_code").integer()? != Some(200_i64) {
                 let message = format!("CubeMaster refused: {}", quote(ret.get("ret_msg").text()));
                 output.gap(Some(ret.line()), "command-failed", &message);
             }
@@ -72,14 +72,23 @@ fn positive(value: Value) -> Result<Option<i64>> {
     Ok(value.integer::<i64>()?.filter(|&number| number > 0))
 }
 
-/// A decimal above zero, as a percentage or a share.
+/// CubeSandbox accepts any finite ratio above zero. One beyond what nodefit holds is taken at the nearest that it does.
+fn ratio(value: Value) -> Option<Ratio> {
+    const MILLION: i64 = 1_000_000;
+    let (digits, power) = value.text().split_once(['e', 'E']).unwrap_or((value.text(), "0"));
+    let millionths = match parse_quantity(PODS, &format!("{digits}e{}", power.parse::<i16>().ok()?.checked_add(6)?)) {
+        Err(QuantityError::TooLarge(_)) => i64::MAX,
+        parsed => parsed.ok()?,
+    };
+    let held = millionths.min(MILLION * MILLION);
+    format!("{}.{:06}", held / MILLION, held % MILLION).parse().ok()
+}
+
+/// A decimal above zero, as a percentage or a share. Zero and below are not set.
 fn decimal(value: Value) -> Result<Option<Ratio>> {
-    let text = value.text().trim_start_matches('+');
-    let is_number = text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b'-' | b'e'));
-    match text.parse() {
-        Ok(ratio) if is_number => Ok(Some(ratio)),
-        // Zero, negative or vanishingly small.
-        _ if is_number && (text.is_empty() || text.contains('-') || text.starts_with('0')) => Ok(None),
-        _ => Err(value.expected("a number")),
+    let is_unset = matches!(parse_quantity(PODS, value.text()), Ok(0) | Err(QuantityError::Negative(_)));
+    match ratio(value) {
+        None if !is_unset && (value.has_children() || !value.text().is_empty()) => Err(value.expected("a number")),
+        ratio => Ok(ratio),
     }
 }

@@ -61,6 +61,9 @@ fn footprint(resources: Value) -> Result<Footprint> {
     footprint.overhead.set(DISK, megabytes(resources.get("Shared").get("DiskMB"))?);
     for task in resources.get("Tasks").children() {
         let (cpu, memory) = (task.get("Cpu"), task.get("Memory"));
+        if !cpu.get("CpuShares").exists() || !memory.get("MemoryMB").exists() {
+            return Err(task.expected("a task with CpuShares and MemoryMB"));
+        }
         let role = task::role(resources.get("TaskLifecycles").get(task.key()))?;
         let mut container = Container { name: task.key().into(), role, ..Container::default() };
         let mhz = Resources::default().with(CPU, number(cpu.get("CpuShares"))?);

@@ -101,7 +101,7 @@ impl Column {
 
 impl Grid {
     fn headed_by(row: &Row, separator: Separator, mappings: &[ColumnMapping]) -> Option<Self> {
-        if row.filled().any(|cell| is_number(cell) || cell.len() > HEADER_LENGTH) {
+        if row.filled().any(|cell| is_number(cell) || cell.len() > HEADER_LENGTH || cell.contains(": [")) {
             return None;
         }
         let column = |cell: &String| Column {

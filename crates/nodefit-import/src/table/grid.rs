@@ -1,5 +1,6 @@
 //! Text to rows of cells, whichever way they are separated.
 
+use super::number;
 use crate::format::Section;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,5 +77,6 @@ fn clean(cell: &str) -> String {
     let cell = cell.strip_prefix('=').filter(|rest| rest.starts_with('"')).unwrap_or(cell);
     let unquoted = |(open, close)| cell.strip_prefix::<char>(open)?.strip_suffix::<char>(close);
     let cell = [('"', '"'), ('“', '”'), ('\'', '\'')].into_iter().find_map(unquoted).unwrap_or(cell);
-    cell.strip_prefix('\'').unwrap_or(cell).trim().to_owned()
+    let cell = cell.strip_prefix('\'').unwrap_or(cell).trim();
+    number::without_exponent(cell).unwrap_or_else(|| cell.to_owned())
 }

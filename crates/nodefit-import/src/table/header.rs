@@ -155,8 +155,16 @@ fn amount(resource: &str, words: &[String]) -> Field {
     let (mut is_clear, mut is_total) = (true, false);
     for word in words {
         if let Some(unit) = Unit::named(word, resource) {
-            // In `cores (m)`, the last word on the unit holds.
-            amount.unit = Some(unit);
+            amount.unit = match (amount.unit, unit) {
+                // `Gi B` is one unit.
+                (Some(size @ Unit::Size(_)), Unit::Size("")) => Some(size),
+                // In `cores (m)`, the second word narrows the first.
+                (None | Some(Unit::Whole), _) => Some(unit),
+                (Some(first), _) => {
+                    is_clear &= unit == first || unit == Unit::Whole;
+                    Some(first)
+                }
+            };
             continue;
         }
         amount.stage = match word.as_str() {

@@ -90,6 +90,12 @@ fn node(table: &Table, row: &Row) -> Result<Node> {
         }
     }
     node.size = NodeSize::from_allocatable(allocatable, capacity);
+    // Slots are counted even where the table gives no limit, as CubeSandbox derives one.
+    let is_idle = [CPU, MEMORY].iter().all(|resource| node.reported_held.get(resource) == Some(0));
+    let slots = table.amount(row, PODS, Stage::Used)?.filter(|used| used.unit != Unit::Percent).map(|used| used.up);
+    if let Some(slots) = node.reported_held.get(PODS).or(slots).or(is_idle.then_some(0)) {
+        node.reported_held.set(PODS, slots);
+    }
     for (at, column) in table.grid.columns.iter().enumerate() {
         if column.field == Field::Unknown && !value(row, at).is_empty() && !column.header.is_empty() {
             let is_key = column.header.contains('/') && !column.header.contains(' ');

@@ -11,6 +11,20 @@ pub(super) fn split(cell: &str) -> (&str, &str) {
     (number.trim().trim_start_matches('+'), unit.trim())
 }
 
+/// `7.5E+01` as `75.0000`. From nine digits up it stays as it is, since a spreadsheet writes that when it drops digits.
+pub(super) fn without_exponent(cell: &str) -> Option<String> {
+    let (mantissa, power) = cell.split_once(['E', 'e']).filter(|(_, power)| power.starts_with(['+', '-']))?;
+    let power = power.parse::<i8>().ok().filter(|power| (-8..=8).contains(power))?;
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    if whole.len() != 1 || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let point = power.max(0) as usize + 1;
+    let digits = format!("{}{whole}{fraction}", "0".repeat(power.min(0).unsigned_abs().into()));
+    let digits = format!("{digits:0<width$}", width = point + 4);
+    Some(format!("{}{}{}", &digits[..point], if mantissa.contains(',') { ',' } else { '.' }, &digits[point..]))
+}
+
 /// The decimal mark that a number proves its table to use. `1,024` proves nothing.
 pub(super) fn decimal_mark_in(number: &str) -> Option<char> {
     let at = number.rfind(['.', ','])?;

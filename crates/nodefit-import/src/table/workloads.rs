@@ -31,11 +31,11 @@ pub(super) fn read(table: &Table, output: &mut Output) -> Result<()> {
 }
 
 fn workload(table: &Table, row: &Row) -> Result<Workload> {
-    let mut workload = Workload::default();
-    workload.name = match table.text(row, &Field::Name) {
+    let name = match table.text(row, &Field::Name) {
         "" => format!("row {}", row.line).into(),
         name => name.into(),
     };
+    let mut workload = Workload { name, ..Workload::default() };
     if table.text(row, &Field::Kind).replace([' ', '-'], "").eq_ignore_ascii_case("daemonset") {
         workload.kind = Kind::DaemonSet;
     } else {
