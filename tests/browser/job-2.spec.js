@@ -7,6 +7,7 @@ import {
   disclose,
   expectVerdict,
   fileText,
+  group,
   list,
   NO_PODS,
   node,
@@ -68,8 +69,8 @@ test("job 2: from series to pods, nodes and a verdict", async ({ page }) => {
     await expect(status(page)).not.toHaveAttribute("data-verdict", "fits");
     const verdict = await status(page).getAttribute("data-verdict");
     const dialog = await share(page, "Include the cluster");
-    await expect(dialog.getByRole("textbox", { name: "Link" })).toHaveValue(/#./);
-    await page.goto(await dialog.getByRole("textbox", { name: "Link" }).inputValue());
+    await expect(group(dialog, "Link")).toHaveText(/#./);
+    await page.goto(await group(dialog, "Link").textContent());
     await expectVerdict(page, verdict);
     await expect(page.getByText("ingester").first()).toBeVisible();
   });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { asFile, MARKUP, recorded } from "./support/embedding.js";
 import {
+  ask,
   box,
   button,
   deployment,
@@ -28,6 +29,12 @@ const purchase = (page) => answer(page).locator(".purchase");
 async function downloaded(page, name) {
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
   return readFileSync(await download.path(), "utf8");
+}
+
+async function openHalfADescribe(page) {
+  const whole = recorded("showcase", "describe.txt.gz");
+  await page.getByLabel("Open snapshot").setInputFiles(asFile("email.txt", whole.slice(0, whole.length / 2)));
+  await expect(page.getByText("From email.txt")).toBeVisible();
 }
 
 test("job 3: from the vendor's table to a document", async ({ page }) => {
@@ -79,11 +86,9 @@ test("job 3: from the vendor's table to a document", async ({ page }) => {
     await expect(answer(page)).toContainText("at most 6 of 8 sidekiq pods (75%) run");
   });
 
-  await test.step("half a describe is not taken for a yes", async () => {
-    const whole = recorded("showcase", "describe.txt.gz");
-    await page.getByLabel("Open snapshot").setInputFiles(asFile("email.txt", whole.slice(0, whole.length / 2)));
-    await expect(page.getByText("From email.txt")).toBeVisible();
-    await expectVerdict(page, "unverified");
+  await test.step("half a describe is called cut short, with the command to send back", async () => {
+    await openHalfADescribe(page);
+    await expect(page.getByText("is cut short").first()).toBeVisible();
     await expect(page.locator(".command").first()).toContainText("kubectl");
   });
 
@@ -111,6 +116,13 @@ test("job 3: from the vendor's table to a document", async ({ page }) => {
     await expect(page.getByRole("button")).toHaveCount(0);
     await page.pdf({ path: test.info().outputPath("hand-over.pdf"), format: "A4" });
   });
+});
+
+test("on half a describe, what seems to fit is unverified", async ({ page }) => {
+  await start(page);
+  await openHalfADescribe(page);
+  await ask(page, { CPU: "100m", Memory: "128Mi", Replicas: 1 });
+  await expectVerdict(page, "unverified");
 });
 
 test("the offline file sizes an install and writes its report", async ({ page }) => {
