@@ -82,10 +82,14 @@ fn run_page(markdown: &str) -> usize {
 #[test]
 fn the_manuals_examples_run() {
     let all = pages(&repository().join("docs")).into_iter().chain(pages(&repository().join("examples")));
-    let commands: usize = (all.chain([repository().join("README.md")]))
-        .inspect(|page| println!("{}", page.display()))
-        .map(|page| run_page(&std::fs::read_to_string(page).unwrap()))
-        .sum();
+    let (mut commands, mut failed) = (0, Vec::new());
+    for page in all.chain([repository().join("README.md")]) {
+        match std::panic::catch_unwind(|| run_page(&std::fs::read_to_string(&page).unwrap())) {
+            Ok(count) => commands += count,
+            Err(_) => failed.push(page),
+        }
+    }
+    assert_eq!(failed, Vec::<PathBuf>::new());
     assert!(commands >= 20, "only {commands} were found");
 }
 
@@ -101,7 +105,10 @@ fn helps(desk: &Desk) -> Vec<String> {
 
 #[test]
 fn the_helps_examples_run() {
-    let desk = Desk::new();
+    let (desk, samples) = (Desk::new(), repository().join("tests/samples/cubesandbox"));
+    for (name, sample) in [("nodes.json", "cubeopscli-node-list.json"), ("cubemaster.yaml", "cubemaster-conf.yaml")] {
+        desk.write(name, std::fs::read(samples.join(sample)).unwrap());
+    }
     for help in helps(&desk) {
         let examples = help.lines().filter(|line| line.starts_with("  nodefit "));
         assert!(examples.filter_map(|line| run_line(&desk, line)).count() > 0, "{help}");
