@@ -19,6 +19,8 @@ pub const OBJECT_SIZE: Limit = Limit { name: "object size", most: 64 * MIB, unit
 pub const OBJECT_VALUES: Limit = Limit { name: "values in one object", most: 1_000_000, unit: "values" };
 /// JSON has no such limit, since a whole list may come on one line.
 pub const LINE_LENGTH: Limit = Limit { name: "line length", most: 4 * MIB, unit: BYTES };
+pub const TEXT_LINES: Limit = Limit { name: "lines in one table or text", most: 200_000, unit: "lines" };
+pub const UNKNOWN_PASSAGES: Limit = Limit { name: "text in no known format", most: 2000, unit: "passages" };
 pub const NESTING: Limit = Limit { name: "nesting", most: 100, unit: "levels" };
 pub const YAML_ALIASES: Limit = Limit { name: "YAML aliases", most: 500_000, unit: "copied values" };
 /// Applies once a file has unpacked to more than `DECOMPRESSION_GRACE`.
@@ -39,11 +41,13 @@ pub const RESOURCES: Limit = Limit { name: "resources in a list", most: 256, uni
 pub const WORKLOADS: Limit = Limit { name: "workloads", most: 100_000, unit: "workloads" };
 pub const REPLICAS: Limit = Limit { name: "replicas", most: nodefit_core::MAX_REPLICAS as u64, unit: "replicas" };
 
-pub const ALL: [Limit; 18] = [
+pub const ALL: [Limit; 20] = [
     INPUT_SIZE,
     OBJECT_SIZE,
     OBJECT_VALUES,
     LINE_LENGTH,
+    TEXT_LINES,
+    UNKNOWN_PASSAGES,
     NESTING,
     YAML_ALIASES,
     DECOMPRESSION,

@@ -4,7 +4,7 @@ use crate::error::{Result, quote};
 use crate::format::{Format, Opening, Record, Section, formats};
 use crate::output::Output;
 use crate::text::Piece;
-use crate::{AddOn, Converter, ImportError, Imported};
+use crate::{AddOn, Converter, ImportError, Imported, limits};
 
 pub(crate) struct Readers {
     pub output: Output,
@@ -15,12 +15,21 @@ pub(crate) struct Readers {
     is_recognised: bool,
     /// The error to give if none was.
     first_unknown: Option<ImportError>,
+    unknown_count: usize,
 }
 
 impl Readers {
     pub(crate) fn new(output: Output) -> Self {
         let (converters, formats) = (AddOn::built_in(), formats());
-        Self { output, converters, formats, is_converting: false, is_recognised: false, first_unknown: None }
+        Self {
+            output,
+            converters,
+            formats,
+            is_converting: false,
+            is_recognised: false,
+            first_unknown: None,
+            unknown_count: 0,
+        }
     }
 
     pub(crate) fn begin(&mut self, name: &str) {
@@ -55,12 +64,19 @@ impl Readers {
     pub(crate) fn json_record(&mut self, record: Record) -> Result<()> {
         const UNKNOWN: &str = "this JSON is not an export that nodefit knows";
         match self.record(record)? {
-            true => {}
+            true => return Ok(()),
             // Its neighbours in the list may be nodes or pods, and then so was it.
             false if record.is_item => self.output.gap(Some(record.value.line()), "unreadable-object", UNKNOWN),
             false => self.unknown(record.value.error(UNKNOWN), "unknown JSON value"),
         }
-        Ok(())
+        self.count_unknown(record.value.line())
+    }
+
+    /// Every format tries each passage in vain, so a large file of something else is refused early.
+    pub(crate) fn count_unknown(&mut self, line: u32) -> Result<()> {
+        self.unknown_count += 1;
+        // If nothing at all was known, saying so helps more than naming the limit.
+        limits::UNKNOWN_PASSAGES.check(self.unknown_count, line).or_else(|refusal| self.end().and(Err(refusal)))
     }
 
     pub(crate) fn section(&mut self, section: Section) -> Result<bool> {

@@ -28,6 +28,8 @@ pub(super) struct Draft {
     pub outline: Outline,
     text: Vec<u8>,
     first_line: u32,
+    /// The lines that are not blank, unless it is YAML.
+    text_lines: usize,
 }
 
 impl Draft {
@@ -50,6 +52,8 @@ impl Draft {
         }
         self.margin = self.margin.min(indent);
         self.is_after_blank = false;
+        self.text_lines += usize::from(self.style != Style::Yaml);
+        limits::TEXT_LINES.check(self.text_lines, number)?;
         if self.style == Style::Yaml && self.outline.note(content, indent, indent == self.margin, self.text.len()) {
             self.read_yaml(readers).map_err(|(Fault::Syntax(error) | Fault::Refused(error))| error)?;
             self.text.clear();
@@ -95,10 +99,7 @@ impl Draft {
         }
         match self.read_yaml(readers) {
             Ok(true) => Ok(()),
-            Ok(false) if self.outline.is_kubernetes() => {
-                self.set_aside(readers);
-                Ok(())
-            }
+            Ok(false) if self.outline.is_kubernetes() => self.set_aside(readers),
             Ok(false) => self.read_text(None, readers),
             Err(Fault::Syntax(error)) if !self.outline.is_kubernetes() => self.read_text(Some(error), readers),
             Err(Fault::Syntax(error) | Fault::Refused(error)) => Err(error),
@@ -126,18 +127,19 @@ impl Draft {
         if let Some(error) = as_yaml.filter(|_| keys.count() > 2) {
             return Err(error);
         }
-        self.set_aside(readers);
-        Ok(())
+        self.set_aside(readers)
     }
 
-    fn set_aside(&self, readers: &mut Readers) {
+    fn set_aside(&self, readers: &mut Readers) -> Result<()> {
         let text = to_text(&self.text);
         if lines::is_fragment(&text) {
-            let message = "this looks like only part of a Kubernetes object; give the whole of it, or for a chart the output of `helm template`";
+            let message = "this looks like only part of a Kubernetes object; give the whole of it, or for a chart \
+                           the output of `helm template`";
             readers.output.gap(Some(self.first_line), "fragment", message);
         } else if !text.trim().is_empty() {
             readers.unrecognised(self.first_line, text.trim_start().lines().next().unwrap_or_default());
         }
+        readers.count_unknown(self.first_line)
     }
 }
 

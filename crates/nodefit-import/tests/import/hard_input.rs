@@ -119,6 +119,8 @@ fn each_refusal_names_its_limit() {
         (format!("key: {}", "[".repeat(5000)), limits::NESTING),
         (format!("key:\n{}", "- ".repeat(5000)), limits::NESTING),
         (format!("a0: &a0 x\n{laughs}"), limits::YAML_ALIASES),
+        ("x\n".repeat(200_001), limits::TEXT_LINES),
+        (format!("kind: Service\n{}", "---\nx\n".repeat(2001)), limits::UNKNOWN_PASSAGES),
         ("x".repeat(5 << 20), limits::LINE_LENGTH),
         (format!("{{\"a\": [{}", "0,".repeat(1_100_000)), limits::OBJECT_VALUES),
         (format!("{{a: [{}", "0,".repeat(1_100_000)), limits::OBJECT_VALUES),

@@ -81,8 +81,8 @@ impl Block {
     }
 
     pub(super) fn add(&mut self, number: u32, line: &str) {
-        if let Err(error) = self.read(number, line) {
-            self.fault.get_or_insert(error);
+        if self.fault.is_none() {
+            self.fault = self.read(number, line).err();
         }
     }
 
