@@ -63,7 +63,7 @@ impl Importer {
         Self { readers: Readers::new(Output::new(purpose, builder)), piece: None, size: 0, failure: None }
     }
 
-    /// Supplies an add-on that was not compiled in.
+    /// Supplies an add-on, in place of any that was compiled in.
     #[must_use]
     pub fn with_converter(mut self, add_on: AddOn, converter: Converter) -> Self {
         self.readers.converters.push((add_on, converter));

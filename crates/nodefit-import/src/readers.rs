@@ -109,7 +109,7 @@ impl Readers {
             return Err(ImportError::new("this holds another workbook or job file; give that by itself"));
         }
         let (_, converter) =
-            self.converters.iter().find(|(known, _)| *known == add_on).ok_or_else(|| add_on.needed())?;
+            self.converters.iter().rfind(|(known, _)| *known == add_on).ok_or_else(|| add_on.needed())?;
         let text = converter(bytes).map_err(ImportError::from_converter)?;
         let mut piece = Piece::new();
         let outcome = piece.feed(&text, self).and_then(|()| piece.end(self));

@@ -1,7 +1,7 @@
 //! The hand-tuned part of reading: finding where blanks, strings and unwanted values end, many bytes at a time.
 //!
-//! `wide` compiles these comparisons to SSE2, NEON or simd128. Every function returns `None`, or says `Unfinished`, when
-//! the input stops first.
+//! `wide` compiles these comparisons to SSE2, NEON or simd128. Every function returns `None`, or says `Unfinished`,
+//! when the input stops first.
 
 use wide::u8x16;
 
@@ -24,7 +24,7 @@ pub(crate) enum Skipped {
     TooDeep,
 }
 
-/// The usual blanks of printed JSON, without a loop: one line break and some spaces. Gives their length and the next byte.
+/// The usual blanks of printed JSON, a line break and some spaces, without a loop: their length and the next byte.
 #[inline(always)]
 pub(crate) fn indented_line(bytes: &[u8]) -> Option<(usize, u8)> {
     let [b'\n', line @ ..] = bytes.first_chunk::<{ 3 * LANES + 2 }>()? else { return None };

@@ -65,7 +65,7 @@ fn read(text: &str, shape: &'static Shape, step: usize) -> (Vec<Json>, u32) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn kept_values_are_those_of_serde_json(json in document(), is_pretty: bool, step in 1..300_usize) {

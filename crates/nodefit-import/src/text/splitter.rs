@@ -1,4 +1,4 @@
-//! Cuts clean text into the outputs it holds: JSON values, YAML documents and other sections, between prompts and prose.
+//! Cuts clean text into the outputs it holds: JSON values, YAML documents and other sections.
 
 use super::draft::{Draft, Style};
 use super::encoding::to_text;

@@ -66,8 +66,10 @@ fn host_network_makes_every_lasting_port_a_host_port() {
 fn a_chart_is_read_whole() {
     let chart = [
         "---\n# Source: shop/templates/empty.yaml\n",
-        "---\napiVersion: v1\nkind: ConfigMap\ndata:\n  readme: |\n    ```\n    $ kubectl get pods\n    ---\n    kind: Pod\n",
-        "---\nkind: HorizontalPodAutoscaler\nspec:\n  scaleTargetRef: {kind: Deployment, name: web}\n  minReplicas: 2\n  maxReplicas: 9\n",
+        "---\napiVersion: v1\nkind: ConfigMap\ndata:\n  \
+         readme: |\n    ```\n    $ kubectl get pods\n    ---\n    kind: Pod\n",
+        "---\nkind: HorizontalPodAutoscaler\nspec:\n  scaleTargetRef: {kind: Deployment, name: web}\n  \
+         minReplicas: 2\n  maxReplicas: 9\n",
         &controller("Deployment", ""),
         &controller("DaemonSet", ""),
         &controller("Deployment", ""),

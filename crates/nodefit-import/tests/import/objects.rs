@@ -126,7 +126,7 @@ fn health_and_times_come_from_the_status() {
 
 #[test]
 fn the_envelope_comes_from_the_jobs_manager_or_its_pod() {
-    let env = |requests| json!([{"name": "RESOURCE_REQUESTS", "value": requests}, {"name": "GPU_REQUESTS", "value": "gpu=1"}]);
+    let env = |list| json!([{"name": "RESOURCE_REQUESTS", "value": list}, {"name": "GPU_REQUESTS", "value": "gpu=1"}]);
     let mut manager = owned("manager", "ReplicaSet", "site-jobs-manager-5d7c9");
     manager["spec"]["containers"][0]["env"] = env("cpu=2, memory=8Gi");
     let deployment = |requests| {
