@@ -51,6 +51,8 @@ pub(super) fn headline(question: &Question, hearing: &Hearing, summary: &Summary
                 (Verdict::TooLarge, _) => "even on empty nodes",
                 _ => "under the placement rules",
             };
+            let read = if question.ground.snapshot.facts().gaps.is_empty() { "" } else { ", as far as the input goes" };
+            let cause = format!("{cause}{read}");
             match (summary.workloads.as_slice(), summary.max_replicas, hearing.subject()) {
                 ([only], Some(most @ 1..), _) => {
                     format!("{what} {do_not} fit {cause}: there is room for {most} of {}", only.asked)

@@ -9,6 +9,8 @@ impl Question {
     pub(crate) fn proof(&self, trial: &Trial, verdict: Verdict) -> Proof {
         let has_moved = self.edited.displaced.as_ref().is_some_and(|displaced| !displaced.moved.is_empty());
         match &self.edited.unsettled {
+            // The nodes that were not read may have room.
+            _ if self.has_gaps() => Proof::NoPlacementFound,
             _ if !has_moved || verdict == Verdict::TooLarge => trial.proof(),
             Some((cluster, movers)) => {
                 let asks: Vec<_> = movers.iter().chain(&self.asks).cloned().collect();

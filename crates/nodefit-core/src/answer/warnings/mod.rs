@@ -1,0 +1,146 @@
+//! What the verdict cannot know, and what it leaves out.
+
+mod input;
+mod workload;
+
+use super::Hearing;
+use super::outcome::Outcome;
+use crate::fit::{Evicting, Question};
+use crate::words::amounts;
+use crate::{Platform, Proof, Summary, Verdict, Warning, counted};
+
+/// Whether a warning with this code says why a verdict is unverified.
+pub(super) fn leaves_it_open(code: &str) -> bool {
+    code.ends_with("-unknown") || matches!(code, "incomplete-input" | "rounded-input" | "unknown-runtime-class")
+}
+
+struct Findings<'a> {
+    question: &'a Question,
+    hearing: &'a Hearing,
+    outcome: &'a Outcome,
+    summary: &'a Summary,
+    warnings: Vec<Warning>,
+}
+
+pub(super) fn collect(
+    question: &Question,
+    hearing: &Hearing,
+    outcome: &Outcome,
+    summary: &Summary,
+    without_policy: Verdict,
+) -> Vec<Warning> {
+    let mut findings = Findings { question, hearing, outcome, summary, warnings: Vec::new() };
+    findings.missing_input();
+    findings.warnings.extend(question.warnings.iter().chain(&question.edited.warnings).cloned());
+    findings.blind_spots();
+    findings.order();
+    findings.preemption();
+    findings.overcommit(without_policy);
+    findings.workloads();
+    let ground = &question.ground;
+    findings.warnings.extend(super::reduced::warnings(
+        &ground.snapshot,
+        &ground.cluster.templates,
+        &ground.scenario.policy,
+    ));
+    question.asks.iter().enumerate().for_each(|(at, ask)| findings.about_ask(at, ask));
+    question.ground.rules.warn(&mut findings.warnings);
+    let mut unique: Vec<Warning> = Vec::new();
+    for warning in findings.warnings.iter().chain(&question.ground.snapshot.facts().warnings) {
+        unique.extend((!unique.contains(warning)).then(|| warning.clone()));
+    }
+    unique
+}
+
+impl Findings<'_> {
+    fn add(&mut self, code: &'static str, message: String) {
+        self.warnings.push(Warning::new(code, message));
+    }
+
+    fn order(&mut self) {
+        let (trial, summary) = (&self.hearing.trial, self.summary);
+        if let Some(survey) =
+            self.hearing.survey.as_ref().filter(|survey| survey.most > survey.total && trial.asks.len() == 1)
+        {
+            let (least, most) = (survey.total, survey.most);
+            self.add("order-dependent", format!("How many fit depends on the order of placement: from {least} to {most} in the orders tried. The least is given."));
+        } else if summary.verdict == Verdict::Fits && trial.needs_its_order() {
+            self.add("order-dependent", "It fits in the order listed, but the result depends on the order of arrival: in another, some pods stay Pending.".into());
+        } else if summary.proof == Some(Proof::OrderDependent) {
+            self.add("order-dependent", "The result depends on the order of arrival: a placement exists, but the scheduler does not reach it in this one.".into());
+        } else if summary.proof == Some(Proof::NoPlacementFound) {
+            self.add("no-placement-found", "No placement was found, but it is not proved that none exists.".into());
+        } else if summary.max_replicas.is_some()
+            && trial.ground.cluster.nodes.len() > 1
+            && summary.displaced.as_ref().is_some_and(|displaced| !displaced.moved.is_empty())
+        {
+            self.add(
+                "order-dependent",
+                "The room that is left depends on where the displaced pods land, and so on their order of placement."
+                    .into(),
+            );
+        }
+    }
+
+    fn preemption(&mut self) {
+        let summary = self.summary;
+        if let Some(broken) =
+            summary.preemption.as_ref().map(|preemption| preemption.budget_violations).filter(|&broken| broken > 0)
+        {
+            self.add(
+                "budget-violated",
+                format!(
+                    "{} would break a disruption budget, which does not stop the scheduler.",
+                    counted(broken, "eviction")
+                ),
+            );
+        }
+        let protect = &self.question.ground.scenario.protect;
+        if summary.platform != Platform::Armada
+            && summary.preemption.is_some()
+            && *protect != crate::Protection::default()
+        {
+            self.add(
+                "protection-not-enforced",
+                "The scheduler does not know which pods you protect, and may choose them as victims.".into(),
+            );
+        }
+        let lacks_room = matches!(summary.verdict, Verdict::WaitsForJobs | Verdict::OverCommitted);
+        if summary.platform == Platform::Armada
+            && lacks_room
+            && self.hearing.trial.fits_evicting(Evicting::UpToEqualPriority)
+        {
+            self.add(
+                "fair-share",
+                "It could start now only through fair-share preemption, which is not guaranteed.".into(),
+            );
+        }
+    }
+
+    fn overcommit(&mut self, without_policy: Verdict) {
+        let (summary, ground) = (self.summary, &self.question.ground);
+        let raises = |stock: &std::rc::Rc<crate::fit::Stock>| {
+            stock.lines.iter().any(|line| line.supply.schedulable.get() > line.supply.allocatable.get())
+        };
+        if summary.platform == Platform::CubeSandbox
+            || ground.scenario.policy == ground.scenario.policy.today()
+            || !self.hearing.trial.ground.stocks.iter().any(raises)
+        {
+            return;
+        }
+        let advice = match &summary.requests_today {
+            Some(requests) => format!(
+                " To make it real, request {}.",
+                amounts(summary.platform, &requests.iter().map(|(name, amount)| (name, *amount)).collect())
+            ),
+            None if summary.verdict == without_policy || summary.verdict.is_refusal() => String::new(),
+            None => " To make it real, divide the requests of all pods by the ratio.".into(),
+        };
+        let (platform, real) = (summary.platform.name(), without_policy.as_str());
+        let message = format!(
+            "{platform} places nothing beyond allocatable, so the ratio is a what-if: without it the verdict is \
+             {real}.{advice}"
+        );
+        self.add("ratio-what-if", message);
+    }
+}
