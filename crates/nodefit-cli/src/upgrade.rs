@@ -12,8 +12,8 @@ const EXAMPLES: &str = "\
 The cluster is taken to apply its ratios at the scheduler today, as CubeSandbox did from v0.4.0 to v0.7.0.
 
 Examples:
-  nodefit upgrade nodes.json cubemaster.yaml --cpu 2 --memory 2Gi
-  nodefit upgrade nodes.json --to node --first nodes --upgraded-nodes 2
+  nodefit upgrade examples/cubesandbox/nodes.json --cpu 2 --memory 2Gi
+  nodefit upgrade examples/cubesandbox/nodes.json --to node --first nodes --upgraded-nodes 2
 
 Exit codes:
   0  the workload, if there is one, is not refused during or after the upgrade

@@ -94,7 +94,10 @@ impl Trial {
             let is_countable = !seat.neighbours.feels(&movable);
             let counter = Counter::new(&state, seat);
             let has_room = counter.bound(&counter.slots(&counter.seat.needs)) >= ask.replicas.into();
-            if (is_countable && counter.is_exact) || (!has_room && (is_countable || !ask.may_gain_from_others())) {
+            let frees_all = ask.demand.iter().all(|(resource, _)| self.ground.rules.evicts_for(resource));
+            if (is_countable && counter.is_exact && frees_all)
+                || (!has_room && (is_countable || !ask.may_gain_from_others()))
+            {
                 return has_room;
             }
         }

@@ -60,6 +60,11 @@ pub(crate) trait Rules {
         true
     }
 
+    /// Whether a shortage of this resource is a reason to evict.
+    fn evicts_for(&self, _resource: &str) -> bool {
+        true
+    }
+
     /// The step in which a resource is requested.
     fn granule(&self, _resource: &str) -> i64 {
         1

@@ -97,6 +97,10 @@ impl Rules for Nomad {
         victims::choose(site, self.packs())
     }
 
+    fn evicts_for(&self, resource: &str) -> bool {
+        resource != CORES
+    }
+
     fn granule(&self, resource: &str) -> i64 {
         if is_size(resource) { MIB } else { 1 }
     }
