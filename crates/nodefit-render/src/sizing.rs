@@ -93,8 +93,8 @@ pub(crate) fn findings(option: &SizeOption) -> Vec<String> {
     lines.push(if lower_bound == recommended { placed + " No fewer will do." } else { placed });
     if minimum < recommended {
         lines.push(format!(
-            "The tightest packing takes {minimum}. But the default scheduler spreads pods, so early ones can leave no \
-             node for a later one. A separate pool for the largest pods narrows the gap."
+            "The tightest packing takes {minimum}. But the scheduler does not pack: on fewer than {recommended}, early \
+             pods may leave no node for a later one. A separate pool for the largest pods can narrow the gap."
         ));
     }
     if lower_bound < minimum {
