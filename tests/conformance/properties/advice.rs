@@ -91,7 +91,9 @@ fn a_plain_envelope_that_is_refused_gets_a_remedy() {
         workload.template = Default::default();
         let report = case.cluster.ask(workload);
         let has_open_node = case.cluster.nodes.iter().any(|node| !node.cordoned && node.taints.is_empty());
-        assert!(!(report.summary.verdict.is_refusal() && has_open_node) || !report.remedies.is_empty());
+        if report.summary.verdict.is_refusal() && has_open_node {
+            assert!(!report.remedies.is_empty());
+        }
     });
 }
 
