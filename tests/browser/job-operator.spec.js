@@ -52,6 +52,7 @@ test("how large can a notebook server be?", async ({ page }) => {
     await box(page, "Node selector").fill("cloud.google.com/gke-nodepool=user");
     await ask(page, { Replicas: 4 });
     await expect(group(page, "Resources block")).toContainText(/cpu: 3854m\s+memory: 29670Mi/);
+    await expect(page.getByText("These are for the first container")).toHaveCount(0);
     await button(page, "Use this size").click();
     await expectAnswer(page, "fits", 4);
   });

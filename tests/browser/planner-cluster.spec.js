@@ -140,6 +140,9 @@ test("text that is inserted in bulk is read once, and long text never enters the
   await box(page, "Cluster snapshot").fill(nodes);
   await expectVerdict(page, "unverified");
   await expect(box(page, "Cluster snapshot")).toHaveValue(nodes);
+  await page.getByLabel("Open snapshot").setInputFiles(asFile("cluster.json", recorded("free-neighbour")));
+  await expectAnswer(page, "fits", 1);
+  await expect(box(page, "Cluster snapshot")).toHaveValue("");
 });
 
 test("a read shows its progress, gives no verdict meanwhile, and can be cancelled", async ({ page }) => {

@@ -46,7 +46,7 @@ fn largest_size(page: &Page, summary: &Summary, largest: &Largest, is_current: b
     let Largest { corner, container } = largest;
     let [cpu, memory] = sides(summary, corner);
     let block = corner_block(summary.platform, container);
-    let has_others = container.side(CPU) != Some(corner.cpu) || container.side(MEMORY) != Some(corner.memory);
+    let has_others = rounded(corner).iter().any(|(resource, amount)| container.side(resource) != Some(amount));
     let copied = block.clone();
     let copy = || {
         page.copy_button("Copy block", {

@@ -1,5 +1,8 @@
 //! A box that reads what is pasted or typed in it. A manifest stays there to be edited; a pasted cluster does not.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use gloo::events::{EventListener, EventListenerOptions};
 use js_sys::JsString;
 use wasm_bindgen::prelude::*;
@@ -8,7 +11,7 @@ use yew::prelude::*;
 
 use super::intake::{files, take};
 use crate::host::Source;
-use crate::loader::{Loader, Target};
+use crate::loader::{Loader, Status, Target};
 use crate::page::Page;
 use crate::ui;
 
@@ -46,23 +49,22 @@ struct Props {
 #[function_component]
 fn PasteBox(Props { page, target, name, placeholder }: &Props) -> Html {
     let (target, area) = (*target, use_node_ref());
-    let (loader, listened) = (page.loader.clone(), area.clone());
-    // Yew has no `onbeforeinput`.
+    let typist = Typist { loader: page.loader.clone(), target, latest: use_mut_ref(|| None) };
+    let (inserter, listened) = (typist.clone(), area.clone());
     use_effect(move || {
-        let listener = listened.get().map(|area| {
+        let listener = listened.cast::<HtmlTextAreaElement>().map(|area| {
+            if inserter.is_overtaken() {
+                area.set_value("");
+            }
+            // Yew has no `onbeforeinput`.
             let options = EventListenerOptions::enable_prevent_default();
-            EventListener::new_with_options(&area, "beforeinput", options, move |event| insert(&loader, target, event))
+            EventListener::new_with_options(&area, "beforeinput", options, move |event| insert(&inserter, event))
         });
         move || drop(listener)
     });
     let onpaste = ui::if_some(take(page, target)).reform(move |event| pasted(target, &event));
-    let loader = page.loader.clone();
     let oninput = move |event: InputEvent| {
-        read(
-            &loader,
-            target,
-            event.target_unchecked_into::<HtmlTextAreaElement>().unchecked_ref::<HasText>().box_text(),
-        );
+        typist.read(event.target_unchecked_into::<HtmlTextAreaElement>().unchecked_ref::<HasText>().box_text());
     };
     html! {
         <textarea
@@ -95,20 +97,20 @@ fn pasted(target: Target, event: &Event) -> Option<Vec<Source>> {
 }
 
 /// Takes over when text arrives in bulk by another road than the clipboard: a drag, an input method or a script.
-fn insert(loader: &Loader, target: Target, event: &Event) {
+fn insert(typist: &Typist, event: &Event) {
     let Some(text) = event.unchecked_ref::<HasText>().inserted_text() else { return };
     let area: HtmlTextAreaElement = event.target_unchecked_into();
     if text.length() > LONGEST_IN_BOX {
         event.prevent_default();
         area.set_value("");
-        read(loader, target, text);
+        typist.read(text);
     } else if event.unchecked_ref::<InputEvent>().input_type() == "insertText" && text.includes("\n", 1) {
         // Chromium would lay the box out again, and fire `input`, for every line.
         event.prevent_default();
         let ((start, end), length) = (selection(&area), text.length());
         area.set_range_text_with_start_and_end(&String::from(text), start, end).ok();
         area.set_selection_range(start + length, start + length).ok();
-        read(loader, target, area.unchecked_ref::<HasText>().box_text());
+        typist.read(area.unchecked_ref::<HasText>().box_text());
     }
 }
 
@@ -116,10 +118,30 @@ fn selection(area: &HtmlTextAreaElement) -> (u32, u32) {
     [area.selection_start(), area.selection_end()].map(|at| at.ok().flatten().unwrap_or(0)).into()
 }
 
-fn read(loader: &Loader, target: Target, text: JsString) {
-    match target {
-        _ if text.trim().length() == 0 => loader.clear(target),
-        Target::Cluster => loader.typed_cluster(Source::text(PASTED, text)),
-        Target::Workloads => loader.workloads(vec![Source::text(PASTED, text)]),
+/// Reads the box's own text.
+#[derive(Clone)]
+struct Typist {
+    loader: Loader,
+    target: Target,
+    latest: Rc<RefCell<Option<Source>>>,
+}
+
+impl Typist {
+    fn read(&self, text: JsString) {
+        if text.trim().length() == 0 {
+            return self.loader.clear(self.target);
+        }
+        let source = Source::text(PASTED, text);
+        self.latest.replace(Some(source.clone()));
+        match self.target {
+            Target::Cluster => self.loader.typed_cluster(source),
+            Target::Workloads => self.loader.workloads(vec![source]),
+        }
+    }
+
+    /// Whether other input is being read, so that the text no longer stands for what is loaded.
+    fn is_overtaken(&self) -> bool {
+        let Status::Reading { sources, .. } = self.loader.status(self.target) else { return false };
+        self.latest.borrow().as_ref().is_some_and(|latest| sources.last() != Some(latest))
     }
 }

@@ -4,7 +4,7 @@ use std::rc::{Rc, Weak};
 
 use nodefit_core::{
     CPU, Ceilings, Corner, MEMORY, Planner, Ratio, Ratios, Readiness, Remedy, Resources, Scenario, Slider, Stretch,
-    Verdict,
+    Verdict, manifest_floor,
 };
 
 use super::{Cluster, Work, sliders};
@@ -112,5 +112,14 @@ fn largest(planner: &Planner, scenario: &Scenario, frontier: &[Corner]) -> Optio
     let mut there = scenario.clone();
     sliders::focused(&mut there)?.requests.overlay(&Resources::cpu_memory(corner.cpu, corner.memory));
     let answer = planner.evaluate(&there).ok().filter(|answer| answer.summary().verdict == Verdict::Fits)?;
-    Some(Largest { corner, container: answer.summary().container_ceiling.clone() })
+    let summary = answer.summary();
+    // A ceiling there may lie beyond the corner, but the rest of the pod takes the same share of both.
+    let in_container = |resource, amount: i64| {
+        let rest = summary.ceiling.side(resource)? - summary.container_ceiling.side(resource)?;
+        Some(manifest_floor(resource, amount - rest))
+    };
+    let sides = [(CPU, corner.cpu), (MEMORY, corner.memory)];
+    let container =
+        sides.into_iter().map(|(resource, amount)| (resource.into(), in_container(resource, amount))).collect();
+    Some(Largest { corner, container })
 }
