@@ -14,6 +14,7 @@ const set = (page, name, value) =>
 
 test.beforeEach(({ site }) => {
   site.put("/neighbour.json", neighbour());
+  site.put("/showcase.json", recorded("showcase"));
   site.put("/showcase.json.gz", gzipSync(recorded("showcase")));
   site.put("/workload.yaml", recorded("showcase", "workload.yaml"));
 });
@@ -24,10 +25,19 @@ test("one script and one tag give a verdict, and nothing else is downloaded", as
   await embed(
     page,
     site,
-    `<nodefit-planner snapshot-src="/showcase.json.gz" workload-src="/workload.yaml"></nodefit-planner>`,
+    `<nodefit-planner snapshot-src="/showcase.json" workload-src="/workload.yaml"></nodefit-planner>`,
   );
   await expectAnswer(page, "fits", 20);
   expect(downloads).toEqual([`${site.url}nodefit.js`, `${site.url}nodefit-planner.wasm`]);
+});
+
+test("a calculator downloads its own first part and the sizing add-on, and nothing else", async ({ page }) => {
+  const downloads = [];
+  page.on("request", (request) => request.url().endsWith(".wasm") && downloads.push(request.url().split("/").pop()));
+  await page.goto("examples/mimir/");
+  await expect(page.getByText(/\d+ (x|×) \w+\.\w*large/).first()).toBeVisible();
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
+  expect(downloads).toEqual(["nodefit-calculator.wasm", "nodefit-sizing.wasm"]);
 });
 
 test("inline children carry the data", async ({ page, site }) => {

@@ -16,6 +16,17 @@ export interface Distribution {
 let distribution: Distribution;
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 let rest: WebAssembly.Module | undefined;
+/** The planner is split in two ways, each with the first part that suits one kind of embed. */
+let split: "planner" | "calculator" | undefined;
+
+/** The first element on a page decides for all. */
+export function chooseSplit(isCalculator: boolean): void {
+  split ??= isSplit && isCalculator ? "calculator" : "planner";
+}
+
+function fileOf(name: string): string {
+  return name.replace("planner", split ?? "planner");
+}
 
 export function useDistribution(chosen: Distribution): void {
   distribution = chosen;
@@ -28,7 +39,7 @@ export function scriptUrl(): string | undefined {
 export function loadModule(name: string): Promise<WebAssembly.Module> {
   let module = compiled.get(name);
   if (!module) {
-    module = compile(name);
+    module = compile(fileOf(name));
     compiled.set(name, module);
     module.then(
       (loaded) => {
@@ -56,7 +67,7 @@ export async function plannerModules(): Promise<Record<string, WebAssembly.Modul
 export function restAtOnce(): WebAssembly.Module {
   if (rest) return rest;
   const request = new XMLHttpRequest();
-  request.open("GET", distribution.urlOf(REST), false);
+  request.open("GET", distribution.urlOf(fileOf(REST)), false);
   // A blocking request can only give text. This encoding keeps each byte in a character's low eight bits.
   request.overrideMimeType("text/plain; charset=x-user-defined");
   request.send();

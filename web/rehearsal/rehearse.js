@@ -1,4 +1,4 @@
-// Usage: node rehearse.js SCRIPT INSTRUMENTED_WASM
+// Usage: node rehearse.js planner|calculator SCRIPT INSTRUMENTED_WASM
 // Takes many embeds to their first verdict in a simulated page, and prints the numbers of the wasm functions that ran.
 // Those functions are what an embed downloads first: see crates/xtask/src/wasm/split.rs.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -6,26 +6,31 @@ import { runInThisContext } from "node:vm";
 import { gunzipSync } from "node:zlib";
 import { Window } from "happy-dom";
 
-const [script = "", wasm = ""] = process.argv.slice(2);
+const [kind = "", script = "", wasm = ""] = process.argv.slice(2);
 const RECORDINGS = "tests/recordings/kubernetes";
-const SHOWCASE = `${RECORDINGS}/showcase`;
 const PATIENCE_MS = 60_000;
-/** Long enough for the work that the app puts off until after a frame. */
-const AFTERWARDS_MS = 400;
+/** Longer than the app puts off its advice on a small cluster. */
+const QUIET_MS = 25;
 
 /** @returns {string[]} the attributes of each embed */
-function embeds() {
+function calculators() {
+  const files = readdirSync("examples", { recursive: true, encoding: "utf8" });
+  const sources = files
+    .filter((file) => file.endsWith("calculator.yaml"))
+    .map((file) => `calculator-src="examples/${file}"`);
+  return sources.flatMap((source) => [source, `compact ${source}`]);
+}
+
+/** @returns {string[]} the attributes of each embed */
+function planners() {
   const list = [
     "",
     "compact",
-    `snapshot-src="${SHOWCASE}/snapshot.json.gz" cpu="500m" memory="1Gi" replicas="3" cpu-ratio="1.5"`,
+    `snapshot-src="${RECORDINGS}/showcase/snapshot.json" cpu="500m" memory="1Gi" replicas="3" cpu-ratio="1.5"`,
     `scenario-src="tests/formats/document-1.json"`,
   ];
-  for (const example of readdirSync("examples", { recursive: true, encoding: "utf8" })) {
-    if (example.endsWith("calculator.yaml")) list.push(`compact calculator-src="examples/${example}"`);
-  }
   for (const name of readdirSync(RECORDINGS).sort()) {
-    for (const form of ["snapshot.json", "snapshot.yaml", "describe.txt"]) {
+    for (const form of ["snapshot.json", "snapshot.yaml"]) {
       if (!existsSync(`${RECORDINGS}/${name}/${form}.gz`)) continue;
       const snapshot = `snapshot-src="${RECORDINGS}/${name}/${form}"`;
       list.push(snapshot, `${snapshot} workload-src="${RECORDINGS}/${name}/workload.yaml"`);
@@ -65,12 +70,23 @@ function simulatePage() {
   Object.assign(window.HTMLElement.prototype, { attachInternals: () => ({}) });
 }
 
+let isQuiet = false;
+
+/** @returns {Promise<void>} */
+async function quiet() {
+  do {
+    isQuiet = true;
+    await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+  } while (!isQuiet);
+}
+
 /** @returns {Uint8Array} a flag for each function, set when it runs */
 function watchFunctions() {
   const flags = new Uint8Array(1 << 20);
   /** @type {(number: number) => void} */
   const ran = (number) => {
     flags[number] = 1;
+    isQuiet = false;
   };
   WebAssembly.instantiate = new Proxy(WebAssembly.instantiate, {
     apply: (instantiate, _, [module, imports]) => instantiate(module, { ...imports, split: { ran } }),
@@ -87,18 +103,20 @@ async function show(attributes) {
   await new Promise((resolve, reject) => {
     const giveUp = () => reject(new Error(`no verdict from <nodefit-planner ${attributes}>`));
     const patience = setTimeout(giveUp, PATIENCE_MS);
-    holder.addEventListener("nodefit-report", (event) => {
+    holder.addEventListener("nodefit-report", () => {
       clearTimeout(patience);
-      resolve(/** @type {CustomEvent} */ (event).detail);
+      resolve(undefined);
     });
     holder.innerHTML = `<nodefit-planner ${attributes}></nodefit-planner>`;
   });
-  setTimeout(() => holder.remove(), AFTERWARDS_MS);
+  // Work that is put off takes longer on a busy machine, so it is waited for and not timed.
+  do await quiet();
+  while (holder.firstElementChild?.shadowRoot?.querySelector("progress"));
+  holder.remove();
 }
 
 simulatePage();
 const flags = watchFunctions();
 runInThisContext(readFileSync(script, "utf8"));
-for (const attributes of embeds()) await show(attributes);
-await new Promise((resolve) => setTimeout(resolve, 3 * AFTERWARDS_MS));
+for (const attributes of kind === "calculator" ? calculators() : planners()) await show(attributes);
 process.stdout.write(JSON.stringify([...flags.keys()].filter((number) => flags[number])), () => process.exit());

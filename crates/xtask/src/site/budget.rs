@@ -11,30 +11,40 @@ use super::DIST;
 use crate::process::{list, read};
 
 const BUDGET_BYTES: usize = 450_000;
-/// All that an embed needs for its first verdict. A browser test shows that it asks for nothing else.
-const BEFORE_FIRST_VERDICT: [&str; 2] = ["nodefit.js", "nodefit-planner.wasm"];
+/// All that each kind of embed needs for its first answer. Browser tests show that it asks for nothing else.
+const EMBEDS: [(&str, &[&str]); 2] = [
+    ("A planner", &["nodefit.js", "nodefit-planner.wasm"]),
+    ("A calculator", &["nodefit.js", "nodefit-calculator.wasm", "nodefit-sizing.wasm"]),
+];
 
 pub(super) fn print() -> Result<()> {
     println!("\nGzipped sizes in {DIST}/");
     for path in list(DIST)?.iter().filter(|path| path.is_file()) {
         let name = path.strip_prefix(DIST)?.to_string_lossy();
         if name.starts_with("nodefit") {
-            println!("  {name:<28}{:>6} KB", gzipped_size(&name)?.div_ceil(1000));
+            println!("  {name:<32}{:>6} KB", gzipped_size(&name)?.div_ceil(1000));
         }
     }
-    let (size, budget) = (first_download()?.div_ceil(1000), BUDGET_BYTES / 1000);
-    println!("An embed downloads {size} KB gzipped before its first verdict. The budget is {budget} KB.");
+    for (embed, files) in EMBEDS {
+        let (size, budget) = (total(files)?.div_ceil(1000), BUDGET_BYTES / 1000);
+        println!("{embed} embed downloads {size} KB gzipped before its first verdict. The budget is {budget} KB.");
+    }
     Ok(())
 }
 
 pub(crate) fn check() -> Result<()> {
-    let size = first_download()?;
-    ensure!(size <= BUDGET_BYTES, "an embed downloads {size} bytes gzipped, over the budget of {BUDGET_BYTES}");
+    for (embed, files) in EMBEDS {
+        let size = total(files)?;
+        ensure!(
+            size <= BUDGET_BYTES,
+            "{embed} embed downloads {size} bytes gzipped, over the budget of {BUDGET_BYTES}"
+        );
+    }
     Ok(())
 }
 
-fn first_download() -> Result<usize> {
-    BEFORE_FIRST_VERDICT.into_iter().map(gzipped_size).sum()
+fn total(files: &[&str]) -> Result<usize> {
+    files.iter().copied().map(gzipped_size).sum()
 }
 
 fn gzipped_size(name: &str) -> Result<usize> {

@@ -24,9 +24,11 @@ pub(crate) fn write_site(build: Build, directory: &Path) -> Result<Vec<wasm::Mod
     let mut modules = vec![wasm::build_planner(build)?];
     modules.extend(wasm::build_addons(build)?);
     if build == Build::Release {
-        let script = || scripts::generate(&modules).and_then(|()| scripts::bundle("script"));
-        let parts = wasm::split_planner(&modules[0], script)?;
-        modules.splice(..1, parts);
+        scripts::generate(&modules)?;
+        let (whole, script) = (modules.remove(0), scripts::bundle("script")?);
+        for kind in ["planner", "calculator"] {
+            modules.extend(wasm::split_planner(&whole, kind, &script)?);
+        }
     }
     scripts::generate(&modules)?;
 

@@ -21,7 +21,8 @@ pub(super) fn page(modules: &[Module]) -> Result<String> {
         hash(between(&page, "<style>", "</style>")?),
     );
     let mut payload = String::new();
-    for module in modules {
+    // Either split holds the whole planner, so one is enough.
+    for module in modules.iter().filter(|module| !module.name.starts_with("calculator")) {
         let encoded = BASE64_STANDARD.encode(gzip(&read(&module.wasm)?)?);
         writeln!(
             payload,

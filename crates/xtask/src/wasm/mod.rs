@@ -39,10 +39,10 @@ impl Build {
 }
 
 pub(crate) struct Module {
-    /// `planner`, `planner-rest`, `engine` or an add-on's name.
+    /// A part of the planner, `engine` or an add-on's name.
     pub(crate) name: String,
     pub(crate) wasm: PathBuf,
-    /// The source of a function that gives fresh wasm-bindgen glue. The rest of a split module has none.
+    /// The source of a function that gives fresh wasm-bindgen glue. The planner's parts share the first one's.
     pub(crate) glue: Option<String>,
 }
 
@@ -78,25 +78,26 @@ pub(crate) fn build_planner(build: Build) -> Result<Module> {
     bind("planner", PLANNER, build)
 }
 
-/// `script` makes the element's script, with which the rehearsal runs the planner.
-pub(crate) fn split_planner(whole: &Module, script: impl FnOnce() -> Result<String>) -> Result<[Module; 2]> {
+/// Splits the planner for one kind of embed, `planner` or `calculator`. The rehearsal runs it with `script`.
+pub(crate) fn split_planner(whole: &Module, kind: &str, script: &str) -> Result<[Module; 2]> {
     let staged = |name: &str| Build::Release.staged(name);
-    let parts = [("planner", whole.glue.clone()), ("planner-rest", None)].map(|(name, glue)| Module {
-        name: name.into(),
+    let parts = [kind.to_owned(), format!("{kind}-rest")].map(|name| Module {
         wasm: staged(&format!("nodefit-{name}.wasm")),
-        glue,
+        glue: whole.glue.clone().filter(|_| name == whole.name),
+        name,
     });
     let sources = [whole.wasm.as_path(), Path::new(REHEARSAL)];
     if parts.iter().all(|part| sources.iter().all(|source| is_newer(&part.wasm, source))) {
         return Ok(parts);
     }
 
-    eprintln!("  Rehearsing first verdicts");
+    eprintln!("  Rehearsing first verdicts of a {kind}");
     let bytes = read(&whole.wasm)?;
     let (instrumented, bundled) = (staged("rehearsal.wasm"), staged("rehearsal.js"));
     write(&instrumented, split::instrument(&bytes)?)?;
-    write(&bundled, script()?)?;
-    let ran = serde_json::from_str(&output(Command::new("node").arg(REHEARSAL).arg(bundled).arg(instrumented))?)?;
+    write(&bundled, script)?;
+    let ran =
+        serde_json::from_str(&output(Command::new("node").args([REHEARSAL, kind]).arg(bundled).arg(instrumented))?)?;
     for (part, bytes) in parts.iter().zip(split::split(&bytes, &ran)?) {
         let unoptimised = staged(&format!("{}.split.wasm", part.name));
         write(&unoptimised, bytes)?;
