@@ -19,17 +19,21 @@ test.beforeEach(({ site }) => {
   site.put("/workload.yaml", recorded("showcase", "workload.yaml"));
 });
 
-test("one script and one tag give a verdict, and nothing else is downloaded", async ({ page, site }) => {
-  const downloads = [];
-  page.on("request", (request) => request.url().startsWith(site.url) && downloads.push(request.url()));
-  await embed(
+for (const [split, attributes, replicas] of [
+  ["planner", `snapshot-src="/neighbour.json" cpu="100m" memory="1Gi" replicas="1"`, 4],
+  ["yaml", `snapshot-src="/showcase.json" workload-src="/workload.yaml"`, 20],
+]) {
+  test(`one script and one tag give a verdict, and only nodefit-${split}.wasm is downloaded`, async ({
     page,
     site,
-    `<nodefit-planner snapshot-src="/showcase.json" workload-src="/workload.yaml"></nodefit-planner>`,
-  );
-  await expectAnswer(page, "fits", 20);
-  expect(downloads).toEqual([`${site.url}nodefit.js`, `${site.url}nodefit-planner.wasm`]);
-});
+  }) => {
+    const downloads = [];
+    page.on("request", (request) => request.url().startsWith(site.url) && downloads.push(request.url()));
+    await embed(page, site, `<nodefit-planner ${attributes}></nodefit-planner>`);
+    await expectAnswer(page, "fits", replicas);
+    expect(downloads).toEqual([`${site.url}nodefit.js`, `${site.url}nodefit-${split}.wasm`]);
+  });
+}
 
 test("a calculator downloads its own first part and the sizing add-on, and nothing else", async ({ page }) => {
   const downloads = [];

@@ -1,4 +1,5 @@
 // What an element's attributes and children ask for. docs/element.md describes them.
+import type { Split } from "./modules.ts";
 import type { Source } from "./sources.ts";
 import { isDark } from "./theme.ts";
 
@@ -21,6 +22,15 @@ export function sourcesOf(element: Element, input: Input): Source[] {
     ...addresses.map((url) => ({ url })),
     ...texts.filter((text) => text.trim()).map((content) => ({ name: `inline ${input}`, content })),
   ];
+}
+
+/** A wrong guess costs only a larger download. */
+export function splitFor(element: Element): Split {
+  const snapshots = sourcesOf(element, "snapshot");
+  const isYaml = (source: Source): boolean =>
+    "url" in source ? /\.ya?ml\b/.test(source.url) : !/^\s*[{[]/.test(String(source.content));
+  if (sourcesOf(element, "workload").length > 0 || snapshots.some(isYaml)) return "yaml";
+  return sourcesOf(element, "calculator").length > 0 && snapshots.length === 0 ? "calculator" : "planner";
 }
 
 function textOf(child: Element): string {

@@ -1,6 +1,6 @@
 // `<nodefit-planner>`: ties a session's life to the element's time in a page.
 import { styles } from "#generated";
-import { ATTRIBUTES, FRAME_ATTRIBUTES, sourcesOf } from "./attributes.ts";
+import { ATTRIBUTES, FRAME_ATTRIBUTES, splitFor } from "./attributes.ts";
 import { chooseSplit, type Distribution, loadModule, loadRest, messageOf, useDistribution } from "./modules.ts";
 import { Session } from "./session.ts";
 
@@ -48,7 +48,7 @@ class PlannerElement extends HTMLElement {
     this.#stop();
     if (!this.isConnected) return;
     if (this.hasAttribute("framed")) this.#takeAttributesFromUrl();
-    chooseSplit(sourcesOf(this, "calculator").length > 0 && sourcesOf(this, "snapshot").length === 0);
+    chooseSplit(splitFor(this));
     if (!sheet) {
       sheet = new CSSStyleSheet();
       sheet.replaceSync(styles);

@@ -16,12 +16,14 @@ export interface Distribution {
 let distribution: Distribution;
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 let rest: WebAssembly.Module | undefined;
-/** The planner is split in two ways, each with the first part that suits one kind of embed. */
-let split: "planner" | "calculator" | undefined;
+let split: Split | undefined;
+
+/** The planner is split in several ways, each with the first part that suits one kind of embed. */
+export type Split = "planner" | "yaml" | "calculator";
 
 /** The first element on a page decides for all. */
-export function chooseSplit(isCalculator: boolean): void {
-  split ??= isSplit && isCalculator ? "calculator" : "planner";
+export function chooseSplit(suited: Split): void {
+  split ??= isSplit ? suited : "planner";
 }
 
 function fileOf(name: string): string {

@@ -1,7 +1,8 @@
-// Usage: node rehearse.js planner|calculator SCRIPT INSTRUMENTED_WASM
+// Usage: node rehearse.js SPLIT SCRIPT INSTRUMENTED_WASM
 // Takes many embeds to their first verdict in a simulated page, and prints the numbers of the wasm functions that ran.
 // Those functions are what an embed downloads first: see crates/xtask/src/wasm/split.rs.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { runInThisContext } from "node:vm";
 import { gunzipSync } from "node:zlib";
 import { Window } from "happy-dom";
@@ -12,32 +13,35 @@ const PATIENCE_MS = 60_000;
 /** Longer than the app puts off its advice on a small cluster. */
 const QUIET_MS = 25;
 
-/** @returns {string[]} the attributes of each embed */
-function calculators() {
-  const files = readdirSync("examples", { recursive: true, encoding: "utf8" });
-  const sources = files
-    .filter((file) => file.endsWith("calculator.yaml"))
-    .map((file) => `calculator-src="examples/${file}"`);
-  return sources.flatMap((source) => [source, `compact ${source}`]);
-}
+const ENVELOPE = `cpu="500m" memory="1Gi" replicas="3" cpu-ratio="1.5"`;
 
-/** @returns {string[]} the attributes of each embed */
-function planners() {
-  const list = [
+/** @type {(file: string) => string[]} */
+const recordingsWith = (file) =>
+  readdirSync(RECORDINGS)
+    .map((name) => `${RECORDINGS}/${name}`)
+    .filter((path) => existsSync(`${path}/${file}.gz`));
+
+/** @type {(file: string) => string[]} */
+const withWorkloads = (file) =>
+  recordingsWith(file).map((path) => `snapshot-src="${path}/${file}" workload-src="${path}/workload.yaml"`);
+
+/** @type {Record<string, string[]>} the attributes of each embed, by the split that it chooses */
+const EMBEDS = {
+  planner: [
     "",
-    "compact",
-    `snapshot-src="${RECORDINGS}/showcase/snapshot.json" cpu="500m" memory="1Gi" replicas="3" cpu-ratio="1.5"`,
-    `scenario-src="tests/formats/document-1.json"`,
-  ];
-  for (const name of readdirSync(RECORDINGS).sort()) {
-    for (const form of ["snapshot.json", "snapshot.yaml"]) {
-      if (!existsSync(`${RECORDINGS}/${name}/${form}.gz`)) continue;
-      const snapshot = `snapshot-src="${RECORDINGS}/${name}/${form}"`;
-      list.push(snapshot, `${snapshot} workload-src="${RECORDINGS}/${name}/workload.yaml"`);
-    }
-  }
-  return list;
-}
+    `compact snapshot-src="${RECORDINGS}/showcase/snapshot.json" ${ENVELOPE}`,
+    `compact scenario-src="tests/formats/document-1.json"`,
+    ...recordingsWith("snapshot.json").map((path) => `snapshot-src="${path}/snapshot.json"`),
+  ],
+  yaml: [
+    ...recordingsWith("snapshot.yaml").map((path) => `compact snapshot-src="${path}/snapshot.yaml" ${ENVELOPE}`),
+    ...withWorkloads("snapshot.yaml"),
+    ...withWorkloads("snapshot.json"),
+  ],
+  calculator: readdirSync("examples", { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith("calculator.yaml"))
+    .flatMap((file) => [`calculator-src="examples/${file}"`, `compact calculator-src="examples/${file}"`]),
+};
 
 /**
  * Gives Node.js the parts of a browser that it lacks. Requests are answered from the repository's files.
@@ -61,7 +65,7 @@ function simulatePage() {
     /** @type {(url: URL | string) => Promise<Response>} */
     fetch: async (url) => {
       const path = String(url).endsWith("nodefit-planner.wasm") ? wasm : String(url).replace("http://localhost/", "");
-      const addon = wasm.replace("rehearsal.wasm", path);
+      const addon = join(dirname(wasm), path);
       const found = [path, addon].find((candidate) => existsSync(candidate));
       return new Response(found ? readFileSync(found) : gunzipSync(readFileSync(`${path}.gz`)));
     },
@@ -118,5 +122,5 @@ async function show(attributes) {
 simulatePage();
 const flags = watchFunctions();
 runInThisContext(readFileSync(script, "utf8"));
-for (const attributes of kind === "calculator" ? calculators() : planners()) await show(attributes);
+for (const attributes of EMBEDS[kind] ?? []) await show(attributes);
 process.stdout.write(JSON.stringify([...flags.keys()].filter((number) => flags[number])), () => process.exit());

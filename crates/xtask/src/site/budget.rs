@@ -11,10 +11,12 @@ use super::DIST;
 use crate::process::{list, read};
 
 const BUDGET_BYTES: usize = 450_000;
+const SCRIPT: &str = "nodefit.js";
 /// All that each kind of embed needs for its first answer. Browser tests show that it asks for nothing else.
-const EMBEDS: [(&str, &[&str]); 2] = [
-    ("A planner", &["nodefit.js", "nodefit-planner.wasm"]),
-    ("A calculator", &["nodefit.js", "nodefit-calculator.wasm", "nodefit-sizing.wasm"]),
+const EMBEDS: [(&str, &str); 3] = [
+    ("a verdict on JSON", "nodefit-planner.wasm"),
+    ("a verdict on manifests or YAML", "nodefit-yaml.wasm"),
+    ("a calculator's working and pods", "nodefit-calculator.wasm"),
 ];
 
 pub(super) fn print() -> Result<()> {
@@ -22,29 +24,28 @@ pub(super) fn print() -> Result<()> {
     for path in list(DIST)?.iter().filter(|path| path.is_file()) {
         let name = path.strip_prefix(DIST)?.to_string_lossy();
         if name.starts_with("nodefit") {
-            println!("  {name:<32}{:>6} KB", gzipped_size(&name)?.div_ceil(1000));
+            println!("  {name:<36}{:>6} KB", gzipped_size(&name)?.div_ceil(1000));
         }
     }
-    for (embed, files) in EMBEDS {
-        let (size, budget) = (total(files)?.div_ceil(1000), BUDGET_BYTES / 1000);
-        println!("{embed} embed downloads {size} KB gzipped before its first verdict. The budget is {budget} KB.");
+    println!("What an embed downloads first, gzipped. The budget is {} KB.", BUDGET_BYTES / 1000);
+    for (answer, module) in EMBEDS {
+        println!("  {answer:<36}{:>6} KB", first_download(module)?.div_ceil(1000));
     }
+    let with_sizing = first_download("nodefit-calculator.wasm")? + gzipped_size("nodefit-sizing.wasm")?;
+    println!("  {:<36}{:>6} KB (not held to the budget)", "and then its nodes to buy", with_sizing.div_ceil(1000));
     Ok(())
 }
 
 pub(crate) fn check() -> Result<()> {
-    for (embed, files) in EMBEDS {
-        let size = total(files)?;
-        ensure!(
-            size <= BUDGET_BYTES,
-            "{embed} embed downloads {size} bytes gzipped, over the budget of {BUDGET_BYTES}"
-        );
+    for (answer, module) in EMBEDS {
+        let size = first_download(module)?;
+        ensure!(size <= BUDGET_BYTES, "{answer} takes {size} bytes gzipped, over the budget of {BUDGET_BYTES}");
     }
     Ok(())
 }
 
-fn total(files: &[&str]) -> Result<usize> {
-    files.iter().copied().map(gzipped_size).sum()
+fn first_download(module: &str) -> Result<usize> {
+    Ok(gzipped_size(SCRIPT)? + gzipped_size(module)?)
 }
 
 fn gzipped_size(name: &str) -> Result<usize> {

@@ -16,6 +16,8 @@ use crate::tools;
 use crate::wasm::{self, Build};
 
 pub(crate) const DIST: &str = "dist";
+/// The planner is split once for each kind of embed. Every split holds all of it.
+const OTHER_SPLITS: [&str; 2] = ["yaml", "calculator"];
 
 /// What `serve` serves: the planner, its iframe form and the examples.
 pub(crate) fn write_site(build: Build, directory: &Path) -> Result<Vec<wasm::Module>> {
@@ -26,9 +28,14 @@ pub(crate) fn write_site(build: Build, directory: &Path) -> Result<Vec<wasm::Mod
     if build == Build::Release {
         scripts::generate(&modules)?;
         let (whole, script) = (modules.remove(0), scripts::bundle("script")?);
-        for kind in ["planner", "calculator"] {
-            modules.extend(wasm::split_planner(&whole, kind, &script)?);
-        }
+        std::thread::scope(|scope| {
+            let (whole, script) = (&whole, &script);
+            let start = |kind| scope.spawn(move || wasm::split_planner(whole, kind, script));
+            for split in ["planner"].into_iter().chain(OTHER_SPLITS).map(start).collect::<Vec<_>>() {
+                modules.extend(split.join().expect("a split panicked")?);
+            }
+            anyhow::Ok(())
+        })?;
     }
     scripts::generate(&modules)?;
 

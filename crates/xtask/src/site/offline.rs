@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::budget::gzip;
-use super::{DIST, scripts};
+use super::{DIST, OTHER_SPLITS, scripts};
 use crate::process::{read, read_text};
 use crate::wasm::Module;
 
@@ -21,8 +21,7 @@ pub(super) fn page(modules: &[Module]) -> Result<String> {
         hash(between(&page, "<style>", "</style>")?),
     );
     let mut payload = String::new();
-    // Either split holds the whole planner, so one is enough.
-    for module in modules.iter().filter(|module| !module.name.starts_with("calculator")) {
+    for module in modules.iter().filter(|module| !OTHER_SPLITS.iter().any(|split| module.name.starts_with(split))) {
         let encoded = BASE64_STANDARD.encode(gzip(&read(&module.wasm)?)?);
         writeln!(
             payload,

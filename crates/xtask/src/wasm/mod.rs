@@ -78,7 +78,7 @@ pub(crate) fn build_planner(build: Build) -> Result<Module> {
     bind("planner", PLANNER, build)
 }
 
-/// Splits the planner for one kind of embed, `planner` or `calculator`. The rehearsal runs it with `script`.
+/// Splits the planner for one kind of embed. The rehearsal runs it with `script`.
 pub(crate) fn split_planner(whole: &Module, kind: &str, script: &str) -> Result<[Module; 2]> {
     let staged = |name: &str| Build::Release.staged(name);
     let parts = [kind.to_owned(), format!("{kind}-rest")].map(|name| Module {
@@ -91,9 +91,9 @@ pub(crate) fn split_planner(whole: &Module, kind: &str, script: &str) -> Result<
         return Ok(parts);
     }
 
-    eprintln!("  Rehearsing first verdicts of a {kind}");
+    eprintln!("  Rehearsing first verdicts for {kind}");
     let bytes = read(&whole.wasm)?;
-    let (instrumented, bundled) = (staged("rehearsal.wasm"), staged("rehearsal.js"));
+    let (instrumented, bundled) = (staged(&format!("{kind}.rehearsal.wasm")), staged(&format!("{kind}.rehearsal.js")));
     write(&instrumented, split::instrument(&bytes)?)?;
     write(&bundled, script)?;
     let ran =
