@@ -80,11 +80,3 @@ fn tasks_per_node_means_whole_shares_and_one_remainder() {
     assert_eq!((job(5).verdict, job(5).max_replicas), (Verdict::Fits, Some(5)));
     assert!(job(6).verdict.is_refusal());
 }
-
-#[test]
-fn a_refusal_is_not_proved_when_the_input_was_cut_short() {
-    let mut cluster = two_nodes();
-    cluster.facts.gaps.push("The file ends early.".into());
-    let summary = cluster.ask(envelope("5/1Gi", 1)).summary;
-    assert_eq!((summary.verdict, summary.proof), (Verdict::TooLarge, Some(Proof::NoPlacementFound)));
-}

@@ -4,6 +4,7 @@ mod displacement;
 mod installs;
 mod levels;
 mod operator;
+mod partial_input;
 mod priorities;
 mod readiness;
 mod reasons;

@@ -91,6 +91,27 @@ impl Findings<'_> {
                 ),
             );
         }
+        let bare = self.nodes_where(&|node| {
+            ground.cluster.resident_ids(node).is_empty() && ground.cluster.nodes[node].usage == Usage::FromPods
+        });
+        let runs_agents = || {
+            ground
+                .cluster
+                .templates
+                .iter()
+                .any(|template| template.is_node_bound() && template.node_selector.is_empty())
+        };
+        if !bare.is_empty()
+            && ground.scenario.edits.is_empty()
+            && ground.snapshot.facts().pod_list == Coverage::Complete
+            && runs_agents()
+        {
+            let message = format!(
+                "No pod at all is listed on {}, though other nodes run DaemonSets. If the pod list was filtered, there is less room than is shown.",
+                listed(&bare)
+            );
+            self.add("nodes-without-pods", message);
+        }
         let Some(survey) = &self.hearing.survey else { return };
         if survey.total >= UNBOUNDED {
             self.add(
