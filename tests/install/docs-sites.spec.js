@@ -36,8 +36,8 @@ test("the calculator works in a MkDocs build, and follows its dark mode", async 
   await visit(page, allowed, join(directory, "site"));
   await useCalculator(page);
   await expect(page.locator("nodefit-planner .app")).toHaveCSS("color-scheme", "light");
-  await page.getByRole("button", { name: "Toggle theme" }).click();
-  await page.getByRole("button", { name: "Dark" }).click();
+  // What the theme's own switch does. The switch itself works only with highlight.js, which is on another origin.
+  await page.evaluate(() => document.documentElement.setAttribute("data-bs-theme", "dark"));
   await expect(page.locator("nodefit-planner .app")).toHaveCSS("color-scheme", "dark");
 });
 

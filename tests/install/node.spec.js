@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
 import Ajv from "ajv";
 import { load } from "js-yaml";
 import { neighbour } from "../browser/support/embedding.js";
@@ -95,7 +96,8 @@ test("a document goes out and comes back", async () => {
 test("the examples in docs/javascript.md print what they say", () => {
   const examples = [...text(root, "docs/javascript.md").matchAll(/```js\n(.*?)```/gs)].map((match) => match[1]);
   const program = examples.join("").replaceAll('"examples/', `"${join(root, "examples")}/`);
-  const promised = [...program.matchAll(/^console\.log\(.*\); \/\/ (.*)$/gm)].map((match) => match[1]);
+  const promised = [...program.matchAll(/^ *console\.log\(.*\); \/\/ (.*)$/gm)].map((match) => match[1]);
   expect(promised.length).toBeGreaterThan(0);
-  expect(run("node", ["--input-type=module", "--eval", program], directory).trim().split("\n")).toEqual(promised);
+  const printed = run("node", ["--input-type=module", "--eval", program], directory);
+  expect(stripVTControlCharacters(printed).trim().split("\n")).toEqual(promised);
 });

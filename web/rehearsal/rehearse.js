@@ -64,6 +64,8 @@ function simulatePage() {
     requestAnimationFrame: window.requestAnimationFrame.bind(window),
     /** @type {(url: URL | string) => Promise<Response>} */
     fetch: async (url) => {
+      // The planner goes on with its sample while a calculator or scenario is on its way.
+      if (/calculator|document/.test(String(url))) await quiet();
       const path = String(url).endsWith("nodefit-planner.wasm") ? wasm : String(url).replace("http://localhost/", "");
       const addon = join(dirname(wasm), path);
       const found = [path, addon].find((candidate) => existsSync(candidate));

@@ -45,14 +45,20 @@ const TABS: &[Tab] = &[
         shown: |page| asks(page, "resilience") && page.platform() != Platform::CubeSandbox,
         view: |page| html! { <ResilienceCard page={page.clone()} /> },
     },
-    Tab { label: SIZING, shown: |page| page.shows("sizing", false) && !sizing::is_inline(page), view: sizing::view },
-    Tab { label: "Hand-over", shown: |page| page.shows("hand-over", false), view: handover::view },
+    Tab { label: SIZING, shown: |page| offers(page, "sizing") && !sizing::is_inline(page), view: sizing::view },
+    Tab { label: "Hand-over", shown: |page| offers(page, "hand-over"), view: handover::view },
     Tab { label: COMPARE, shown: |page| asks(page, "compare") && page.state.pinned.is_some(), view: compare_card },
 ];
 
 /// Whether there is an answer, and the element shows this panel of it.
 fn asks(page: &Page, panel: &str) -> bool {
     page.answer().is_some() && page.shows(panel, false)
+}
+
+/// Whether to show a panel that needs no cluster. While an embed's cluster is on its way, such a panel would be the
+/// only tab, and would open and fetch its add-on ahead of the verdict.
+fn offers(page: &Page, panel: &str) -> bool {
+    page.shows(panel, false) && !(page.options.awaits_cluster && matches!(page.cluster().origin, Origin::Awaited))
 }
 
 fn room(page: &Page) -> Html {

@@ -69,6 +69,8 @@ export async function readWorkloads(...inputs: Input[]): Promise<{ workloads: Wo
 /** Opens a document that the page saved. */
 export async function openDocument(document: Document): Promise<{ scenario: Scenario; cluster: Cluster | undefined }> {
   const engine = await load();
+  // The version goes first by itself, so that a newer document is refused for that and not for its fields.
+  call(() => engine.Cluster.fromDocument(asJson({ version: document?.version, scenario: {} })));
   const cluster = call(() => engine.Cluster.fromDocument(asJson(document)));
   return { scenario: document.scenario, cluster: cluster && wrap(cluster) };
 }

@@ -19,7 +19,7 @@ Usage: cargo xtask COMMAND
   dist [--dev]               Write the static site, the offline file and the npm package to dist/
   site DIRECTORY [--dev]     Write the static site alone
   test [STEP]...             Run lint, rust, browser and size. Further steps: python, install, firefox, or all
-  bench [GROUP]...           Measure beside baselines: open, command, largest, yaml, scheduler
+  bench [GROUP]...           Measure beside baselines: open, command, largest, yaml, sizing, scheduler
 
 --dev builds quickly, without optimisation, the offline file or the npm package.";
 

@@ -13,6 +13,7 @@ use crate::process::{cargo, is_newer, list, output, read, read_text, run, write}
 use crate::tools::{self, WASM_TARGET};
 
 const PLANNER: &str = "nodefit-web";
+const STRIP: [&str; 3] = ["--strip-debug", "--strip-producers", "--strip-target-features"];
 const REHEARSAL: &str = "web/rehearsal/rehearse.js";
 /// LLVM inlines a function of any size into its only caller, which hides from the split that it never ran. Its bonus
 /// for that is fixed, so every other cost and threshold is raised forty-fold instead.
@@ -66,7 +67,7 @@ pub(crate) fn build_module(name: &str, package: &str, build: Build) -> Result<Mo
     if build == Build::Release {
         let optimised = build.staged(&module.file_name());
         if !is_newer(&optimised, &module.wasm) {
-            optimise(&module.wasm, &optimised)?;
+            tidy(&module.wasm, &optimised)?;
         }
         module.wasm = optimised;
     }
@@ -98,10 +99,10 @@ pub(crate) fn split_planner(whole: &Module, kind: &str, script: &str) -> Result<
     write(&bundled, script)?;
     let ran =
         serde_json::from_str(&output(Command::new("node").args([REHEARSAL, kind]).arg(bundled).arg(instrumented))?)?;
-    for (part, bytes) in parts.iter().zip(split::split(&bytes, &ran)?) {
+    for ((part, bytes), finish) in parts.iter().zip(split::split(&bytes, &ran)?).zip([squeeze, tidy]) {
         let unoptimised = staged(&format!("{}.split.wasm", part.name));
         write(&unoptimised, bytes)?;
-        optimise(&unoptimised, &part.wasm)?;
+        finish(&unoptimised, &part.wasm)?;
     }
     Ok(parts)
 }
@@ -125,15 +126,20 @@ fn bind(name: &str, package: &str, build: Build) -> Result<Module> {
     Ok(Module { name: name.to_owned(), wasm, glue: Some(format!("(rest) => {{\n{glue}\nreturn wasm_bindgen;\n}}")) })
 }
 
-fn optimise(from: &Path, to: &Path) -> Result<()> {
+/// For modules that load on demand: most of the saving, in a fraction of the time.
+fn tidy(from: &Path, to: &Path) -> Result<()> {
+    eprintln!("  Optimising {}", to.display());
+    run(tools::wasm_opt().arg(from).args(["-O1", "--reorder-functions-by-name"]).args(STRIP).arg("-o").arg(to))
+}
+
+/// For modules that count towards an embed's budget.
+fn squeeze(from: &Path, to: &Path) -> Result<()> {
     eprintln!("  Optimising {}", to.display());
     let partial = to.with_extension("partial");
     // Inlining makes the file smaller, but its gzipped form larger.
     run(tools::wasm_opt().arg(from).args(["-Oz", "--skip-pass=inlining-optimizing", "-o"]).arg(&partial))?;
     write(&partial, order::name_by_likeness(&read(&partial)?)?)?;
-    let options =
-        ["--reorder-functions-by-name", "--strip-debug", "--strip-producers", "--strip-target-features", "-o"];
-    run(tools::wasm_opt().arg(&partial).args(options).arg(to))
+    run(tools::wasm_opt().arg(&partial).arg("--reorder-functions-by-name").args(STRIP).arg("-o").arg(to))
 }
 
 fn compile(package: &str, build: Build) -> Result<PathBuf> {
