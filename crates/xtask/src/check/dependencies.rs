@@ -32,7 +32,7 @@ pub(super) fn check() -> Result<()> {
             faults.push(format!("{name} has the licence {licence}"));
         }
         if package["source"].is_null() {
-            faults.extend(unused(package)?.iter().map(|unused| format!("{name} does not use {unused}")));
+            faults.extend(unused(package, &metadata)?.iter().map(|unused| format!("{name} does not use {unused}")));
         }
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
@@ -44,12 +44,14 @@ fn is_permissive(expression: &str) -> Result<bool> {
     Ok(expression.evaluate(|required| required.license.id().is_some_and(|id| PERMISSIVE.contains(&id.name))))
 }
 
-fn unused(package: &Value) -> Result<Vec<String>> {
+fn unused(package: &Value, metadata: &Value) -> Result<Vec<String>> {
     let manifest = Path::new(package["manifest_path"].as_str().context("a package has no manifest")?);
     let source = rust_source(manifest.parent().context("a manifest has no directory")?)?;
-    let dependencies = package["dependencies"].as_array().into_iter().flatten();
-    let names = dependencies.filter_map(|dependency| dependency["rename"].as_str().or(dependency["name"].as_str()));
-    Ok(names.filter(|name| !mentions(&source, &name.replace('-', "_"))).map(String::from).collect())
+    let nodes = metadata["resolve"]["nodes"].as_array().context("cargo resolved nothing")?;
+    let node = nodes.iter().find(|node| node["id"] == package["id"]).context("a package is not resolved")?;
+    // These are the names that the code uses, which may differ from the packages'.
+    let libraries = node["deps"].as_array().into_iter().flatten().filter_map(|dependency| dependency["name"].as_str());
+    Ok(libraries.filter(|library| !mentions(&source, library)).map(String::from).collect())
 }
 
 fn mentions(source: &str, library: &str) -> bool {
