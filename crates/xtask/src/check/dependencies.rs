@@ -60,14 +60,18 @@ fn mentions(source: &str, library: &str) -> bool {
         .any(|(at, _)| !source[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
 }
 
-/// The text of a crate's Rust files, leaving out any crate inside it.
+/// The text of a crate's Rust files and of those they include by `#[path]`, leaving out any crate inside it.
 fn rust_source(directory: &Path) -> Result<String> {
     let mut source = String::new();
     for path in list(directory)? {
         if path.is_dir() && !path.join("Cargo.toml").exists() {
             source += &rust_source(&path)?;
         } else if path.extension().is_some_and(|kind| kind == "rs") {
-            source += &read_text(path)?;
+            let text = read_text(path)?;
+            for included in text.lines().filter_map(|line| line.strip_prefix("#[path = \"")?.strip_suffix("\"]")) {
+                source += &read_text(directory.join(included))?;
+            }
+            source += &text;
         }
     }
     Ok(source)
