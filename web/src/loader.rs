@@ -266,6 +266,7 @@ fn receipt(imported: &Imported, earlier: Option<&Receipt>) -> Receipt {
         read: summary.read.iter().map(ToString::to_string).collect(),
         skipped: summary.skipped.iter().map(ToString::to_string).collect(),
         missing: summary.missing.clone(),
+        lines: summary.lines(),
         warnings: imported.warnings.iter().map(ToString::to_string).collect(),
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
 use nodefit_core::Warning;
-use nodefit_import::{Count, ImportError, Imported, Importer, Summary};
+use nodefit_import::{Count, ImportError, Imported, Importer};
 
 use crate::progress::Progress;
 
@@ -77,16 +77,6 @@ fn explain(error: ImportError) -> anyhow::Error {
     let Some((header, meaning)) = mapping else { return error.into() };
     let quoted = format!("{header}={meaning}").replace('\'', "'\\''");
     anyhow::anyhow!("{error} (to say, add a flag such as --column '{quoted}')")
-}
-
-/// What was read, skipped and is still missing, a line each.
-pub(crate) fn describe(summary: &Summary) -> Vec<String> {
-    let counted = [("Read", &summary.read), ("Skipped", &summary.skipped)].into_iter();
-    let counted =
-        counted.filter(|(_, counts)| !counts.is_empty()).map(|(verb, counts)| format!("{verb}: {}", list(counts)));
-    counted
-        .chain(summary.missing.iter().map(|it| format!("Missing: {}. Add the output of: {}", it.what, it.command)))
-        .collect()
 }
 
 /// The warnings about workload files. A snapshot carries its own.

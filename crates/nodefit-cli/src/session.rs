@@ -57,7 +57,7 @@ impl SessionFlags {
                     Importer::for_snapshot().with_columns(self.question.workload.column.clone()),
                     &self.snapshots,
                 )?;
-                (Planner::new(Arc::new(imported.snapshot)), input::describe(&imported.summary))
+                (Planner::new(Arc::new(imported.snapshot)), imported.summary.lines())
             }
             Some(part) => (planner_of(part)?, Vec::new()),
             None => bail!(

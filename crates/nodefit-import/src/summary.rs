@@ -38,6 +38,16 @@ pub struct Missing {
 }
 
 impl Summary {
+    /// What was read, skipped and is still missing, a line each, as a report ends with them.
+    pub fn lines(&self) -> Vec<String> {
+        let list = |counts: &[Count]| counts.iter().map(Count::to_string).collect::<Vec<_>>().join(", ");
+        let counted = [("Read", &self.read), ("Skipped", &self.skipped)].into_iter();
+        let counted =
+            counted.filter(|(_, counts)| !counts.is_empty()).map(|(verb, counts)| format!("{verb}: {}", list(counts)));
+        let missing = self.missing.iter().map(|it| format!("Missing: {}. Add the output of: {}", it.what, it.command));
+        counted.chain(missing).collect()
+    }
+
     pub(crate) fn of(pieces: Vec<String>, snapshot: &Snapshot, workloads: &[Workload], skipped: Vec<Count>) -> Self {
         let facts = snapshot.facts();
         let counts = [

@@ -50,6 +50,8 @@ pub(crate) struct Receipt {
     pub skipped: Vec<String>,
     pub missing: Vec<Missing>,
     pub warnings: Vec<String>,
+    /// As the command prints it at the end of a report.
+    pub lines: Vec<String>,
 }
 
 impl Cluster {
