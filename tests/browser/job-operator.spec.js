@@ -108,5 +108,6 @@ test("drain a node, roll out, and put it in the pull request", async ({ page }) 
   expect(await copied(page, "Copy as Markdown")).toBe(printed.toString());
 
   await box(page, "Surge during a rollout").fill("1");
-  await expectAnswer(page, "over-committed", 1);
+  // Beside the hub and the old proxy, core-2 has 948m left, so not even the first new replica starts.
+  await expectAnswer(page, "over-committed", 0);
 });
