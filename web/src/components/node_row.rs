@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::state::{Bar, backing_in_words};
 use crate::ui::{self, Tone, div, element, percent, plain, text, with_attributes};
 
+#[derive(Clone, Hash)]
 pub(super) struct Columns {
     pub resources: Vec<Name>,
     pub platform: Platform,
@@ -16,7 +17,7 @@ pub(super) struct Columns {
 
 pub(super) fn node_row(
     node: &NodeReport,
-    ledger: &[LedgerLine],
+    ledger: Vec<LedgerLine>,
     columns: &Columns,
     is_open: bool,
     toggle: Callback<()>,
@@ -25,7 +26,7 @@ pub(super) fn node_row(
     html! {
         <button type="button" class="node" aria-expanded={is_open.to_string()} onclick={toggle.reform(|_| ())}>
             { name(&node.name, &place.join(" · ")) }
-            { bars(ledger, columns) }
+            { ui::memo((ledger, columns.clone()), |(ledger, columns)| bars(ledger, columns)) }
             { outcome(node, columns.platform) }
         </button>
     }
@@ -103,8 +104,8 @@ fn drawing(bar: &Bar) -> Html {
     with_attributes("svg", "bar", vec![("aria-hidden", "true".into())], shapes)
 }
 
-pub(super) fn legend(columns: &Columns) -> Html {
-    let parts: &[_] = match columns.shows_backing {
+pub(super) fn legend(shows_backing: &bool) -> Html {
+    let parts: &[_] = match shows_backing {
         true => &[("requests", "Requests"), ("limits", "Limits"), ("load", "Measured load")],
         false => &[
             ("reserved", "Reserved"),

@@ -1,5 +1,7 @@
 //! The nodes: a list that draws only the rows in view.
 
+use std::hash::{Hash, Hasher};
+
 use nodefit_core::{Answer, CPU, MEMORY, Name, NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort, PODS};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -32,7 +34,7 @@ const GROUPINGS: [(&str, NodeGrouping); 3] =
     [("Nothing", NodeGrouping::None), ("Pool", NodeGrouping::Pool), ("Zone", NodeGrouping::Zone)];
 
 /// Choices are positions in the tables above.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 struct Settings {
     text: String,
     filter: usize,
@@ -41,6 +43,15 @@ struct Settings {
     shows_backing: bool,
     /// The position and name of the node whose ledger is showing. What-ifs can move another node to that position.
     open: Option<(usize, Name)>,
+}
+
+/// The toolbar depends only on the settings' value.
+struct Toolbar(UseStateHandle<Settings>);
+
+impl Hash for Toolbar {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Settings::hash(&self.0, state);
+    }
 }
 
 enum Row<'a> {
@@ -77,7 +88,7 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
             let detail = ui::when(is_open, &|| node_detail(page, answer, node, &report));
             ui::keyed(
                 node,
-                ui::fragment(vec![node_row(&report, &answer.ledger(node), &columns, is_open, toggle), detail]),
+                ui::fragment(vec![node_row(&report, answer.ledger(node), &columns, is_open, toggle), detail]),
             )
         }
     };
@@ -89,7 +100,12 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
         </div>
     };
     let shown: usize = groups.iter().map(|group| group.nodes.len()).sum();
-    let body = vec![toolbar(&settings), legend(&columns), list, ui::when(shown == 0, &|| hint("No node matches."))];
+    let body = vec![
+        ui::memo(Toolbar(settings.clone()), |Toolbar(settings)| toolbar(settings)),
+        ui::memo(settings.shows_backing, legend),
+        list,
+        ui::when(shown == 0, &|| hint("No node matches.")),
+    ];
     ui::card("Nodes", vec![hint(&format!("{shown} of {} shown. Open one for its ledger.", answer.node_count()))], body)
 }
 

@@ -5,11 +5,13 @@
 mod controls;
 mod fields;
 mod layout;
+mod memo;
 mod slider;
 mod text_box;
 
 pub(crate) use controls::*;
 pub(crate) use fields::*;
 pub(crate) use layout::*;
+pub(crate) use memo::*;
 pub(crate) use slider::*;
 pub(crate) use text_box::*;

@@ -31,7 +31,7 @@ pub struct NodeReport {
 }
 
 /// One resource's ledger on one node, or summed over several. `steady + batch + preemptible` is what is requested.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LedgerLine {
     pub resource: Name,

@@ -1,0 +1,35 @@
+//! Markup that is built and compared again only when what it shows has changed.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+/// `view` must depend on nothing but `inputs`.
+pub(crate) fn memo<T: Hash + 'static>(inputs: T, view: fn(&T) -> Html) -> Html {
+    let mut hasher = DefaultHasher::new();
+    inputs.hash(&mut hasher);
+    remembered(hasher.finish(), Rc::new(move || view(&inputs)))
+}
+
+/// One component serves every kind of input, since each component adds to the download.
+fn remembered(fingerprint: u64, view: Rc<dyn Fn() -> Html>) -> Html {
+    html! { <Memo {fingerprint} {view} /> }
+}
+
+#[derive(Properties)]
+struct MemoProps {
+    fingerprint: u64,
+    view: Rc<dyn Fn() -> Html>,
+}
+
+impl PartialEq for MemoProps {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+}
+
+#[function_component]
+fn Memo(props: &MemoProps) -> Html {
+    (props.view)()
+}
