@@ -99,7 +99,7 @@ fn figures(answer: &Answer) -> Html {
         "figures",
         vec![
             ui::figure("Most replicas", &summary.max_replicas.map_or(absent.into(), |most| most.to_string())),
-            ui::figure("Feasible nodes", &format!("{} of {}", answer.feasible_nodes().len(), answer.node_count())),
+            ui::figure("Feasible nodes", &format!("{} of {}", answer.feasible_count(), answer.node_count())),
             ceiling("CPU ceiling", CPU),
             ceiling("Memory ceiling", MEMORY),
         ],

@@ -132,6 +132,10 @@ impl Answer {
         nodes.filter(|(_, is_feasible)| **is_feasible).map(|(node, _)| node.name.clone()).collect()
     }
 
+    pub fn feasible_count(&self) -> usize {
+        self.counts.feasible.iter().filter(|&&is_feasible| is_feasible).count()
+    }
+
     pub(crate) fn question(&self) -> &Question {
         &self.question
     }

@@ -54,7 +54,6 @@ fn mentions(node: &Node, text: &str) -> bool {
     let contains =
         |name: &str| name.as_bytes().windows(text.len()).any(|part| part.eq_ignore_ascii_case(text.as_bytes()));
     match text.split_once('=') {
-        _ if text.is_empty() => true,
         Some((key, value)) => node.labels.get(key.trim()).is_some_and(|own| own == value.trim()),
         None => contains(&node.name) || node.labels.iter().any(|(_, value)| contains(value)),
     }
@@ -70,23 +69,10 @@ impl Answer {
             NodeFilter::Refusing => !self.counts.feasible[at],
             NodeFilter::Used => self.placed_on(at) > 0,
         };
+        let text = query.text.trim();
         let mut chosen: Vec<_> =
-            (0..nodes.len()).filter(passes).filter(|&at| mentions(&nodes[at], query.text.trim())).collect();
-        let stock = self.stock(&Name::new_static(if query.sort == NodeSort::FreeCpu { CPU } else { MEMORY }));
-        let amount = |at: usize| match query.sort {
-            NodeSort::Input | NodeSort::Name => at as i64,
-            NodeSort::Replicas => self.counts.replicas[at].map_or(-1, |replicas| replicas as i64),
-            NodeSort::FreeCpu | NodeSort::FreeMemory => stock.rooms(Basis::CAUTIOUS)[at],
-        };
-        let keys: Vec<_> = (0..nodes.len()).map(amount).collect();
-        crate::sort_by(&mut chosen, |&left, &right| {
-            let order = if query.sort == NodeSort::Name {
-                nodes[left].name.cmp(&nodes[right].name)
-            } else {
-                keys[left].cmp(&keys[right])
-            };
-            if query.descending { order.reverse() } else { order }
-        });
+            (0..nodes.len()).filter(passes).filter(|&at| text.is_empty() || mentions(&nodes[at], text)).collect();
+        self.sort(&mut chosen, query.sort, query.descending);
 
         let mut groups: Vec<NodeGroup> = Vec::new();
         for at in chosen {
@@ -101,5 +87,25 @@ impl Answer {
             }
         }
         groups
+    }
+
+    fn sort(&self, nodes: &mut Vec<usize>, sort: NodeSort, descending: bool) {
+        let free = |resource| self.stock(&Name::new_static(resource)).rooms(Basis::CAUTIOUS).to_vec();
+        let keys = match sort {
+            NodeSort::Input if descending => return nodes.reverse(),
+            NodeSort::Input => return,
+            NodeSort::Name => Vec::new(),
+            NodeSort::Replicas => {
+                self.counts.replicas.iter().map(|count| count.map_or(-1, |count| count as i64)).collect()
+            }
+            NodeSort::FreeCpu => free(CPU),
+            NodeSort::FreeMemory => free(MEMORY),
+        };
+        let names = &self.question.ground.cluster.names;
+        crate::sort_by(nodes, |&left, &right| {
+            let order =
+                if sort == NodeSort::Name { names[left].cmp(&names[right]) } else { keys[left].cmp(&keys[right]) };
+            if descending { order.reverse() } else { order }
+        });
     }
 }

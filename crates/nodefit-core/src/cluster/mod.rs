@@ -50,6 +50,7 @@ pub(crate) struct Cluster {
     held: Cache<Name, Held>,
 
     domains: Cache<Option<Name>, Domains>,
+    labelled: Cache<(&'static str, &'static str), bool>,
 }
 
 /// One resource's requests.
@@ -91,6 +92,7 @@ impl Cluster {
             first_resident: vec![0],
             held: Cache::new(32),
             domains: Cache::new(16),
+            labelled: Cache::new(1),
         }
     }
 
@@ -191,6 +193,12 @@ impl Cluster {
                 vec![0; self.nodes.len()]
             };
             Held { by_resident, total, batch, armada, limits }
+        })
+    }
+
+    pub(crate) fn has_pod_labelled(&self, label @ (key, value): (&'static str, &'static str)) -> bool {
+        *self.labelled.get_or(&label, || {
+            self.templates.iter().any(|template| template.labels.get(key).is_some_and(|own| own == value))
         })
     }
 

@@ -1,6 +1,5 @@
 //! Nodes that an edit adds, and the pods that every node gets.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::running::model_replica;
@@ -51,24 +50,26 @@ pub(super) fn node_agents(
     rules: &dyn Rules,
 ) -> Vec<Arc<Pod>> {
     let is_on_like = |pod: &Pod| like.is_some() && pod.status.node.as_ref() == like;
-    let mut sets = BTreeMap::<_, Vec<_>>::new();
+    let mut members = Vec::new();
     let mut agents = Vec::new();
     for &pod in pods.iter().filter(|pod| pod.status.phase != Phase::Finished && !pod.status.terminating) {
         match &pod.template.owner {
             Some(owner) if owner.kind == Kind::StaticPod && is_on_like(pod) => agents.push(pod.clone()),
             Some(owner) if owner.kind == Kind::DaemonSet => {
-                sets.entry((&pod.template.namespace, owner.name.as_str())).or_default().push(pod)
+                members.push(((&pod.template.namespace, owner.name.as_str()), pod))
             }
             // Describe text names no owners, but a DaemonSet's pods share all of their name except its last part.
             None if pod.template.opaque => {
                 let stem = pod.name.rsplit_once('-').map_or(pod.name.as_str(), |(stem, _)| stem);
-                sets.entry((&pod.template.namespace, stem)).or_default().push(pod);
+                members.push(((&pod.template.namespace, stem), pod));
             }
             _ => {}
         }
     }
-    for set in sets.into_values() {
-        let model = set.iter().copied().find(|pod| is_on_like(pod)).or_else(|| model_replica(set.iter().copied()));
+    crate::sort_by(&mut members, |left, right| left.0.cmp(&right.0));
+    for set in members.chunk_by(|left, right| left.0 == right.0) {
+        let pods = || set.iter().map(|(_, pod)| *pod);
+        let model = pods().find(|pod| is_on_like(pod)).or_else(|| model_replica(pods()));
         agents.extend(model.cloned().filter(|pod| match pod.template.opaque {
             true => set.len() >= nodes,
             false => !matches!(rules.screen(nodes, node, &pod.template), Screening::Refuse(..)),

@@ -136,8 +136,10 @@ fn tidy(from: &Path, to: &Path) -> Result<()> {
 fn squeeze(from: &Path, to: &Path) -> Result<()> {
     eprintln!("  Optimising {}", to.display());
     let partial = to.with_extension("partial");
-    // Inlining makes the file smaller, but its gzipped form larger.
-    run(tools::wasm_opt().arg(from).args(["-Oz", "--skip-pass=inlining-optimizing", "-o"]).arg(&partial))?;
+    // Inlining makes the file smaller, but its gzipped form larger. Rust's stack ends at address 0, so the lowest
+    // kilobyte holds nothing, and the module's memory is its own and so starts out zeroed.
+    let options = ["-Oz", "--skip-pass=inlining-optimizing", "--low-memory-unused", "--zero-filled-memory", "-o"];
+    run(tools::wasm_opt().arg(from).args(options).arg(&partial))?;
     write(&partial, order::name_by_likeness(&read(&partial)?)?)?;
     run(tools::wasm_opt().arg(&partial).arg("--reorder-functions-by-name").args(STRIP).arg("-o").arg(to))
 }

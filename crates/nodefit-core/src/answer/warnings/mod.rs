@@ -38,11 +38,7 @@ pub(super) fn collect(
     findings.overcommit(without_policy);
     findings.workloads();
     let ground = &question.ground;
-    findings.warnings.extend(super::reduced::warnings(
-        &ground.snapshot,
-        &ground.cluster.templates,
-        &ground.scenario.policy,
-    ));
+    findings.warnings.extend(super::reduced::warnings(&ground.snapshot, &ground.cluster, &ground.scenario.policy));
     question.asks.iter().enumerate().for_each(|(at, ask)| findings.about_ask(at, ask));
     question.ground.rules.warn(&mut findings.warnings);
     let mut unique: Vec<Warning> = Vec::new();
