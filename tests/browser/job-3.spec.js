@@ -88,6 +88,7 @@ test("job 3: from the vendor's table to a document", async ({ page }) => {
 
   await test.step("half a describe is called cut short, with the command to send back", async () => {
     await openHalfADescribe(page);
+    await expectVerdict(page, "unverified");
     await expect(page.getByText("is cut short").first()).toBeVisible();
     await expect(page.locator(".command").first()).toContainText("kubectl");
   });

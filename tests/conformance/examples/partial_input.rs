@@ -25,3 +25,12 @@ fn a_pod_list_that_skips_a_node_is_pointed_out() {
     };
     assert_eq!((warns(&["a"]), warns(&["a", "b"])), (true, false));
 }
+
+#[test]
+fn a_selector_may_match_a_node_that_was_not_read() {
+    let (mut cluster, mut workload) = (two_nodes(), envelope("1/1Gi", 1));
+    workload.template.node_selector.insert("pool", "gpu");
+    assert_eq!(cluster.ask(workload.clone()).summary.verdict, Verdict::Blocked);
+    cluster.facts.gaps.push("The file ends early.".into());
+    assert_eq!(cluster.ask(workload).summary.verdict, Verdict::Unverified);
+}

@@ -158,7 +158,9 @@ impl Question {
             };
         // Pods whose rules are unknown may be stranded only because they were placed without them.
         let is_guess = self.edited.incomplete && self.edited.stranded.iter().any(|batch| batch.ask.template.opaque);
-        let is_open = self.has_gaps() && (!verdict.is_refusal() || is_guess);
+        // The nodes that its rules ask for may be among those that were not read.
+        let may_be_unread = verdict == Verdict::Blocked && !self.ground.snapshot.facts().gaps.is_empty();
+        let is_open = may_be_unread || self.has_gaps() && (!verdict.is_refusal() || is_guess);
         Judgement { verdict: if is_open { Verdict::Unverified } else { verdict }, outlook, seen }
     }
 }
