@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Edited, importance, positions};
 use crate::fit::{Ask, Basis, Ground, Order, State};
-use crate::{CPU, Displaced, MEMORY, Move, Name, Pod, Warning};
+use crate::{CPU, MEMORY, Move, Name, Pod, Warning};
 
 /// In a large cluster the scheduler scores only a sample of the nodes.
 const SAMPLE: usize = 100;
@@ -104,16 +104,11 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut movers: Vec<Mover>)
     let ground = base.on(edited.cluster.clone(), &asks);
     let (nodes, mut state) = (&ground.cluster.nodes, State::new(&ground, Basis::CAUTIOUS, i32::MIN));
     let node_at = positions(nodes);
-    let bound = |pod: &Pod, node: usize| {
-        let mut pod = pod.clone();
-        pod.status.node = Some(nodes[node].name.clone());
-        Arc::new(pod)
-    };
 
     let (mut pods, mut homeless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
     for (Mover { pod, home }, mut ask) in movers.into_iter().zip(asks) {
         match home.and_then(|name| node_at.get(&name).copied()) {
-            Some(node) if state.stay(&ask, node) => pods.push(bound(&pod, node)),
+            Some(node) if state.stay(&ask, node) => pods.push(bound(&pod, &nodes[node].name)),
             Some(node) if pod.is_node_bound() => {
                 Arc::make_mut(&mut ask.template).node_name = Some(nodes[node].name.clone());
                 stranded.push(Batch { ask, pods: vec![pod] });
@@ -121,6 +116,20 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut movers: Vec<Mover>)
             _ => homeless.push(pod),
         }
     }
+    edited.stranded = stranded;
+    if !homeless.is_empty() {
+        rehouse(&mut state, edited, homeless, &mut pods);
+    }
+    let pending: Vec<_> = edited.stranded.iter().flat_map(|batch| &batch.pods).map(|pod| pod.full_name()).collect();
+    if !pending.is_empty() {
+        edited.displaced.get_or_insert_default().pending = pending;
+    }
+    edited.cluster = Rc::new(ground.cluster.with(&pods));
+}
+
+/// Places the pods that cannot stay where they were, and adds those that find a node to `placed`.
+fn rehouse(state: &mut State<'_>, edited: &mut Edited, homeless: Vec<Arc<Pod>>, placed: &mut Vec<Arc<Pod>>) {
+    let (ground, cluster) = (state.ground, &state.ground.cluster);
     edited.incomplete |= homeless.iter().any(|pod| pod.template.opaque);
     if let Some(pod) = homeless.iter().find(|pod| !pod.template.unmodelled.is_empty()) {
         let (name, uses) = (pod.full_name(), pod.template.unmodelled.join(" and "));
@@ -130,23 +139,21 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut movers: Vec<Mover>)
         edited.warnings.push(Warning::new("not-modelled", message));
     }
 
-    let (mut batches, mut displaced) = (Batch::all(&ground, homeless), Displaced::default());
-    if !batches.is_empty() && batches.len().max(20) * nodes.len().max(100) <= SEARCHABLE {
-        let cluster = ground.cluster.with(&pods);
-        edited.unsettled = Some((cluster.into(), stranded.iter().chain(&batches).map(Batch::whole_ask).collect()));
+    let mut batches = Batch::all(ground, homeless);
+    if batches.len().max(20) * cluster.nodes.len().max(100) <= SEARCHABLE {
+        let asks = edited.stranded.iter().chain(&batches).map(Batch::whole_ask).collect();
+        edited.unsettled = Some((cluster.with(placed).into(), asks));
     }
-    place_again(&mut state, &mut batches, &mut |pod, node| {
-        displaced.moved.push(Move {
-            pod: pod.full_name(),
-            from: pod.status.node.clone(),
-            to: nodes[node].name.clone(),
-        });
-        pods.push(bound(&pod, node));
+    let moved = &mut edited.displaced.get_or_insert_default().moved;
+    place_again(state, &mut batches, &mut |pod, node| {
+        moved.push(Move { pod: pod.full_name(), from: pod.status.node.clone(), to: cluster.names[node].clone() });
+        placed.push(bound(&pod, &cluster.names[node]));
     });
-    stranded.append(&mut batches);
-    displaced.pending = stranded.iter().flat_map(|batch| &batch.pods).map(|pod| pod.full_name()).collect();
-    stranded.iter_mut().for_each(|batch| batch.ask = batch.whole_ask());
-    edited.displaced = Some(displaced).filter(|displaced| displaced.moved.len() + displaced.pending.len() > 0);
-    edited.stranded = stranded;
-    edited.cluster = Rc::new(ground.cluster.with(&pods));
+    edited.stranded.extend(batches.into_iter().map(|batch| Batch { ask: batch.whole_ask(), ..batch }));
+}
+
+fn bound(pod: &Pod, node: &Name) -> Arc<Pod> {
+    let mut pod = pod.clone();
+    pod.status.node = Some(node.clone());
+    Arc::new(pod)
 }
