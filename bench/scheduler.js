@@ -12,7 +12,8 @@ export async function measureAgainstScheduler() {
   const { readSnapshot } = await import(pathToFileURL(join(dist, "npm/index.js")).href);
   const cluster = await readSnapshot(createReadStream(input("large.json")));
   /** @type {(cpu: number) => number} */
-  const replicas = (cpu) => cluster.summary({ workloads: [{ requests: { cpu, memory: "3Gi" } }] }).max_replicas;
+  const replicas = (cpu) =>
+    cluster.summary({ workloads: [{ requests: { cpu: `${cpu}m`, memory: "3Gi" } }] }).max_replicas;
   assert.equal(replicas(1000), LARGE_REPLICAS);
   // No question is asked twice, so none is answered from memory.
   const times = Array.from({ length: 400 }, (_, step) => {

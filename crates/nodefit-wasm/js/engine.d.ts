@@ -1,12 +1,22 @@
 // The wasm-bindgen glue for ../src/lib.rs, which `cargo xtask dist` writes.
-import type { Calculation, Document, Readiness, Report, Scenario, SizingReport, Summary, Workload } from "./types.js";
+import type {
+  Calculation,
+  Document,
+  Readiness,
+  Report,
+  Scenario,
+  SizingReport,
+  Summary,
+  Warning,
+  Workload,
+} from "./types.js";
 
 export interface Reader {
   begin(name: string): void;
   feed(chunk: Uint8Array): void;
   end(): void;
   intoCluster(): Cluster;
-  intoWorkloads(): { workloads: Workload[]; warnings: string[] };
+  intoWorkloads(): { workloads: Workload[]; warnings: Warning[] };
   free(): void;
 }
 

@@ -9,6 +9,7 @@ import type {
   Scenario,
   SizingReport,
   Summary,
+  Warning,
   Workload,
 } from "./types.js";
 
@@ -40,8 +41,8 @@ export class NodefitError extends Error {
 export interface Cluster {
   /** What was read with a doubt, or left out. */
   readonly warnings: string[];
-  /** What `nodefit check --output json` prints. */
-  check(scenario: Scenario): Report;
+  /** What `nodefit check --output json` prints. `warnings`, from `readWorkloads`, are added to its own. */
+  check(scenario: Scenario, options?: { warnings?: Warning[] }): Report;
   /** The report without its nodes and remedies, quick enough to follow a slider. */
   summary(scenario: Scenario): Summary;
   /** What `nodefit doctor --output json` prints. */
@@ -61,7 +62,7 @@ export async function readSnapshot(...inputs: Input[]): Promise<Cluster> {
 }
 
 /** Reads manifests, Nomad jobs, Armada submit files or tables. */
-export async function readWorkloads(...inputs: Input[]): Promise<{ workloads: Workload[]; warnings: string[] }> {
+export async function readWorkloads(...inputs: Input[]): Promise<{ workloads: Workload[]; warnings: Warning[] }> {
   const reader = await read(inputs, true);
   return call(() => reader.intoWorkloads());
 }
@@ -101,7 +102,11 @@ function wrap(held: EngineCluster): Cluster {
     });
   return {
     warnings: held.warnings(),
-    check: (scenario) => ask((cluster) => cluster.check(asJson(scenario))),
+    check(scenario, options): Report {
+      const report = ask((cluster) => cluster.check(asJson(scenario)));
+      report.warnings.push(...(options?.warnings ?? []));
+      return report;
+    },
     summary: (scenario) => ask((cluster) => cluster.summary(asJson(scenario))),
     doctor: (scenario = {}) => ask((cluster) => cluster.doctor(asJson(scenario))),
     workloadOf: (name) => ask((cluster) => cluster.workloadOf(String(name))),
