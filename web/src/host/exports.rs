@@ -57,8 +57,9 @@ impl PlannerApp {
         self.host.open(json, cluster_json.as_deref())
     }
 
-    pub fn document(&self, with_cluster: bool) -> String {
-        self.host.work().document(with_cluster)
+    pub fn document(&self, with_cluster: bool) -> js_sys::JsString {
+        let work = self.host.work();
+        if with_cluster { work.document_with_cluster() } else { work.document(false).into() }
     }
 
     pub fn report(&self) -> Option<String> {

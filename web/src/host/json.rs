@@ -4,6 +4,9 @@
 //! budget. So it only checks the syntax here, and a cursor whose steps all types share then walks the valid text.
 
 use std::borrow::Cow;
+use std::io;
+
+use js_sys::JsString;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, IgnoredAny, Unexpected, Visitor};
 use serde::{Serialize, forward_to_deserialize_any};
@@ -11,6 +14,41 @@ use serde_json::{Error, Number};
 
 pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the model's maps have text keys")
+}
+
+/// Like [`to_json`], but the text grows outside wasm memory, which never shrinks. A large cluster makes 50 MB of it.
+pub(super) fn to_js_json(value: &impl Serialize) -> JsString {
+    let mut text = JsText { done: JsString::from(""), pending: Vec::new() };
+    serde_json::to_writer(&mut text, value).expect("the model's maps have text keys");
+    text.hand_over();
+    text.done
+}
+
+struct JsText {
+    done: JsString,
+    pending: Vec<u8>,
+}
+
+impl JsText {
+    /// serde_json writes whole characters, so what is pending is always valid text.
+    fn hand_over(&mut self) {
+        self.done = self.done.concat(&String::from_utf8_lossy(&self.pending).as_ref().into());
+        self.pending.clear();
+    }
+}
+
+impl io::Write for JsText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= 1 << 18 {
+            self.hand_over();
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {

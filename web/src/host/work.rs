@@ -6,6 +6,7 @@ use std::sync::Arc;
 use nodefit_core::{Document, Planner, Scenario, Snapshot};
 use nodefit_import::document_as_json;
 
+use super::json::to_js_json;
 use super::{Host, Incoming, from_json, to_json};
 
 #[derive(Clone, Default)]
@@ -17,6 +18,10 @@ pub(super) struct Work {
 impl Work {
     pub(super) fn document(&self, with_cluster: bool) -> String {
         to_json(&Document::new((*self.scenario).clone(), with_cluster.then(|| self.snapshot.to_part())))
+    }
+
+    pub(super) fn document_with_cluster(&self) -> js_sys::JsString {
+        to_js_json(&Document::new((*self.scenario).clone(), Some(self.snapshot.to_part())))
     }
 
     /// There is none while a cluster is awaited, or when the scenario cannot be put to it.

@@ -47,6 +47,7 @@ pub struct DamagedPart(Name);
 impl SnapshotPart {
     fn new(facts: Option<&Facts>, nodes: &[Arc<Node>], pods: &[Arc<Pod>]) -> Self {
         let mut part = Self { facts: facts.cloned(), nodes: nodes.to_vec(), ..Self::default() };
+        part.pods.reserve_exact(pods.len());
         let (mut template_at, mut footprint_at) = (FxHashMap::default(), FxHashMap::default());
         for pod in pods {
             part.pods.push(StoredPod {
@@ -99,9 +100,15 @@ impl SnapshotBuilder {
         let footprints: Vec<_> = part
             .footprints
             .into_iter()
-            .map(|footprint| self.share_footprint(Arc::unwrap_or_clone(footprint)))
+            .map(|footprint| {
+                // Decoding leaves spare room in each list, which adds up over 150,000 pods.
+                let mut footprint = Arc::unwrap_or_clone(footprint);
+                footprint.containers.shrink_to_fit();
+                self.share_footprint(footprint)
+            })
             .collect();
-        for StoredPod { name, id, template, footprint, status } in part.pods {
+        for StoredPod { name, id, template, footprint, mut status } in part.pods {
+            status.node = status.node.map(|node| self.share_node_name(&node));
             let Some((template, footprint)) = templates.get(template).zip(footprints.get(footprint)) else {
                 return Err(DamagedPart(name));
             };
