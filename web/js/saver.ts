@@ -3,8 +3,6 @@ import type { Store } from "./store.ts";
 import type { PlannerApp } from "./wasm.ts";
 
 const QUIET_MS = 250;
-/** Writing a large cluster takes a while, so its verdict is painted first. */
-const PAINT_MS = 80;
 
 /** Where a reload would find the current cluster: in the page itself, nowhere yet, or in the store. */
 export type ClusterHome = "page" | "nowhere" | { stamp: string };
@@ -34,7 +32,7 @@ export class Saver {
   changed(clusterChanged: boolean): void {
     clearTimeout(this.#timer);
     this.#clusterChanged ||= clusterChanged;
-    this.#timer = setTimeout(() => this.#save(), clusterChanged ? PAINT_MS : QUIET_MS);
+    this.#timer = setTimeout(() => this.#save(), clusterChanged ? 0 : QUIET_MS);
   }
 
   /** Resolves when every write that has begun is over. */
