@@ -212,7 +212,6 @@ for (const [kind, json, message] of [
     await page.reload();
     await expect(page.getByRole("alert")).toContainText(message);
     await planOnNeighbour(page);
-    await untilStored(page);
     await page.goto("./nodefit.js");
     expect(await stored(page)).toBe(json);
   });
