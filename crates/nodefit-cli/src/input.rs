@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
-use nodefit_core::Warning;
-use nodefit_import::{Count, ImportError, Imported, Importer};
+
+use nodefit_import::{ImportError, Imported, Importer};
 
 use crate::progress::Progress;
 
@@ -77,18 +77,4 @@ fn explain(error: ImportError) -> anyhow::Error {
     let Some((header, meaning)) = mapping else { return error.into() };
     let quoted = format!("{header}={meaning}").replace('\'', "'\\''");
     anyhow::anyhow!("{error} (to say, add a flag such as --column '{quoted}')")
-}
-
-/// The warnings about workload files. A snapshot carries its own.
-pub(crate) fn workload_warnings(imported: &Imported) -> Vec<Warning> {
-    let located =
-        imported.warnings.iter().map(|it| Warning { code: it.code.as_str().into(), message: format!("{it}.") });
-    let skipped = Some(&imported.summary.skipped).filter(|skipped| !skipped.is_empty());
-    located
-        .chain(skipped.map(|it| Warning::new("skipped-objects", format!("Skipped, as not workloads: {}.", list(it)))))
-        .collect()
-}
-
-fn list(counts: &[Count]) -> String {
-    counts.iter().map(Count::to_string).collect::<Vec<_>>().join(", ")
 }

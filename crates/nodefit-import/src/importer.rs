@@ -1,4 +1,4 @@
-use nodefit_core::{Snapshot, SnapshotBuilder, Workload};
+use nodefit_core::{Snapshot, SnapshotBuilder, Warning, Workload};
 
 use crate::error::Result;
 use crate::output::{Output, Purpose};
@@ -29,6 +29,17 @@ pub struct Imported {
     pub summary: Summary,
     /// A snapshot keeps these too, so that every report repeats them. Workloads do not.
     pub warnings: Vec<ImportWarning>,
+}
+
+impl Imported {
+    /// The warnings about workload files, as a report gives them. A snapshot carries its own.
+    pub fn workload_warnings(&self) -> Vec<Warning> {
+        let located =
+            self.warnings.iter().map(|it| Warning { code: it.code.as_str().into(), message: format!("{it}.") });
+        let skipped: Vec<_> = self.summary.skipped.iter().map(ToString::to_string).collect();
+        let message = (!skipped.is_empty()).then(|| format!("Skipped, as not workloads: {}.", skipped.join(", ")));
+        located.chain(message.map(|message| Warning::new("skipped-objects", message))).collect()
+    }
 }
 
 /// Reads one whole piece as a snapshot.

@@ -5,8 +5,8 @@ mod convert;
 use std::sync::Arc;
 
 use nodefit_calculator::Calculator;
-use nodefit_core::{Document, Planner, Scenario, Snapshot, Warning, hide_names};
-use nodefit_import::{ImportError, ImportWarning, Importer};
+use nodefit_core::{Document, Planner, Scenario, Snapshot, hide_names};
+use nodefit_import::{ImportError, Importer};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -43,14 +43,7 @@ impl Reader {
     #[wasm_bindgen(js_name = intoWorkloads)]
     pub fn into_workloads(self) -> Result<JsValue, JsValue> {
         let imported = self.0.finish().map_err(located)?;
-        let located = |it: &ImportWarning| Warning { code: it.code.as_str().into(), message: format!("{it}.") };
-        let mut warnings: Vec<_> = imported.warnings.iter().map(located).collect();
-        let skipped: Vec<_> = imported.summary.skipped.iter().map(ToString::to_string).collect();
-        if !skipped.is_empty() {
-            warnings
-                .push(Warning::new("skipped-objects", format!("Skipped, as not workloads: {}.", skipped.join(", "))));
-        }
-        to_js(&serde_json::json!({ "workloads": imported.workloads, "warnings": warnings }))
+        to_js(&serde_json::json!({ "workloads": imported.workloads, "warnings": imported.workload_warnings() }))
     }
 }
 

@@ -107,7 +107,7 @@ impl WorkloadFlags {
         let mut warnings = Vec::new();
         if !self.workload.is_empty() {
             let imported = input::import(Importer::for_workloads().with_columns(self.column.clone()), &self.workload)?;
-            warnings = input::workload_warnings(&imported);
+            warnings = imported.workload_warnings();
             (scenario.workloads, scenario.focus) = (imported.workloads, 0);
         } else if let Some(name) = self.resize.as_ref().or(self.pending.as_ref()) {
             if self.pending.is_some() {
