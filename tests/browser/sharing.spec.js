@@ -40,8 +40,8 @@ const stored = (page) =>
     for (const { name } of await indexedDB.databases()) {
       const database = await done(indexedDB.open(name));
       for (const store of database.objectStoreNames) {
-        for (const blob of await done(database.transaction(store).objectStore(store).getAll()))
-          texts.push(await blob.text());
+        const values = await done(database.transaction(store).objectStore(store).getAll());
+ for (const blob of values.flat()) texts.push(await blob.text());
       }
       database.close();
     }
@@ -222,7 +222,10 @@ test("a file and browser storage in format 1 still open", async ({ page }) => {
     .getByLabel("Open a saved file")
     .setInputFiles(asFile("old.json", fixture("document-1.json")));
   await expectAnswer(page, "fits", 4);
+});
 
+for (const version of [1, 2]) {
+test(`work stored in version ${version} still opens`, async ({ page }) => {
   await page.goto("./nodefit.js");
   await page.evaluate(
     async ({ localStorage: items, indexedDB: { name, store, key, value } }) => {
@@ -233,11 +236,12 @@ test("a file and browser storage in format 1 still open", async ({ page }) => {
         opening.onsuccess = () => resolve(opening.result);
       });
       const transaction = database.transaction(store, "readwrite");
-      transaction.objectStore(store).put(new Blob([value]), key);
+      transaction.objectStore(store).put(Array.isArray(value) ? value.map((part) => new Blob([part])) : new Blob([value]), key);
       await new Promise((resolve) => transaction.addEventListener("complete", resolve));
     },
-    JSON.parse(fixture("storage-1.json")),
-  );
-  await page.goto("./");
-  await expectAnswer(page, "fits", 2);
+    JSON.parse(fixture(`storage-${version}.json`)),
+);
+await page.goto("./");
+await expectAnswer(page, "fits", 2);
 });
+}

@@ -1,5 +1,5 @@
 // What an element's attributes and children ask for. docs/element.md describes them.
-import type { Split } from "./modules.ts";
+import type { Embed } from "./modules.ts";
 import type { Source } from "./sources.ts";
 import { isDark } from "./theme.ts";
 
@@ -24,13 +24,13 @@ export function sourcesOf(element: Element, input: Input): Source[] {
   ];
 }
 
-/** A wrong guess costs only a larger download. */
-export function splitFor(element: Element): Split {
-  const snapshots = sourcesOf(element, "snapshot");
+/** A wrong guess costs only a larger or a later download. */
+export function embedOf(element: Element): Embed {
+  const [snapshots, workloads] = [sourcesOf(element, "snapshot"), sourcesOf(element, "workload")];
+  if (sourcesOf(element, "calculator").length > 0) return snapshots.length > 0 ? "calculator-and-cluster" : "calculator";
   const isYaml = (source: Source): boolean =>
-    "url" in source ? /\.ya?ml\b/.test(source.url) : !/^\s*[{[]/.test(String(source.content));
-  if (sourcesOf(element, "workload").length > 0 || snapshots.some(isYaml)) return "yaml";
-  return sourcesOf(element, "calculator").length > 0 && snapshots.length === 0 ? "calculator" : "planner";
+    "url" in source ? /\.ya?ml\b/.test(source.url) : /^\s*apiVersion:/m.test(String(source.content));
+  return [...snapshots, ...workloads].some(isYaml) ? "yaml" : "json";
 }
 
 function textOf(child: Element): string {
@@ -54,6 +54,7 @@ export function optionsOf(element: Element): string {
     compact: ![null, "false"].includes(element.getAttribute("compact")),
     dark: isDark(element),
     awaits_cluster: sourcesOf(element, "snapshot").length > 0,
+    awaits_calculator: sourcesOf(element, "calculator").length > 0,
     keeps_work: storageKeyOf(element) !== null,
     panels: words("panels"),
     controls: words("controls"),

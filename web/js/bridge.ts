@@ -1,8 +1,8 @@
 // What the Rust side may ask of the page. Its declaration there is web/src/host/bridge.rs.
 import { perform } from "./jobs.ts";
 import { toFragment } from "./link.ts";
-import { loadModule, messageOf, plannerModules, scriptUrl } from "./modules.ts";
-import type { ReadJob, Update } from "./runner.ts";
+import { loadModule, loadPart, messageOf, planner, scriptUrl } from "./modules.ts";
+import type { ReadTask, RunTask, Update } from "./runner.ts";
 import { type Source, toPiece } from "./sources.ts";
 
 type Listener = (kind: Update["kind"] | "question", data: unknown) => void;
@@ -29,12 +29,11 @@ export class Bridge {
       const pieces = await Promise.all(
         sources.map(async (source) => ({ ...(await toPiece(source, signal)), columns: source.columns })),
       );
-      const modules = await plannerModules();
-      const job: ReadJob = { kind: "read", modules, pieces, forWorkloads, base };
+      const task: ReadTask = { kind: "read", converters: {}, pieces, forWorkloads, base };
       for (;;) {
-        const last = await perform(job, signal, post);
-        if (last.kind !== "failed" || !last.addon || last.addon in modules) return last;
-        job.modules[last.addon] = await loadModule(last.addon);
+        const last = await inPlanner(task, signal, post);
+        if (last.kind !== "failed" || !last.addon || last.addon in task.converters) return last;
+        task.converters[last.addon] = await loadModule(last.addon);
       }
     });
     this.#reads.add(ended);
@@ -44,8 +43,12 @@ export class Bridge {
 
   runAddon(name: string, request: Uint8Array, listener: Listener): AbortController {
     return this.#start(listener, async (signal, post) =>
-      perform({ kind: "addon", name, module: await loadModule(name), request }, signal, post),
+      perform({ kind: "run", name, module: await loadModule(name), parts: [], request }, signal, post),
     ).controller;
+  }
+
+  size(request: Uint8Array, listener: Listener): AbortController {
+    return this.#start(listener, (signal, post) => inPlanner({ kind: "run", request }, signal, post)).controller;
   }
 
   /** Resolves when the app has acted on all that it was given. */
@@ -122,5 +125,21 @@ export class Bridge {
         .finally(resolve);
     });
     return { controller, ended };
+  }
+}
+
+/** A worker cannot wait for a part of the planner, so it stops and the task starts again once that is loaded. */
+async function inPlanner(task: ReadTask | RunTask, signal: AbortSignal, post: (update: Update) => void): Promise<Update> {
+  let delivered = 0;
+  for (;;) {
+    let made = 0;
+    const last = await perform({ ...task, name: "planner", ...(await planner()) }, signal, (update) => {
+      // Each attempt makes the same parts of a snapshot, and none may arrive twice.
+      if (update.kind === "part" && ++made <= delivered) return;
+      delivered = Math.max(delivered, made);
+      post(update);
+    });
+    if (last.kind !== "failed" || last.part === undefined) return last;
+    await loadPart(last.part);
   }
 }

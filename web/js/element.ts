@@ -1,7 +1,7 @@
 // `<nodefit-planner>`: ties a session's life to the element's time in a page.
 import { styles } from "#generated";
-import { ATTRIBUTES, FRAME_ATTRIBUTES, splitFor } from "./attributes.ts";
-import { chooseSplit, type Distribution, loadModule, loadRest, messageOf, useDistribution } from "./modules.ts";
+import { ATTRIBUTES, embedOf, FRAME_ATTRIBUTES } from "./attributes.ts";
+import { type Distribution, messageOf, prepare, useDistribution } from "./modules.ts";
 import { Session } from "./session.ts";
 
 const TAG = "nodefit-planner";
@@ -48,7 +48,7 @@ class PlannerElement extends HTMLElement {
     this.#stop();
     if (!this.isConnected) return;
     if (this.hasAttribute("framed")) this.#takeAttributesFromUrl();
-    chooseSplit(splitFor(this));
+    
     if (!sheet) {
       sheet = new CSSStyleSheet();
       sheet.replaceSync(styles);
@@ -66,7 +66,8 @@ class PlannerElement extends HTMLElement {
     });
     this.#session = session;
     try {
-      await Promise.all([loadModule("planner"), this.hasAttribute("standalone") && loadRest(), documentParsed()]);
+      await documentParsed();
+      await prepare(this.hasAttribute("standalone") ? "standalone" : embedOf(this));
       this.#children.observe(this, { childList: true, characterData: true, subtree: true });
       await session.start(root);
     } catch (error) {

@@ -1,9 +1,11 @@
-// `cargo xtask dist` writes this module: see crates/xtask/src/site.rs.
+// `cargo xtask dist` writes this module: see crates/xtask/src/site/scripts.rs.
 import type { Glues } from "./wasm.ts";
 
 export const styles: string;
-/** Whether the planner comes in two parts, as it does in a release build. */
-export const isSplit: boolean;
+/** How many parts an embed's planner comes in. A development build has it only whole. */
+export const partCount: number;
+/** The parts that each kind of embed needs for its first answer. */
+export const embeds: Record<string, number[]>;
 export const glues: Glues;
 /** By module name, each written as the `new URL("./file", import.meta.url)` that bundlers look for. */
 export function moduleUrls(): Record<string, URL>;

@@ -67,12 +67,12 @@ function workerSource(): string {
 }
 
 /** Lets the page paint and take input. Timers would do, but are throttled in a background tab. */
-async function pause(signal: AbortSignal): Promise<void> {
+export async function pause(signal?: AbortSignal): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   await new Promise((resolve) => {
     port1.onmessage = resolve;
     port2.postMessage(null);
   });
   port1.close();
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
 }

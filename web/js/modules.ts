@@ -1,8 +1,6 @@
 // Fetches and compiles each wasm module once, however many planners are on the page.
-import { isSplit } from "#generated";
-
-/** The planner's functions that a first verdict does not usually need: see crates/xtask/src/wasm/split.rs. */
-const REST = "planner-rest";
+// An embed gets the planner in parts: see crates/xtask/src/wasm/split.rs.
+import { embeds, partCount } from "#generated";
 
 /** Where this build keeps its files: beside the script, among a bundler's assets, or inside the page. */
 export interface Distribution {
@@ -13,22 +11,14 @@ export interface Distribution {
   scriptUrl?: string;
 }
 
+/** The kinds of embed that attributes can tell apart. crates/xtask/src/wasm/parts.rs lists them all. */
+export type Embed = "json" | "yaml" | "calculator" | "calculator-and-cluster";
+
 let distribution: Distribution;
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
-let rest: WebAssembly.Module | undefined;
-let split: Split | undefined;
-
-/** The planner is split in several ways, each with the first part that suits one kind of embed. */
-export type Split = "planner" | "yaml" | "calculator";
-
-/** The first element on a page decides for all. */
-export function chooseSplit(suited: Split): void {
-  split ??= isSplit ? suited : "planner";
-}
-
-function fileOf(name: string): string {
-  return name.replace("planner", split ?? "planner");
-}
+/** By part number. */
+const parts: WebAssembly.Module[] = [];
+let isWhole: boolean | undefined;
 
 export function useDistribution(chosen: Distribution): void {
   distribution = chosen;
@@ -41,40 +31,57 @@ export function scriptUrl(): string | undefined {
 export function loadModule(name: string): Promise<WebAssembly.Module> {
   let module = compiled.get(name);
   if (!module) {
-    module = compile(fileOf(name));
+    module = compile(name);
     compiled.set(name, module);
-    module.then(
-      (loaded) => {
-        if (name === REST) rest = loaded;
-      },
-      () => compiled.delete(name),
-    );
+    module.catch(() => compiled.delete(name));
   }
   return module;
 }
 
-export async function loadRest(): Promise<void> {
-  if (isSplit && !rest) await loadModule(REST);
+/** Loads what an element needs to start. The first on a page decides for all whether the planner comes whole. */
+export async function prepare(embed: Embed | "standalone"): Promise<void> {
+  isWhole ??= embed === "standalone" || partCount === 0;
+  if (isWhole) await loadModule("planner");
+  else await (embed === "standalone" ? loadRest() : loadParts(embeds[embed] ?? []));
 }
 
-/** The planner, with its rest if that is here already. */
-export async function plannerModules(): Promise<Record<string, WebAssembly.Module>> {
-  return { planner: await loadModule("planner"), ...(rest && { [REST]: rest }) };
+/** The planner or its base, and the other parts that are here already. */
+export async function planner(): Promise<{ module: WebAssembly.Module; parts: WebAssembly.Module[] }> {
+  return { module: await loadModule(isWhole ? "planner" : "part-0"), parts };
+}
+
+export async function loadRest(): Promise<void> {
+  if (!isWhole) await loadParts([...Array(partCount).keys()]);
+}
+
+/** Also loads the parts that every embed which needs this one goes on to need. */
+export function loadPart(number: number): Promise<void> {
+  const [first = [number], ...others] = Object.values(embeds).filter((needs) => needs.includes(number));
+  return loadParts(first.filter((part) => others.every((needs) => needs.includes(part))));
+}
+
+async function loadParts(numbers: number[]): Promise<void> {
+  await Promise.all(
+    numbers.map(async (number) => {
+      parts[number] ??= await loadModule(`part-${number}`);
+    }),
+  );
 }
 
 /**
- * For a planner that needs its rest in the middle of a call, and so cannot wait. It is rare, since the rest is
- * fetched as soon as the reader comes near.
+ * For a planner that needs a part in the middle of a call, and so cannot wait. It is rare, since all are fetched as
+ * soon as the reader comes near.
  */
-export function restAtOnce(): WebAssembly.Module {
-  if (rest) return rest;
+export function partAtOnce(number: number): WebAssembly.Module {
+  const loaded = parts[number];
+  if (loaded) return loaded;
   const request = new XMLHttpRequest();
-  request.open("GET", distribution.urlOf(fileOf(REST)), false);
+  request.open("GET", distribution.urlOf(`part-${number}`), false);
   // A blocking request can only give text. This encoding keeps each byte in a character's low eight bits.
   request.overrideMimeType("text/plain; charset=x-user-defined");
   request.send();
-  rest = new WebAssembly.Module(bytesOf(request.responseText));
-  return rest;
+  parts[number] = new WebAssembly.Module(bytesOf(request.responseText));
+  return parts[number];
 }
 
 export function bytesOf(text: string): Uint8Array<ArrayBuffer> {

@@ -8,30 +8,34 @@ export interface Piece {
   columns?: string[] | undefined;
 }
 
-export interface ReadJob {
+export interface ReadTask {
   kind: "read";
-  /** The planner, its rest if that is loaded, and any add-ons that convert a format. */
-  modules: Record<string, WebAssembly.Module>;
+  /** By name, the add-ons that convert a format. */
+  converters: Record<string, WebAssembly.Module>;
   pieces: Piece[];
   forWorkloads: boolean;
   /** The parts of a snapshot that the pieces merge into. */
   base: Uint8Array[];
 }
 
-export interface AddonJob {
-  kind: "addon";
-  name: string;
-  module: WebAssembly.Module;
+export interface RunTask {
+  kind: "run";
   request: Uint8Array;
 }
 
-export type Job = ReadJob | AddonJob;
+export type Job = (ReadTask | RunTask) & {
+  /** The planner or an add-on. */
+  name: string;
+  module: WebAssembly.Module;
+  /** By number, those of the planner's parts that are loaded. */
+  parts: WebAssembly.Module[];
+};
 
 export type Update =
   | { kind: "progress"; data: Uint8Array | [done: number, total: number] }
   | { kind: "part"; data: Uint8Array }
   | { kind: "done"; data: Uint8Array }
-  | { kind: "failed"; data: string; addon?: string | undefined; question?: string | undefined };
+  | ({ kind: "failed"; data: string } & Omit<Refusal, "message">);
 
 /**
  * A worker is started from this function's text, so it must use nothing outside itself.
@@ -46,22 +50,42 @@ export async function runJob(
   const SLICE_BYTES = 256 * 1024;
   const REPORT_EVERY_MS = pause ? 10 : 100;
 
-  const rest = (): WebAssembly.Module => {
-    const module = job.kind === "read" && job.modules["planner-rest"];
-    if (!module) throw { message: "the rest of the planner is not loaded", addon: "planner-rest" };
+  const part = (number: number): WebAssembly.Module => {
+    const module = job.parts[number];
+    if (!module) throw { message: "a part of the planner is not loaded", part: number };
     return module;
   };
 
-  const instantiate = async (name: string, module: WebAssembly.Module | undefined): Promise<Glue> => {
-    const glue = glues[name]?.(rest);
-    if (!glue || !module) throw new Error(`there is no module named ${name}`);
+  const instantiate = async (name: string, module: WebAssembly.Module): Promise<Glue> => {
+    const glue = glues[name]?.(part);
+    if (!glue) throw new Error(`there is no module named ${name}`);
     await glue({ module_or_path: module });
     return glue;
   };
 
-  const read = async ({ modules, pieces, forWorkloads, base }: ReadJob): Promise<Uint8Array> => {
-    const { planner, "planner-rest": _, ...converters } = modules;
-    let reader = new (await instantiate("planner", planner)).Reader(forWorkloads, base);
+  /** One buffer, filled again and again, is a third quicker than a new one for each chunk. */
+  const chunksOf = (name: string, blob: Blob): { next(): Promise<Uint8Array | undefined>; stop(): void } => {
+    const stream = blob.stream();
+    let buffer = new ArrayBuffer(Math.min(SLICE_BYTES, blob.size + 1));
+    let reader: ReadableStreamBYOBReader | ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>>;
+    try {
+      reader = stream.getReader({ mode: "byob" });
+    } catch {
+      reader = stream.getReader();
+    }
+    const next = async (): Promise<Uint8Array | undefined> => {
+      const { done, value } = await reader.read(new Uint8Array(buffer)).catch(() => {
+        throw { message: `${name}: the file could not be read. Is it a folder, or has it been moved or changed?` };
+      });
+      if (done) return undefined;
+      buffer = value.buffer;
+      return value;
+    };
+    return { next, stop: () => reader.cancel().catch(() => {}) };
+  };
+
+  const read = async (planner: Glue, { converters, pieces, forWorkloads, base }: ReadTask): Promise<Uint8Array> => {
+    let reader = new planner.Reader(forWorkloads, base);
     for (const [name, module] of Object.entries(converters)) {
       const { run } = await instantiate(name, module);
       reader = reader.withConverter(name, (bytes) => run(bytes, () => {}));
@@ -72,42 +96,37 @@ export async function runJob(
     for (const { name, blob, columns } of pieces) {
       if (columns) reader = reader.withColumns(columns);
       reader.begin(name);
-      const stream = blob.stream().getReader();
-      const next = (): Promise<ReadableStreamReadResult<Uint8Array>> =>
-        stream.read().catch(() => {
-          throw { message: `${name}: the file could not be read. Is it a folder, or has it been moved or changed?` };
-        });
+      const chunks = chunksOf(name, blob);
       try {
-        for (let chunk = await next(); !chunk.done; chunk = await next()) {
-          for (let start = 0; start < chunk.value.length; start += SLICE_BYTES) {
-            reader.feed(chunk.value.subarray(start, start + SLICE_BYTES));
+        for (let chunk = await chunks.next(); chunk; chunk = await chunks.next()) {
+          for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
+            reader.feed(chunk.subarray(start, start + SLICE_BYTES));
             if (performance.now() - reported < REPORT_EVERY_MS) continue;
             post({ kind: "progress", data: [done + start, total] });
             await pause?.();
             reported = performance.now();
           }
-          done += chunk.value.length;
+          done += chunk.length;
         }
       } finally {
-        stream.cancel().catch(() => {});
+        chunks.stop();
       }
       reader.end();
     }
     return reader.finish((data) => post({ kind: "part", data }));
   };
 
-  const runAddon = async ({ name, module, request }: AddonJob): Promise<Uint8Array> =>
-    (await instantiate(name, module)).run(request, (data) => post({ kind: "progress", data: data.slice() }));
-
   try {
-    post({ kind: "done", data: await (job.kind === "read" ? read(job) : runAddon(job)) });
+    const glue = await instantiate(job.name, job.module);
+    const progress = (data: Uint8Array): void => post({ kind: "progress", data: data.slice() });
+    post({ kind: "done", data: job.kind === "read" ? await read(glue, job) : glue.run(job.request, progress) });
   } catch (error) {
     if (error instanceof Error) {
       post({ kind: "failed", data: `The background worker stopped (${error.message}). Your work is kept.` });
     } else {
-      const { message, addon, question } =
+      const { message, ...needs } =
         typeof error === "string" ? ({ message: error } as Refusal) : (error as Refusal);
-      post({ kind: "failed", data: message, addon, question });
+      post({ kind: "failed", data: message, ...needs });
     }
   }
 }

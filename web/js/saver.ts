@@ -1,8 +1,10 @@
 // Decides when work is written to the store. Nothing is, until the user changes what the planner opened with.
+import { pause } from "./jobs.ts";
 import type { Store } from "./store.ts";
 import type { PlannerApp } from "./wasm.ts";
 
 const QUIET_MS = 250;
+const SLICE_MS = 6;
 
 /** Where a reload would find the current cluster: in the page itself, nowhere yet, or in the store. */
 export type ClusterHome = "page" | "nowhere" | { stamp: string };
@@ -15,6 +17,8 @@ export class Saver {
   #home: ClusterHome;
   #saved: string;
   #clusterChanged = false;
+  /** Counts the changes of cluster. */
+  #clusters = 0;
   #timer: number | undefined;
   #writes: Promise<void> = Promise.resolve();
 
@@ -24,7 +28,7 @@ export class Saver {
     this.#home = home;
     this.#signal = signal;
     this.#onSaved = onSaved;
-    this.#saved = planner.document(false);
+    this.#saved = planner.document();
     addEventListener("pagehide", () => this.#save(), { signal });
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
@@ -32,6 +36,7 @@ export class Saver {
   changed(clusterChanged: boolean): void {
     clearTimeout(this.#timer);
     this.#clusterChanged ||= clusterChanged;
+    this.#clusters += Number(clusterChanged);
     this.#timer = setTimeout(() => this.#save(), clusterChanged ? 0 : QUIET_MS);
   }
 
@@ -41,7 +46,7 @@ export class Saver {
   }
 
   #save(): void {
-    const scenario = this.#planner.document(false);
+    const scenario = this.#planner.document();
     if (scenario === this.#saved && !this.#clusterChanged) return;
     const clusterChanged = this.#clusterChanged;
     this.#saved = scenario;
@@ -62,12 +67,29 @@ export class Saver {
     if (this.#signal.aborted || (home !== "nowhere" && this.#store.stamp === wanted)) return;
     if (home === "page") return this.#store.forgetCluster();
     this.#home = "nowhere";
+    this.#store.disownCluster();
     try {
-      this.#home = { stamp: await this.#store.saveCluster(this.#planner.document(true)) };
+      const parts = await this.#clusterParts();
+      if (parts) this.#home = { stamp: await this.#store.saveCluster(parts) };
     } catch (error) {
       await this.#store.forgetCluster();
       throw error;
     }
+  }
+
+  /** A large cluster takes many frames. Gives nothing if it is replaced or the planner freed meanwhile. */
+  async #clusterParts(): Promise<Blob[] | undefined> {
+    const [parts, cluster] = [[] as Blob[], this.#clusters];
+    let paused = performance.now();
+    while (cluster === this.#clusters && !this.#signal.aborted) {
+      const part = this.#planner.clusterPart(parts.length);
+      if (!part) return parts;
+      parts.push(new Blob([part]));
+      if (performance.now() - paused < SLICE_MS) continue;
+      await pause();
+      paused = performance.now();
+    }
+    return undefined;
   }
 
   #warn(): void {

@@ -3,7 +3,7 @@ import { glues } from "#generated";
 import { envelopeOf, INPUTS, type Input, optionsOf, sourcesOf, storageKeyOf } from "./attributes.ts";
 import { Bridge, type Owner } from "./bridge.ts";
 import { fromFragment, holdsDocument } from "./link.ts";
-import { loadModule, loadRest, messageOf, restAtOnce } from "./modules.ts";
+import { loadRest, messageOf, partAtOnce, planner } from "./modules.ts";
 import { type ClusterHome, Saver } from "./saver.ts";
 import { type Source, toPiece } from "./sources.ts";
 import { Store, storageIsAllowed } from "./store.ts";
@@ -41,8 +41,8 @@ export class Session implements Owner {
   }
 
   async start(root: Element): Promise<void> {
-    const glue = glues.planner?.(() => this.#rest());
-    await glue?.({ module_or_path: await loadModule("planner") });
+    const glue = glues.planner?.((number) => this.#part(number));
+    await glue?.({ module_or_path: (await planner()).module });
     if (this.signal.aborted || !glue) return;
     this.#updateOptions();
     this.#planner = new glue.PlannerApp(root, this.#bridge, this.#options);
@@ -87,10 +87,10 @@ export class Session implements Owner {
     this.#hooks.restart();
   }
 
-  /** If the rest cannot be had, the call that needed it is cut short, and the planner cannot go on. */
-  #rest(): WebAssembly.Module {
+  /** If the part cannot be had, the call that needed it is cut short, and the planner cannot go on. */
+  #part(number: number): WebAssembly.Module {
     try {
-      return restAtOnce();
+      return partAtOnce(number);
     } catch (error) {
       this.#lifetime.abort();
       this.#planner = undefined;
@@ -139,7 +139,7 @@ export class Session implements Owner {
   async #restore(): Promise<ClusterHome | undefined> {
     try {
       const work = await this.#store?.load();
-      if (work) this.#planner?.open(work.scenario, work.cluster?.document);
+      if (work) this.#planner?.open(work.scenario, work.cluster?.content);
       return work?.cluster ? { stamp: work.cluster.stamp } : "page";
     } catch (error) {
       this.#planner?.receive(

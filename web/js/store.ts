@@ -1,12 +1,13 @@
 // Work kept in the browser. The scenario is in localStorage, which can be written while the page closes. A cluster
-// can be too large for that, so it is in IndexedDB. Both are stored documents.
+// can be too large for that, so it is in IndexedDB. The scenario is a stored document. The cluster is a
+// list of its parts, or in storage version 1 a document too.
 
 const DATABASE = "nodefit";
 const CLUSTERS = "clusters";
 
 export interface StoredWork {
   scenario: string;
-  cluster?: { document: string; stamp: string };
+  cluster?: { content: string | Uint8Array[]; stamp: string };
 }
 
 export class Store {
@@ -28,23 +29,27 @@ export class Store {
     if (scenario === null) return undefined;
     if (stamp === null) return { scenario };
     const cluster = await transact<unknown>("readonly", (clusters) => clusters.get(this.#key));
-    if (!(cluster instanceof Blob)) throw new Error("its cluster is missing");
-    return { scenario, cluster: { document: await cluster.text(), stamp } };
+    return { scenario, cluster: { content: await contentOf(cluster), stamp } };
   }
 
   saveScenario(json: string): void {
     localStorage.setItem(this.#key, json);
   }
 
-  async saveCluster(json: string): Promise<string> {
-    await transact("readwrite", (clusters) => clusters.put(new Blob([json]), this.#key));
+  async saveCluster(parts: Blob[]): Promise<string> {
+    await transact("readwrite", (clusters) => clusters.put(parts, this.#key));
     const stamp = Math.random().toString(36).slice(2);
     localStorage.setItem(this.#stampKey, stamp);
     return stamp;
   }
 
-  async forgetCluster(): Promise<void> {
+  /** A reload then finds no cluster. */
+  disownCluster(): void {
     localStorage.removeItem(this.#stampKey);
+  }
+
+  async forgetCluster(): Promise<void> {
+    this.disownCluster();
     await transact("readwrite", (clusters) => clusters.delete(this.#key));
   }
 
@@ -52,6 +57,12 @@ export class Store {
     localStorage.removeItem(this.#key);
     return this.forgetCluster();
   }
+}
+
+async function contentOf(stored: unknown): Promise<string | Uint8Array[]> {
+  if (stored instanceof Blob) return stored.text();
+  if (!Array.isArray(stored) || !stored.every((part) => part instanceof Blob)) throw new Error("its cluster is missing");
+  return Promise.all(stored.map(async (part) => new Uint8Array(await part.arrayBuffer())));
 }
 
 /** Sandboxed frames and some privacy settings refuse storage altogether. */

@@ -1,17 +1,17 @@
-// What the wasm modules export. The Rust side is web/src/host/{exports,reader}.rs and web/addons.
+// What the wasm modules export. The Rust side is web/src/host/{exports,reader,sizer}.rs and web/addons.
 import type { Bridge } from "./bridge.ts";
 
 /**
  * By module name. Each call makes fresh wasm-bindgen glue, and so an instance with its own memory. The planner calls
- * `rest` when it first needs a function that is not in its first part.
+ * `part` when it first needs a function that is not in its base.
  */
-export type Glues = Record<string, (rest: () => WebAssembly.Module) => Glue>;
+export type Glues = Record<string, (part: (number: number) => WebAssembly.Module) => Glue>;
 
 export interface Glue {
   (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
   PlannerApp: new (root: Element, bridge: Bridge, options: string) => PlannerApp;
   Reader: new (forWorkloads: boolean, base: Uint8Array[]) => Reader;
-  /** An add-on's one export. */
+  /** An add-on's one export, and the planner's search for nodes to buy. */
   run(request: Uint8Array, progress: (update: Uint8Array) => void): Uint8Array;
 }
 
@@ -19,10 +19,12 @@ export interface PlannerApp {
   setOptions(options: string): void;
   /** Hands the app an input. Throws a string that says why it cannot be used. */
   receive(kind: "snapshot" | "workload" | "envelope" | "calculator" | "problem", value: unknown): void;
-  /** Opens a stored document, with the cluster of another if given, and says whether a cluster came. Throws likewise. */
-  open(json: string, clusterJson?: string): boolean;
-  /** The current work as a stored document, in JSON. */
-  document(withCluster: boolean): string;
+  /** Opens a stored document, with a stored cluster if given, and says whether a cluster came. Throws likewise. */
+  open(json: string, cluster?: string | Uint8Array[]): boolean;
+  /** The current scenario as a stored document, in JSON. */
+  document(): string;
+  /** A slice of the current cluster in JSON, or nothing past the last. */
+  clusterPart(at: number): Uint8Array<ArrayBuffer> | undefined;
   /** The current report in JSON, unless the scenario cannot be put to the cluster. */
   report(): string | undefined;
   /** Unmounts the app. The object cannot be used afterwards. */
@@ -44,6 +46,8 @@ export interface Refusal {
   message: string;
   /** The add-on with which the input could be read. */
   addon?: string;
+  /** The part of the planner without which it cannot go on. */
+  part?: number;
   /** The table column in doubt, in JSON. */
   question?: string;
 }

@@ -1,47 +1,18 @@
-// Usage: node rehearse.js SPLIT SCRIPT INSTRUMENTED_WASM
-// Takes many embeds to their first verdict in a simulated page, and prints the numbers of the wasm functions that ran.
-// Those functions are what an embed downloads first: see crates/xtask/src/wasm/split.rs.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// Usage: node rehearse.js SCRIPT INSTRUMENTED_WASM
+// Takes many embeds to their first answer in a simulated page, and prints the numbers of the wasm functions that ran
+// in each scene. crates/xtask/src/wasm/parts.rs groups them into what each kind of embed downloads.
+import { existsSync, readFileSync } from "node:fs";
+
 import { runInThisContext } from "node:vm";
 import { gunzipSync } from "node:zlib";
 import { Window } from "happy-dom";
+import { SCENES } from "./scenes.js";
 
-const [kind = "", script = "", wasm = ""] = process.argv.slice(2);
-const RECORDINGS = "tests/recordings/kubernetes";
+const [script = "", wasm = ""] = process.argv.slice(2);
+
 const PATIENCE_MS = 60_000;
 /** Longer than the app puts off its advice on a small cluster. */
 const QUIET_MS = 25;
-
-const ENVELOPE = `cpu="500m" memory="1Gi" replicas="3" cpu-ratio="1.5"`;
-
-/** @type {(file: string) => string[]} */
-const recordingsWith = (file) =>
-  readdirSync(RECORDINGS)
-    .map((name) => `${RECORDINGS}/${name}`)
-    .filter((path) => existsSync(`${path}/${file}.gz`));
-
-/** @type {(file: string) => string[]} */
-const withWorkloads = (file) =>
-  recordingsWith(file).map((path) => `snapshot-src="${path}/${file}" workload-src="${path}/workload.yaml"`);
-
-/** @type {Record<string, string[]>} the attributes of each embed, by the split that it chooses */
-const EMBEDS = {
-  planner: [
-    "",
-    `compact snapshot-src="${RECORDINGS}/showcase/snapshot.json" ${ENVELOPE}`,
-    `compact scenario-src="tests/formats/document-1.json"`,
-    ...recordingsWith("snapshot.json").map((path) => `snapshot-src="${path}/snapshot.json"`),
-  ],
-  yaml: [
-    ...recordingsWith("snapshot.yaml").map((path) => `compact snapshot-src="${path}/snapshot.yaml" ${ENVELOPE}`),
-    ...withWorkloads("snapshot.yaml"),
-    ...withWorkloads("snapshot.json"),
-  ],
-  calculator: readdirSync("examples", { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith("calculator.yaml"))
-    .flatMap((file) => [`calculator-src="examples/${file}"`, `compact calculator-src="examples/${file}"`]),
-};
 
 /**
  * Gives Node.js the parts of a browser that it lacks. Requests are answered from the repository's files.
@@ -64,12 +35,10 @@ function simulatePage() {
     requestAnimationFrame: window.requestAnimationFrame.bind(window),
     /** @type {(url: URL | string) => Promise<Response>} */
     fetch: async (url) => {
-      // The planner goes on with its sample while a calculator or scenario is on its way.
-      if (/calculator|document/.test(String(url))) await quiet();
+      // The planner goes on with its sample while a scenario is on its way.
+      if (/document/.test(String(url))) await quiet();
       const path = String(url).endsWith("nodefit-planner.wasm") ? wasm : String(url).replace("http://localhost/", "");
-      const addon = join(dirname(wasm), path);
-      const found = [path, addon].find((candidate) => existsSync(candidate));
-      return new Response(found ? readFileSync(found) : gunzipSync(readFileSync(`${path}.gz`)));
+      return new Response(existsSync(path) ? readFileSync(path) : gunzipSync(readFileSync(`${path}.gz`)));
     },
   });
   Object.defineProperty(Window, Symbol.hasInstance, { value: () => true });
@@ -118,11 +87,19 @@ async function show(attributes) {
   // Work that is put off takes longer on a busy machine, so it is waited for and not timed.
   do await quiet();
   while (holder.firstElementChild?.shadowRoot?.querySelector("progress"));
+  const problem = holder.firstElementChild?.shadowRoot?.textContent?.match(/.*could not be (loaded|opened).*/);
+  if (problem) throw new Error(`<nodefit-planner ${attributes}>: ${problem[0]}`);
   holder.remove();
 }
 
 simulatePage();
 const flags = watchFunctions();
 runInThisContext(readFileSync(script, "utf8"));
-for (const attributes of EMBEDS[kind] ?? []) await show(attributes);
-process.stdout.write(JSON.stringify([...flags.keys()].filter((number) => flags[number])), () => process.exit());
+/** @type {Record<string, number[]>} */
+const ran = {};
+for (const [scene, embeds] of Object.entries(SCENES)) {
+  flags.fill(0);
+  for (const attributes of embeds) await show(attributes);
+  ran[scene] = [...flags.keys()].filter((number) => flags[number]);
+}
+process.stdout.write(JSON.stringify(ran), () => process.exit());

@@ -36,7 +36,7 @@ const TABS: &[Tab] = &[
     },
     Tab {
         label: "Upgrade",
-        shown: |page| asks(page, "upgrade") && page.platform() == nodefit_core::Platform::CubeSandbox,
+        shown: |page| asks(page, "upgrade") && page.platform() == Platform::CubeSandbox,
         view: crate::platforms::upgrade_card,
     },
     Tab { label: READINESS, shown: |page| asks(page, "readiness"), view: readiness_card },
@@ -56,7 +56,7 @@ fn asks(page: &Page, panel: &str) -> bool {
 }
 
 /// Whether to show a panel that needs no cluster. While an embed's cluster is on its way, such a panel would be the
-/// only tab, and would open and fetch its add-on ahead of the verdict.
+/// only tab, and would start its search ahead of the verdict.
 fn offers(page: &Page, panel: &str) -> bool {
     page.shows(panel, false) && !(page.options.awaits_cluster && matches!(page.cluster().origin, Origin::Awaited))
 }
@@ -70,7 +70,7 @@ fn room(page: &Page) -> Html {
 
 #[function_component]
 pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
-    let state = use_reducer(|| State::new(options.awaits_cluster));
+    let state = use_reducer(|| State::new(options.awaits_cluster || options.awaits_calculator));
     let loader = use_loader(host, &state);
     // The one call to the engine in a slider's frame.
     let outcome = use_memo(state.work.clone(), |work| work.cluster.planner.evaluate(&work.scenario));
@@ -79,12 +79,16 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     let (publisher, listener) = (host.clone(), host.clone());
     use_effect_with((state.work.clone(), loader.is_reading()), move |(work, is_reading)| {
         if !is_reading {
-            publisher.publish(work.cluster.snapshot.clone(), work.scenario.clone());
+            publisher.publish(work);
         }
     });
     let receive = receiver(loader.clone(), state.dispatcher());
     use_effect_with((), move |()| listener.listen(receive));
 
+    // Until the calculator is here, the workload is the sample's, and its verdict would only mislead.
+    if options.awaits_calculator && state.calculator.is_none() && state.problem.is_none() {
+        return Html::default();
+    }
     frame(&Page::new(Parts { host: host.clone(), options: options.clone(), state, loader, outcome, advice }))
 }
 

@@ -5,10 +5,15 @@ mod calculator;
 mod components;
 mod deferred;
 mod handover;
-pub mod host;
+mod host;
 mod loader;
 mod page;
 mod platforms;
 mod sizing;
 mod state;
 mod ui;
+
+/// Smaller and quicker than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::host::{Host, Options};
 use crate::loader::Loader;
-use crate::state::{Action, Advice, Cluster, Origin, State, sliders};
+use crate::state::{Action, Advice, Cluster, Origin, State};
 use crate::ui;
 
 /// Cheap to clone. Two are equal when they come from one render of the app.
@@ -97,7 +97,7 @@ impl Page {
 
     /// [`Self::edit`], for the workload that the sliders are about.
     pub(crate) fn edit_workload(&self, change: impl Fn(&mut Workload) + 'static) -> Callback<()> {
-        self.edit(move |scenario| sliders::focused(scenario).into_iter().for_each(&change))
+        self.edit(move |scenario| scenario.focused_mut().into_iter().for_each(&change))
     }
 
     /// [`Self::adjust`], for the workload that the sliders are about.
@@ -107,7 +107,7 @@ impl Page {
         change: impl Fn(&mut Workload, T) + 'static,
     ) -> Callback<T> {
         self.adjust(control, move |scenario, value| {
-            if let Some(workload) = sliders::focused(scenario) {
+            if let Some(workload) = scenario.focused_mut() {
                 change(workload, value);
             }
         })

@@ -1,8 +1,8 @@
 //! From a reader's inputs to the working and the workloads.
 
 use nodefit_core::{
-    CPU, DISK, HOSTNAME_LABEL, Kind, Labels, MAX_REPLICAS, MEMORY, Name, Resources, Scenario, SizingOptions, Workload,
-    ZONE_LABEL,
+    CPU, DISK, GPU, HOSTNAME_LABEL, Kind, Labels, MAX_REPLICAS, MEMORY, Name, Resources, Scenario, SizingOptions,
+    Workload, ZONE_LABEL,
 };
 use serde::Serialize;
 
@@ -123,7 +123,7 @@ impl Sheet {
             requests.set(DISK, amount("disk", disk, bytes)?);
         }
         if let Some(gpus) = &formulas.gpus {
-            requests.set("nvidia.com/gpu", amount("gpus", gpus, count)?);
+            requests.set(GPU, amount("gpus", gpus, count)?);
         }
         let replicas = formulas.replicas.as_ref().map_or(Ok(1), |replicas| amount("replicas", replicas, count))?;
         let mut workload = Workload { name: formulas.name.clone(), ..Workload::envelope(requests, replicas as u32) };

@@ -27,9 +27,9 @@ pub use file::{CALCULATOR_VERSION, Calculator, Formula, Input, NamedFormula, Wor
 pub use input::InputRange;
 
 /// How deep brackets and function calls may nest in one formula.
-pub const MAX_FORMULA_DEPTH: usize = 32;
+pub(crate) const MAX_FORMULA_DEPTH: usize = 32;
 /// In bytes.
-pub const MAX_FORMULA_LENGTH: usize = 2000;
+pub(crate) const MAX_FORMULA_LENGTH: usize = 2000;
 /// In bytes.
 pub const MAX_CALCULATOR_SIZE: usize = 256 << 10;
 

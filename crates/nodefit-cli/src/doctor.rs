@@ -75,9 +75,7 @@ impl Doctor {
             let envelope = planner.readiness(&Scenario::default())?.envelope;
             let envelope =
                 envelope.context("the snapshot's envelope could not be read; give both --cpu and --memory")?;
-            scenario
-                .workloads
-                .push(Workload::envelope(envelope.iter().map(|(name, &amount)| (name, amount)).collect(), 1));
+            scenario.workloads.push(Workload::envelope((&envelope).into(), 1));
         }
         warnings.extend(flags.adjust(scenario, platform)?);
 

@@ -93,10 +93,9 @@ pub(crate) fn label(text: &str) -> Result<(Name, Name), String> {
 pub(crate) fn toleration(text: &str) -> Result<Toleration, String> {
     let (taint, effect) = match text.rsplit_once(':') {
         None => (text, None),
-        Some((taint, "NoSchedule")) => (taint, Some(TaintEffect::NoSchedule)),
-        Some((taint, "PreferNoSchedule")) => (taint, Some(TaintEffect::PreferNoSchedule)),
-        Some((taint, "NoExecute")) => (taint, Some(TaintEffect::NoExecute)),
-        Some(_) => return Err("the effect is NoSchedule, PreferNoSchedule or NoExecute".into()),
+        Some((taint, effect)) => {
+            (taint, Some(TaintEffect::named(effect).ok_or("the effect is NoSchedule, PreferNoSchedule or NoExecute")?))
+        }
     };
     let (key, value) = taint.split_once('=').map_or((taint, None), |(key, value)| (key, Some(value)));
     if key.is_empty() {

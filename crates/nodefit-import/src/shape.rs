@@ -23,15 +23,20 @@ pub(crate) enum Shape {
 
 impl Shape {
     /// The shape of a map's value, or `None` if it is not wanted.
+    #[inline(always)]
     pub(crate) fn field(&self, key: &[u8]) -> Option<&'static Shape> {
-        let find =
-            |fields: Fields| fields.iter().find(|(name, _)| is_same_key(name.as_bytes(), key)).map(|(_, shape)| shape);
-        match self {
-            Self::Only(fields) => find(fields),
-            Self::Open(fields) => find(fields).or(Some(&Self::Any)),
-            Self::Scalars => Some(&Self::Scalar),
-            _ => Some(&Self::Any),
+        let (fields, otherwise): (Fields, _) = match self {
+            Self::Only(fields) => (fields, None),
+            Self::Open(fields) => (fields, Some(&Self::Any)),
+            Self::Scalars => return Some(&Self::Scalar),
+            _ => return Some(&Self::Any),
+        };
+        for (name, shape) in fields {
+            if is_same_key(name.as_bytes(), key) {
+                return Some(shape);
+            }
         }
+        otherwise
     }
 
     pub(crate) fn item(&self) -> &'static Shape {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use nodefit_core::{Coverage, Platform, Snapshot, SnapshotBuilder, Usage, Workload};
+use nodefit_core::{Platform, Snapshot, SnapshotBuilder, Workload};
 use serde::{Deserialize, Serialize};
 
 use crate::SNAPSHOT_COMMAND;
@@ -71,8 +71,7 @@ impl Summary {
 
 fn missing(snapshot: &Snapshot) -> Vec<Missing> {
     let (facts, pods) = (snapshot.facts(), snapshot.pods());
-    let lacks_usage =
-        facts.pod_list != Coverage::Complete && snapshot.nodes().iter().any(|node| node.usage != Usage::Reported);
+    let lacks_usage = snapshot.lacks_usage();
     let is_kubernetes = facts.platform == Platform::Kubernetes && !facts.tabular;
     let wanted = [
         (lacks_usage && is_kubernetes, "the full list of pods", "kubectl get pods -A -o json"),

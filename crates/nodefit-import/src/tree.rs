@@ -69,6 +69,19 @@ impl TreeBuilder {
         self.span_from(start)
     }
 
+    /// Stores the first `length` bytes. Copying a fixed number and dropping the excess spares wasm a call.
+    #[inline(always)]
+    pub(crate) fn store_start(&mut self, bytes: &[u8], length: usize) -> Span {
+        let Some(chunk) = bytes.first_chunk::<32>().filter(|chunk| length <= chunk.len()) else {
+            return self.store(&bytes[..length]);
+        };
+        let start = self.text.len();
+        self.text.extend_from_slice(chunk);
+        self.text.truncate(start + length);
+        self.span_from(start)
+    }
+
+    #[inline(always)]
     pub(crate) fn span_from(&self, start: usize) -> Span {
         Span { start: start as u32, end: self.text.len() as u32 }
     }
@@ -133,14 +146,22 @@ impl<'a> Value<'a> {
 
     /// The value of `key`. Of a key given twice the last counts, as in Go's decoders.
     pub(crate) fn get(self, key: &str) -> Self {
-        let mut found = Self { entries: &[], ..self };
-        for child in self.children() {
-            let range = child.entries[0].key.range();
-            if range.len() == key.len() && is_same_key(&self.text.as_bytes()[range], key.as_bytes()) {
-                found = child;
+        let (mut at, mut found) = (1, 0);
+        while let Some(entry) = self.entries.get(at) {
+            if (entry.key.end - entry.key.start) as usize == key.len()
+                && is_same_key(&self.text.as_bytes()[entry.key.range()], key.as_bytes())
+            {
+                found = at;
             }
+            at += entry.size as usize;
         }
-        found
+        match self.entries.get(found).filter(|_| found > 0) {
+            Some(entry) => {
+                let entries = self.entries.get(found..found + entry.size as usize).unwrap_or_default();
+                Self { text: self.text, entries, line: entry.line }
+            }
+            None => Self { entries: &[], ..self },
+        }
     }
 
     /// The items of a list, or the values of a map (see [`Self::key`]). Nothing for other kinds.

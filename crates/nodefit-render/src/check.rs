@@ -154,7 +154,7 @@ pub(crate) fn ceiling(platform: Platform, resource: &str, side: Option<i64>) -> 
 /// The first container's requests with one side at its ceiling, ready to paste. Empty when no side has one.
 ///
 /// Each ceiling holds only while the other requests stay as they are, so the other sides are comments.
-pub fn resources_block(platform: Platform, ceiling: &Ceilings) -> String {
+pub(crate) fn resources_block(platform: Platform, ceiling: &Ceilings) -> String {
     block(platform, ceiling, [MEMORY, CPU], "# or, instead, ")
 }
 

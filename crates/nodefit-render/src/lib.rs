@@ -18,7 +18,7 @@ mod table;
 mod upgrade;
 mod working;
 
-pub use check::{ceiling_table, check, corner_block, pools_table, resources_block, workloads_table};
+pub use check::{ceiling_table, check, corner_block, pools_table, workloads_table};
 pub use comparison::{comparison, comparison_table};
 pub use escape::visible;
 pub use nodes::{ledger, nodes_table, pods_table, stages_table};
@@ -30,5 +30,5 @@ pub use resilience::resilience;
 pub use sizing::{sizing, sizing_table};
 pub use sizing_view::{NodesView, PoolView, SizingView};
 pub use table::Table;
-pub use upgrade::{upgrade, upgrade_labels_table, upgrade_limits, upgrade_nodes_table, upgrade_totals_table};
+pub use upgrade::{upgrade, upgrade_labels_table, upgrade_limits, upgrade_nodes_table};
 pub use working::working;

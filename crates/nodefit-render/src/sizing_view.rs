@@ -75,7 +75,7 @@ fn pool(report: &SizingReport, ranking: Ranking<'_>) -> PoolView {
         ("Waste", Some(format!("{}%", best.waste_percent))),
     ];
     let near_misses = best.near_misses.iter().map(|miss| {
-        let requests = miss.requests.iter().map(|(name, &amount)| (name, amount)).collect();
+        let requests = (&miss.requests).into();
         (miss.message.clone(), miss.workload.clone(), requests)
     });
     PoolView {

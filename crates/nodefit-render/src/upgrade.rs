@@ -25,7 +25,7 @@ pub fn upgrade(report: &UpgradeReport) -> Page {
 }
 
 /// A row for each stage, over the nodes that take work.
-pub fn upgrade_totals_table(report: &UpgradeReport) -> Table {
+pub(crate) fn upgrade_totals_table(report: &UpgradeReport) -> Table {
     let mut table = Table::new(&["Stage", "Schedulable CPU", "Schedulable memory", "Sandbox cap", "Beyond quota"]);
     if report.verdict.is_some() {
         table.column("Replicas that fit");

@@ -1,11 +1,10 @@
 //! Instance types as their clouds advertise them. `tools/refresh-catalogue.py` writes the data.
 
-use nodefit_core::{CPU, MEMORY, MIB, Name, OwnShape, Provider, Ratio, Resources};
+use nodefit_core::{CPU, GPU, MEMORY, MIB, Name, OwnShape, Provider, Ratio, Resources};
 
 use crate::SizingError;
 
 const DATA: &str = include_str!("../data/catalogue.csv");
-pub(crate) const GPU: &str = "nvidia.com/gpu";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cloud {

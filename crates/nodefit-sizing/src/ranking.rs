@@ -1,9 +1,8 @@
 //! Orders instance types: by cost where the price is known, and after those by waste. Types on which
 //! a planned count is not enough come last.
 
-use nodefit_core::{CPU, GIB, MEMORY, Ratio, Resources};
+use nodefit_core::{CPU, GIB, GPU, MEMORY, Ratio, Resources};
 
-use crate::catalogue::GPU;
 use crate::option::Sizing;
 use crate::{Outcome, SizeOption, Unfit};
 
@@ -62,8 +61,8 @@ pub(crate) fn sum(pools: &[Sizing], requested: &Resources) -> Sizing {
 fn add(mut total: SizeOption, next: &SizeOption) -> SizeOption {
     let best_case = |option: &SizeOption| option.nodes_if_more_memory.unwrap_or(option.recommended_nodes);
     let if_more_memory = best_case(&total) + best_case(next);
-    let mut stranded: Resources = total.stranded.iter().map(|(name, &amount)| (name, amount)).collect();
-    stranded.add(&next.stranded.iter().map(|(name, &amount)| (name, amount)).collect());
+    let mut stranded = Resources::from(&total.stranded);
+    stranded.add(&Resources::from(&next.stranded));
     total.minimum_nodes += next.minimum_nodes;
     total.lower_bound += next.lower_bound;
     total.recommended_nodes += next.recommended_nodes;

@@ -1,8 +1,8 @@
 //! Ranks instance types one at a time, so that a caller can show progress, show early answers and stop.
 
-use nodefit_core::{Name, PODS, Resources, Scenario, Warning};
+use nodefit_core::{GPU, Name, PODS, Resources, Scenario, Warning};
 
-use crate::catalogue::{Catalogue, GPU, Shape};
+use crate::catalogue::{Catalogue, Shape};
 use crate::counts::Margins;
 use crate::headline::headline;
 use crate::machine::Machine;

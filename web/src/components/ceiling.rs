@@ -37,8 +37,7 @@ pub(crate) fn ceiling_card(page: &Page) -> Html {
         ),
         page.disclosure("The chart as a table", false, &|| as_tables(page, summary, &advice.frontier.value)),
     ];
-    let asked =
-        summary.workloads.get(crate::state::sliders::focus(page.scenario())).map_or(1, |workload| workload.asked);
+    let asked = summary.workloads.get(page.scenario().focus_position()).map_or(1, |workload| workload.asked);
     ui::card("Ceiling", vec![hint(&format!("Sizes that fit now, for {}", count(asked as usize, "replica")))], body)
 }
 

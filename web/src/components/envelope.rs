@@ -1,16 +1,15 @@
 //! A workload's further resources, and where it may go.
 
 use nodefit_core::{
-    CPU, Change, DISK, HOSTNAME_LABEL, Kind, MEMORY, Name, PlacementRule, Platform, Resources, Template, Workload,
+    CPU, Change, DISK, GPU, HOSTNAME_LABEL, Kind, MEMORY, Name, PlacementRule, Platform, Resources, Template, Workload,
     ZONE_LABEL,
 };
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::state::{sliders, typed};
+use crate::state::typed;
 use crate::ui::{self, div, text};
 
-const GPU: &str = "nvidia.com/gpu";
 /// Those that have a control of their own.
 const NAMED: [&str; 4] = [CPU, MEMORY, DISK, GPU];
 
@@ -127,7 +126,7 @@ fn rules(template: &Template) -> Vec<(&'static str, PlacementRule)> {
 fn rule_list(page: &Page, template: &Template) -> Html {
     let item = |(name, rule): (&str, PlacementRule)| {
         let relax =
-            page.edit(move |scenario| scenario.apply(&Change::Relax { workload: sliders::focus(scenario), rule }));
+            page.edit(move |scenario| scenario.apply(&Change::Relax { workload: scenario.focus_position(), rule }));
         div("chip", vec![text("span", "", name), ui::remove_button(&format!("Remove: {name}"), relax)])
     };
     div("row", rules(template).into_iter().map(item).collect())

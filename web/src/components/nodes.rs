@@ -11,7 +11,7 @@ use super::node_detail::node_detail;
 use super::node_row::{Columns, group_row, legend, node_row};
 use crate::page::PageProps;
 use crate::state::Viewport;
-use crate::ui::{self, div, hint};
+use crate::ui::{self, changer, div, hint};
 
 const MOST_COLUMNS: usize = 4;
 const FILTERS: [(&str, NodeFilter); 4] = [
@@ -168,17 +168,8 @@ fn spacer(height: usize) -> Html {
     )
 }
 
-fn changer<T: 'static>(settings: &UseStateHandle<Settings>, change: fn(&mut Settings, T)) -> Callback<T> {
-    let settings = settings.clone();
-    Callback::from(move |value| {
-        let mut changed = Settings::clone(&settings);
-        change(&mut changed, value);
-        settings.set(changed);
-    })
-}
-
 fn toolbar(settings: &UseStateHandle<Settings>) -> Html {
-    let select = |label, names: &[&str], chosen, change| {
+    let select = |label, names: &[&str], chosen, change: fn(&mut Settings, usize)| {
         ui::select(label, ui::choices(names), chosen, changer(settings, change))
     };
     let on_text = ui::parsed(|text| Ok(text.to_owned()), changer(settings, |settings, text| settings.text = text));

@@ -2,25 +2,17 @@
 
 use std::rc::Rc;
 
-use nodefit_core::{ArmadaConfig, CPU, Level, MEMORY, Name, Platform, Workload};
+use nodefit_core::{CPU, Level, MEMORY, Name, Platform, Workload};
 use yew::prelude::*;
 
 use super::{name_list, section};
 use crate::page::Page;
-use crate::state::{sliders, typed};
+use crate::state::typed;
 use crate::ui::{self, div, hint, plain, text};
 
 /// The classes that the workload can name, with their priorities.
 fn classes(page: &Page) -> Rc<[(Name, i32)]> {
-    let facts = page.snapshot().facts();
-    let of_armada =
-        |config: &ArmadaConfig| config.priority_classes.iter().map(|it| (it.name.clone(), it.priority)).collect();
-    let classes: Vec<_> = match (page.platform(), &facts.armada) {
-        (Platform::Armada, Some(config)) => of_armada(config),
-        (Platform::Armada, None) => of_armada(&ArmadaConfig::default()),
-        _ => facts.priority_classes.iter().map(|class| (class.name.clone(), class.value)).collect(),
-    };
-    classes.into()
+    page.snapshot().facts().priorities(page.platform()).into()
 }
 
 fn set_priority(workload: &mut Workload, priority: Option<i32>) {
@@ -28,7 +20,7 @@ fn set_priority(workload: &mut Workload, priority: Option<i32>) {
 }
 
 fn current_priority(page: &Page) -> Option<i32> {
-    Some(page.answer()?.summary().workloads.get(sliders::focus(page.scenario()))?.priority)
+    Some(page.answer()?.summary().workloads.get(page.scenario().focus_position())?.priority)
 }
 
 pub(super) fn priority_control(page: &Page, workload: &Workload) -> Html {

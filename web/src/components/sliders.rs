@@ -47,7 +47,7 @@ fn fits_up_to(limit: Option<String>) -> String {
 
 fn setter(page: &Page, name: &'static str, slider: &Slider) -> Callback<i64> {
     let slider = slider.clone();
-    page.adjust(name, move |scenario, value| sliders::set(scenario, &slider, value))
+    page.adjust(name, move |scenario, value| slider.set(scenario, value))
 }
 
 fn view(

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::consequences::consequences;
 use super::{reason_tally, reasons_by_node, remedy_button, remedy_buttons, section, tone, verdict_badge, warnings};
 use crate::page::Page;
-use crate::state::{Action, Origin, edits, sliders, workloads};
+use crate::state::{Action, Origin, edits, workloads};
 use crate::ui::{self, Tone, div, plain, text};
 
 /// The page's one `status`. It gives no verdict while the input that would change it is being read.
@@ -143,10 +143,10 @@ fn remedies(page: &Page, summary: &Summary) -> Html {
 
 fn make_it_real(page: &Page, summary: &Summary) -> Html {
     let Some(lower) = &summary.requests_today else { return Html::default() };
-    let requests: Resources = lower.iter().map(|(name, amount)| (name, *amount)).collect();
+    let requests = Resources::from(lower);
     let apply = page.edit(move |scenario| {
         scenario.policy = scenario.policy.today();
-        sliders::focused(scenario).into_iter().for_each(|workload| workload.requests.overlay(&requests));
+        scenario.focused_mut().into_iter().for_each(|workload| workload.requests.overlay(&requests));
     });
     let label = format!("Request {}, with no ratio", phrase::requests(summary.platform, lower));
     section("To make it real", vec![div("remedies", vec![remedy_button(&label, Some(apply))])])

@@ -11,7 +11,7 @@ use super::sliders::{ratio_slider, replicas_slider, request_slider};
 use super::{envelope, parallel, picker, priorities};
 use crate::loader::{Status, Target};
 use crate::page::Page;
-use crate::state::{sliders, workloads};
+use crate::state::workloads;
 use crate::ui::{self, Tone, div, hint, plain, text};
 
 const PLACEHOLDER: &str = "Paste manifests, helm template output,\na Nomad job, an Armada file or a table.";
@@ -72,8 +72,12 @@ fn install(page: &Page) -> Html {
         });
         let each = phrase::requests(page.platform(), &(&workload.effective_requests()).into());
         let name = div("", vec![text("span", "", &workload.name), text("small", "", &each)]);
-        let pick =
-            ui::toggle("pick", at == sliders::focus(scenario), vec![name, outcome], page.edit(move |it| it.focus = at));
+        let pick = ui::toggle(
+            "pick",
+            at == scenario.focus_position(),
+            vec![name, outcome],
+            page.edit(move |it| it.focus = at),
+        );
         let remove = page.edit(move |scenario| workloads::remove(scenario, at));
         ui::keyed(
             at,

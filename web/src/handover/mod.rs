@@ -91,22 +91,15 @@ fn Handover(PageProps { page }: &PageProps) -> Html {
 }
 
 fn controls(choices: &UseStateHandle<Choices>, with_verdict: bool) -> Html {
-    fn set<T>(choices: &UseStateHandle<Choices>, change: fn(&mut Choices, T)) -> Callback<T>
-    where
-        T: 'static,
-    {
-        let choices = choices.clone();
-        Callback::from(move |value| {
-            let mut changed = Choices::clone(&choices);
-            change(&mut changed, value);
-            choices.set(changed);
-        })
-    }
-    let on_title = ui::parsed(|words| Ok(words.to_owned()), set(choices, |it, title| it.title = title));
+    let on_title = ui::parsed(|words| Ok(words.to_owned()), ui::changer(choices, |it, title| it.title = title));
     let boxes = vec![
-        ui::checkbox("Nodes to buy", !choices.without_sizing, set(choices, |it, on: bool| it.without_sizing = !on)),
-        ui::checkbox("Verdict on the cluster", with_verdict, set(choices, |it, on| it.verdict = Some(on))),
-        ui::checkbox("Hide names", choices.hides_names, set(choices, |it, on| it.hides_names = on)),
+        ui::checkbox(
+            "Nodes to buy",
+            !choices.without_sizing,
+            ui::changer(choices, |it, on: bool| it.without_sizing = !on),
+        ),
+        ui::checkbox("Verdict on the cluster", with_verdict, ui::changer(choices, |it, on| it.verdict = Some(on))),
+        ui::checkbox("Hide names", choices.hides_names, ui::changer(choices, |it, on| it.hides_names = on)),
     ];
     ui::fragment(vec![ui::text_field("Title", &choices.title, "Capacity report", on_title), div("row", boxes)])
 }

@@ -1,6 +1,6 @@
 //! The declaration of `web/js/bridge.ts`.
 
-use js_sys::{Array, Promise, Uint8Array};
+use js_sys::{Array, JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 /// Takes a kind of update and its data.
@@ -17,6 +17,9 @@ extern "C" {
     pub(super) fn run_addon(this: &Bridge, name: &str, request: Uint8Array, listener: &Listener) -> Abort;
 
     #[wasm_bindgen(method)]
+    pub(super) fn size(this: &Bridge, request: Uint8Array, listener: &Listener) -> Abort;
+
+    #[wasm_bindgen(method)]
     pub(super) fn published(this: &Bridge, cluster_changed: bool);
 
     #[wasm_bindgen(method)]
@@ -29,13 +32,13 @@ extern "C" {
     pub(super) fn site_url(this: &Bridge, file: &str) -> String;
 
     #[wasm_bindgen(method)]
-    pub(super) fn fragment(this: &Bridge, json: &str) -> Promise;
+    pub(super) fn fragment(this: &Bridge, json: &JsString) -> Promise;
 
     #[wasm_bindgen(method)]
     pub(super) fn copy(this: &Bridge, text: &str);
 
     #[wasm_bindgen(method)]
-    pub(super) fn download(this: &Bridge, name: &str, media_type: &str, text: &str);
+    pub(super) fn download(this: &Bridge, name: &str, media_type: &str, text: &JsString);
 
     pub(super) type Abort;
 

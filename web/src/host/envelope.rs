@@ -28,6 +28,6 @@ fn focused(scenario: &mut Scenario) -> &mut Workload {
     if scenario.workloads.is_empty() {
         scenario.workloads.push(Workload::default());
     }
-    let at = if scenario.focus < scenario.workloads.len() { scenario.focus } else { 0 };
+    let at = scenario.focus_position();
     &mut scenario.workloads[at]
 }

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use js_sys::Array;
+use js_sys::{Array, JsString};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use super::bridge::Bridge;
-use super::json::from_json;
-use super::{AppProps, Host, Incoming, Options, Source, envelope};
+use super::json::{from_json, to_js_json, to_json};
+use super::{AppProps, Host, Incoming, Options, Source, envelope, work};
 use crate::app::App;
+use crate::state::Work;
 
 #[wasm_bindgen]
 pub struct PlannerApp {
@@ -44,7 +45,7 @@ impl PlannerApp {
                 let mut scenario = Box::new((*work.scenario).clone());
                 let mut words = items().filter_map(|word| word.as_string());
                 while let Some((name, value)) = words.next().zip(words.next()) {
-                    envelope::apply(&mut scenario, work.snapshot.platform(), &name, &value)?;
+                    envelope::apply(&mut scenario, work.cluster.snapshot.platform(), &name, &value)?;
                 }
                 Incoming::Work { scenario, cluster: None }
             }
@@ -53,17 +54,24 @@ impl PlannerApp {
         Ok(())
     }
 
-    pub fn open(&self, json: &str, cluster_json: Option<String>) -> Result<bool, String> {
-        self.host.open(json, cluster_json.as_deref())
+    pub fn open(&self, json: &str, stored_cluster: &JsValue) -> Result<bool, String> {
+        self.host.open(json, stored_cluster)
     }
 
-    pub fn document(&self, with_cluster: bool) -> js_sys::JsString {
-        let work = self.host.work();
-        if with_cluster { work.document_with_cluster() } else { work.document(false).into() }
+    pub fn document(&self) -> JsString {
+        work::document(&self.host.work().scenario, None)
     }
 
-    pub fn report(&self) -> Option<String> {
-        self.host.work().report()
+    #[wasm_bindgen(js_name = clusterPart)]
+    pub fn cluster_part(&self, at: usize) -> Option<Vec<u8>> {
+        Some(to_json(&self.host.work().cluster.snapshot.part(at)?).into_bytes())
+    }
+
+    /// There is none while a cluster is awaited, or when the scenario cannot be put to it.
+    pub fn report(&self) -> Option<JsString> {
+        let Work { cluster, scenario } = self.host.work();
+        cluster.snapshot.nodes().first()?;
+        Some(to_js_json(&cluster.planner.report(&scenario).ok()?))
     }
 
     pub fn destroy(self) {

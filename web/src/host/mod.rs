@@ -1,40 +1,44 @@
 //! Everything between the app and the page it lives in. The other half is in `web/js`.
 
+#[allow(unreachable_pub, reason = "JavaScript reaches it")]
 mod bridge;
 mod envelope;
+#[allow(unreachable_pub, reason = "JavaScript reaches it")]
 mod exports;
 mod json;
 mod options;
 mod read;
+#[allow(unreachable_pub, reason = "JavaScript reaches it")]
 mod reader;
 mod share;
+#[allow(unreachable_pub, reason = "JavaScript reaches it")]
+mod sizer;
 mod snippet;
 mod task;
 mod work;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use nodefit_core::{Scenario, Snapshot};
 use yew::{Callback, Properties};
 
 use self::bridge::Bridge;
 pub(crate) use self::json::{from_json, to_json};
-pub use self::options::Options;
-pub use self::read::{ReadEvent, Reading, Source};
+pub(crate) use self::options::Options;
+pub(crate) use self::read::{ReadEvent, Reading, Source};
 pub(crate) use self::share::ShareMenu;
-pub use self::task::{AddonEvent, Task};
-use self::work::Work;
+pub(crate) use self::task::{RunEvent, Task};
+use crate::state::Work;
 
 #[derive(PartialEq, Properties)]
-pub struct AppProps {
+pub(crate) struct AppProps {
     pub host: Host,
     pub options: Rc<Options>,
 }
 
 /// What reaches the app from attributes, links, files and storage.
-pub enum Incoming {
+pub(crate) enum Incoming {
     /// A stored document. Without a cluster, the current one stays.
     Work {
         scenario: Box<Scenario>,
@@ -50,7 +54,7 @@ pub enum Incoming {
 
 /// One element's services. Cheap to clone.
 #[derive(Clone)]
-pub struct Host(Rc<Shared>);
+pub(crate) struct Host(Rc<Shared>);
 
 struct Shared {
     bridge: Bridge,
@@ -79,27 +83,27 @@ impl Host {
     }
 
     /// Sets the one listener. Each input comes after the reads begun for the one before have ended.
-    pub fn listen(&self, listener: Callback<Incoming>) {
+    pub(crate) fn listen(&self, listener: Callback<Incoming>) {
         self.0.listener.replace(Some(listener));
         self.0.waiting.take().into_iter().for_each(|incoming| self.send(incoming));
     }
 
     /// Tells the host what the app now shows, for the report event, storage and sharing.
-    pub fn publish(&self, snapshot: Arc<Snapshot>, scenario: Rc<Scenario>) {
-        let before = self.0.work.replace(Work { snapshot: snapshot.clone(), scenario: scenario.clone() });
-        let cluster_changed = !Arc::ptr_eq(&before.snapshot, &snapshot);
-        if cluster_changed || !Rc::ptr_eq(&before.scenario, &scenario) {
+    pub(crate) fn publish(&self, work: &Work) {
+        let before = self.0.work.replace(work.clone());
+        let cluster_changed = !Rc::ptr_eq(&before.cluster, &work.cluster);
+        if before != *work {
             self.0.bridge.published(cluster_changed);
         }
     }
 
     /// Puts text on the clipboard. Call it from a click.
-    pub fn copy(&self, text: &str) {
+    pub(crate) fn copy(&self, text: &str) {
         self.0.bridge.copy(text);
     }
 
-    pub fn download(&self, file_name: &str, media_type: &str, text: &str) {
-        self.0.bridge.download(file_name, media_type, text);
+    pub(crate) fn download(&self, file_name: &str, media_type: &str, text: &str) {
+        self.0.bridge.download(file_name, media_type, &text.into());
     }
 
     fn send(&self, incoming: Incoming) {

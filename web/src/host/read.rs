@@ -16,19 +16,19 @@ use super::{Host, Task};
 
 /// One piece of input. Its content stays on the JavaScript side, so size costs the page nothing.
 #[derive(Clone, PartialEq)]
-pub struct Source(pub(super) JsValue);
+pub(crate) struct Source(pub(super) JsValue);
 
 impl Source {
-    pub fn file(file: File) -> Self {
+    pub(crate) fn file(file: File) -> Self {
         Self::new(&file.name(), &file)
     }
 
-    pub fn text(name: &str, text: impl Into<JsString>) -> Self {
+    pub(crate) fn text(name: &str, text: impl Into<JsString>) -> Self {
         Self::new(name, &text.into())
     }
 
     /// The same piece, to be read with one more of its table's columns mapped.
-    pub fn with_column(&self, mapping: &ColumnMapping) -> Self {
+    pub(crate) fn with_column(&self, mapping: &ColumnMapping) -> Self {
         let earlier = Reflect::get(&self.0, &"columns".into()).ok().filter(Array::is_array);
         let columns = earlier
             .map_or_else(Array::new, |columns| Array::from(&columns))
@@ -42,14 +42,14 @@ impl Source {
     }
 }
 
-pub enum Reading {
+pub(crate) enum Reading {
     Cluster,
     /// More pieces of a cluster that is already loaded.
     OnTopOf(Arc<Snapshot>),
     Workloads,
 }
 
-pub enum ReadEvent {
+pub(crate) enum ReadEvent {
     /// In bytes.
     Progress {
         done: f64,
@@ -61,7 +61,7 @@ pub enum ReadEvent {
 }
 
 impl Host {
-    pub fn read(&self, reading: Reading, sources: Vec<Source>, on_event: Callback<ReadEvent>) -> Task {
+    pub(crate) fn read(&self, reading: Reading, sources: Vec<Source>, on_event: Callback<ReadEvent>) -> Task {
         let base = Array::new();
         if let Reading::OnTopOf(snapshot) = &reading {
             encode_parts(snapshot, &mut |part| {
@@ -79,7 +79,7 @@ impl Host {
                 }
                 "part" => {
                     if let Ok(builder) = &mut snapshot
-                        && let Err(message) = add_part(builder, data)
+                        && let Err(message) = add_part(builder, &Uint8Array::from(data).to_vec())
                     {
                         snapshot = Err(message);
                     }

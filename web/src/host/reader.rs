@@ -6,7 +6,7 @@ use nodefit_import::{AddOn, ImportError, Imported, Importer};
 use wasm_bindgen::prelude::*;
 
 use super::bridge::object;
-use super::json::{from_json, to_json};
+use super::json::{from_json, from_valid_json, to_json};
 
 #[wasm_bindgen]
 pub struct Reader(Importer);
@@ -22,7 +22,7 @@ impl Reader {
             return Ok(Self(Importer::for_snapshot()));
         }
         let mut builder = SnapshotBuilder::default();
-        base.iter().try_for_each(|part| add_part(&mut builder, part))?;
+        base.iter().try_for_each(|part| add_part(&mut builder, &Uint8Array::from(part).to_vec()))?;
         Ok(Self(Importer::on_top_of(&builder.finish())))
     }
 
@@ -77,6 +77,7 @@ pub(super) fn encode_parts(snapshot: &Snapshot, take: &mut dyn FnMut(Uint8Array)
     snapshot.parts().for_each(|part| take(to_json(&part).as_bytes().into()));
 }
 
-pub(super) fn add_part(builder: &mut SnapshotBuilder, part: JsValue) -> Result<(), String> {
-    builder.add_part(from_json(&Uint8Array::from(part).to_vec())?).map_err(|error| error.to_string())
+/// `json` must be valid, as it is from [`encode_parts`].
+pub(super) fn add_part(builder: &mut SnapshotBuilder, json: &[u8]) -> Result<(), String> {
+    builder.add_part(from_valid_json(json)?).map_err(|error| error.to_string())
 }

@@ -1,15 +1,16 @@
 //! The Share button and its dialog: a link, a file, "Embed this" and stored work.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
+use js_sys::JsString;
 use nodefit_core::hide_names;
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, HtmlDialogElement};
 use yew::prelude::*;
 
-use super::work::Work;
-use super::{Host, snippet};
+use super::{Host, snippet, work};
+use crate::state::Work;
 use crate::ui::{self, div, fragment, hint, when};
 
 const FILE_NAME: &str = "nodefit-scenario.json";
@@ -26,7 +27,7 @@ pub(crate) enum Message {
     Close,
     IncludeCluster(bool),
     HideNames(bool),
-    Linked(Rc<str>, Link),
+    Linked(Rc<JsString>, Link),
     Save,
     Open(Vec<File>),
     Refused(String),
@@ -47,7 +48,7 @@ pub(crate) struct ShareMenu {
     with_cluster: bool,
     names_hidden: bool,
     /// What is being shared, while the dialog is open.
-    document: Option<Rc<str>>,
+    document: Option<Rc<JsString>>,
     link: Link,
     refusal: Option<String>,
 }
@@ -79,7 +80,9 @@ impl Component for ShareMenu {
                     self.link = link;
                 }
             }
-            Message::Save => host.download(FILE_NAME, "application/json", self.document.as_deref().unwrap_or("")),
+            Message::Save => {
+                self.document.iter().for_each(|text| host.0.bridge.download(FILE_NAME, "application/json", text));
+            }
             Message::Open(mut files) => {
                 let (host, scope, file) = (host.clone(), context.link().clone(), files.remove(0));
                 spawn_local(async move {
@@ -116,12 +119,13 @@ impl Component for ShareMenu {
 impl ShareMenu {
     fn prepare(&mut self, context: &Context<Self>) {
         let host = &context.props().host;
-        let mut work = host.work();
-        if self.with_cluster && self.names_hidden {
-            let (snapshot, scenario) = hide_names(&work.snapshot, &work.scenario);
-            work = Work { snapshot: Arc::new(snapshot), scenario: Rc::new(scenario) };
-        }
-        let document: Rc<str> = work.document(self.with_cluster).into();
+        let Work { cluster, scenario } = host.work();
+        let document = Rc::new(if self.with_cluster && self.names_hidden {
+            let (snapshot, scenario) = hide_names(&cluster.snapshot, &scenario);
+            work::document(&scenario, Some(&snapshot))
+        } else {
+            work::document(&scenario, self.with_cluster.then_some(&cluster.snapshot))
+        });
         (self.document, self.link) = (Some(document.clone()), Link::Pending);
         let (fragment, scope) = (JsFuture::from(host.0.bridge.fragment(&document)), context.link().clone());
         spawn_local(async move {
@@ -130,7 +134,7 @@ impl ShareMenu {
         });
     }
 
-    fn contents(&self, context: &Context<Self>, document: &str) -> Html {
+    fn contents(&self, context: &Context<Self>, document: &JsString) -> Html {
         let (host, scope) = (&context.props().host, context.link());
         let promise = match (self.with_cluster, self.names_hidden) {
             (false, _) => "Only the workload, policy and what-ifs are shared. The reader brings a cluster.",
@@ -165,7 +169,7 @@ impl ShareMenu {
         )
     }
 
-    fn link_and_embed(&self, host: &Host, document: &str) -> (Html, Vec<Html>) {
+    fn link_and_embed(&self, host: &Host, document: &JsString) -> (Html, Vec<Html>) {
         let bridge = &host.0.bridge;
         let script_url = bridge.site_url("nodefit.js");
         match &self.link {
@@ -183,7 +187,12 @@ impl ShareMenu {
             Link::Fragment(fragment) => (
                 copyable(host, "Link", "Copy link", bridge.planner_url() + fragment),
                 vec![
-                    copyable(host, "Embed snippet", "Copy snippet", snippet::element(&script_url, document)),
+                    copyable(
+                        host,
+                        "Embed snippet",
+                        "Copy snippet",
+                        snippet::element(&script_url, &String::from(document)),
+                    ),
                     hint("Where scripts are not allowed:"),
                     copyable(
                         host,
@@ -211,5 +220,5 @@ async fn open_file(host: &Host, file: &File) -> Result<bool, String> {
         return Err("it is over 256 MiB, the limit for a saved file".into());
     }
     let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    host.open(&text.ok_or("it could not be read")?, None)
+    host.open(&text.ok_or("it could not be read")?, &JsValue::UNDEFINED)
 }

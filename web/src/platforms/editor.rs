@@ -86,14 +86,14 @@ pub(super) fn Editor(PageProps { page }: &PageProps) -> Html {
         let names = ui::choices(&PLATFORMS.map(Platform::name));
         let is_cube = PLATFORMS[draft.platform] == Platform::CubeSandbox;
         vec![
-            ui::select("Platform", names, draft.platform, change(&draft, |draft, at| draft.platform = at)),
+            ui::select("Platform", names, draft.platform, ui::changer(&draft, |draft, at| draft.platform = at)),
             ui::when(is_cube, &|| hint("Give each host's real size. Its quota is derived from that.")),
             div("stack", draft.pools.iter().enumerate().map(|(at, pool)| pool_entry(&draft, at, pool)).collect()),
             div(
                 "row",
                 vec![
                     ui::button("Use these nodes", "small primary", build),
-                    ui::button("Add a pool", "small", change(&draft, |draft, ()| draft.add_pool())),
+                    ui::button("Add a pool", "small", ui::changer(&draft, |draft, ()| draft.add_pool())),
                 ],
             ),
         ]
@@ -117,20 +117,14 @@ fn pool_entry(draft: &UseStateHandle<Draft>, at: usize, pool: &Pool) -> Html {
         ui::count_field("GPUs of each", pool.gpus, "none", setter(draft, at, |pool, gpus| pool.gpus = gpus)),
         ui::name_field("Its zone", pool.zone.as_ref(), "none", setter(draft, at, |pool, zone| pool.zone = zone)),
     ];
-    ui::keyed(pool.key, entry(&pool.name(), change(draft, move |draft, ()| remove_at(&mut draft.pools, at)), fields))
-}
-
-fn change<T: 'static>(draft: &UseStateHandle<Draft>, change: impl Fn(&mut Draft, T) + 'static) -> Callback<T> {
-    let draft = draft.clone();
-    Callback::from(move |value| {
-        let mut changed = Draft::clone(&draft);
-        change(&mut changed, value);
-        draft.set(changed);
-    })
+    ui::keyed(
+        pool.key,
+        entry(&pool.name(), ui::changer(draft, move |draft, ()| remove_at(&mut draft.pools, at)), fields),
+    )
 }
 
 fn setter<T: 'static>(draft: &UseStateHandle<Draft>, at: usize, set: fn(&mut Pool, T)) -> Callback<T> {
-    change(draft, move |draft, value| {
+    ui::changer(draft, move |draft, value| {
         if let Some(pool) = draft.pools.get_mut(at) {
             set(pool, value);
         }

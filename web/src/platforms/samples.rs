@@ -5,7 +5,7 @@ use std::rc::Rc;
 use nodefit_core::{GIB, RatioAt, Resources, Scenario, Workload};
 use yew::prelude::*;
 
-use crate::host::{AddonEvent, Source, Task};
+use crate::host::{RunEvent, Source, Task};
 use crate::page::{Page, PageProps};
 use crate::state::{Action, Cluster, sample};
 use crate::ui::{self, div, text};
@@ -53,13 +53,13 @@ pub(super) fn Samples(PageProps { page }: &PageProps) -> Html {
 fn fetch(page: &Page, sample: &'static Sample) -> Task {
     let (loader, state) = (page.loader.clone(), page.state.dispatcher());
     let on_event = move |event| match event {
-        AddonEvent::Done(files) => {
+        RunEvent::Done(files) => {
             let source =
                 Source::text(&format!("the {} sample", sample.label), String::from_utf8_lossy(&files).as_ref());
             loader.show_sample(source, sample.scenario());
         }
-        AddonEvent::Failed(message) => state.dispatch(Action::Problem(Some(message))),
-        AddonEvent::Progress(_) => {}
+        RunEvent::Failed(message) => state.dispatch(Action::Problem(Some(message))),
+        RunEvent::Progress(_) => {}
     };
     page.host.run_addon("samples", sample.folder.as_bytes(), on_event.into())
 }

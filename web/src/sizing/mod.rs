@@ -1,4 +1,4 @@
-//! Which nodes to buy. The catalogue and the packer are in the `sizing` add-on.
+//! Which nodes to buy. The search runs in a worker: see `host/sizer.rs`.
 
 mod options;
 mod result;

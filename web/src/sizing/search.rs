@@ -8,7 +8,7 @@ use nodefit_core::{Provider, Scenario};
 use nodefit_render::SizingView;
 use yew::prelude::*;
 
-use crate::host::{AddonEvent, Host, Task, from_json, to_json};
+use crate::host::{Host, RunEvent, Task, from_json};
 use crate::ui::{self, Tone};
 
 pub(super) const DEFAULT_PROVIDER: Provider = Provider::Eks;
@@ -108,11 +108,11 @@ fn start(host: &Host, scenario: Rc<Scenario>, update: Rc<dyn Fn(Run)>) -> Task {
     let read = |bytes: Vec<u8>| from_json(&bytes).map(Rc::new);
     let on_event = move |event| {
         let (answer, is_over) = match event {
-            AddonEvent::Progress(bytes) => (read(bytes), false),
-            AddonEvent::Done(bytes) => (read(bytes), true),
-            AddonEvent::Failed(message) => (Err(message.trim_end_matches('.').to_owned()), true),
+            RunEvent::Progress(bytes) => (read(bytes), false),
+            RunEvent::Done(bytes) => (read(bytes), true),
+            RunEvent::Failed(message) => (Err(message.trim_end_matches('.').to_owned()), true),
         };
         update(Run { asked: Some(scenario.clone()), answer: Some(answer), is_over });
     };
-    host.run_addon("sizing", to_json(&question).as_bytes(), on_event.into())
+    host.size(&question, on_event.into())
 }

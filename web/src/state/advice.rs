@@ -110,7 +110,7 @@ fn largest(planner: &Planner, scenario: &Scenario, frontier: &[Corner]) -> Optio
     let corner = frontier.iter().max_by(|a, b| scaled(a).total_cmp(&scaled(b)))?.clone();
 
     let mut there = scenario.clone();
-    sliders::focused(&mut there)?.requests.overlay(&Resources::cpu_memory(corner.cpu, corner.memory));
+    there.focused_mut()?.requests.overlay(&Resources::cpu_memory(corner.cpu, corner.memory));
     let answer = planner.evaluate(&there).ok().filter(|answer| answer.summary().verdict == Verdict::Fits)?;
     let summary = answer.summary();
     // A ceiling there may lie beyond the corner, but the rest of the pod takes the same share of both.

@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nodefit_core::{Coverage, Edit, Name, Node, Planner, Platform, Resources, Scenario, Snapshot, Usage};
+use nodefit_core::{Coverage, Edit, Name, Node, Planner, Platform, Resources, Scenario, Snapshot};
 
 use nodefit_import::Missing;
 
@@ -58,8 +58,7 @@ impl Cluster {
     pub(crate) fn new(snapshot: Snapshot, origin: Origin, receipt: Receipt) -> Self {
         let mut largest = Resources::default();
         snapshot.nodes().iter().for_each(|node| largest.raise_to(node.size.allocatable()));
-        let lacks_usage = snapshot.facts().pod_list != Coverage::Complete
-            && snapshot.nodes().iter().any(|node| node.usage != Usage::Reported);
+        let lacks_usage = snapshot.lacks_usage();
         let snapshot = Arc::new(snapshot);
         Self {
             planner: Planner::new(snapshot.clone()),

@@ -58,6 +58,12 @@ pub(crate) struct Work {
     pub scenario: Rc<Scenario>,
 }
 
+impl Default for Work {
+    fn default() -> Self {
+        Self { cluster: Rc::new(Cluster::awaited()), scenario: Rc::default() }
+    }
+}
+
 /// Each change makes a new value, so comparing addresses is enough.
 impl PartialEq for Work {
     fn eq(&self, other: &Self) -> bool {

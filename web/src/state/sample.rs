@@ -1,12 +1,11 @@
 //! The cluster that the page opens on: a made-up shop on twelve EKS-like nodes in three zones.
 
 use nodefit_core::{
-    CPU, Container, Coverage, DISK, Footprint, GIB, HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Kind, Labels, MEMORY, MIB,
-    Node, NodeSize, Owner, PODS, POOL_LABEL, Phase, Pod, PodStatus, PriorityClass, Resources, Snapshot,
+    CPU, Container, Coverage, DISK, Footprint, GIB, GPU, HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Kind, Labels, MEMORY,
+    MIB, Node, NodeSize, Owner, PODS, POOL_LABEL, Phase, Pod, PodStatus, PriorityClass, Resources, Snapshot,
     SnapshotBuilder, Taint, Template, Toleration, Workload, ZONE_LABEL,
 };
 
-const GPU: &str = "nvidia.com/gpu";
 const ZONES: [&str; 3] = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
 /// Name, instance type, node count, cores and GiB.
 const POOLS: [(&str, &str, usize, i64, i64); 3] =

@@ -1,6 +1,6 @@
-//! What each slider reads from a scenario and writes to it. Ratios and growth are in percent.
+//! The page's sliders and their scales. Ratios and growth are in percent.
 
-use nodefit_core::{CPU, MEMORY, Name, Platform, Ratio, Scenario, Slider, Workload};
+use nodefit_core::{CPU, MEMORY, Name, Platform, Ratio, Scenario, Slider};
 
 use super::{Cluster, Scale};
 
@@ -8,16 +8,6 @@ pub(crate) const CPU_REQUEST: Slider = Slider::Request(Name::new_static(CPU));
 pub(crate) const MEMORY_REQUEST: Slider = Slider::Request(Name::new_static(MEMORY));
 pub(super) static ALL: [Slider; 6] =
     [CPU_REQUEST, MEMORY_REQUEST, Slider::Replicas, Slider::Growth, Slider::CpuRatio, Slider::MemoryRatio];
-
-/// The position of the workload that the sliders are about.
-pub(crate) fn focus(scenario: &Scenario) -> usize {
-    if scenario.focus < scenario.workloads.len() { scenario.focus } else { 0 }
-}
-
-pub(crate) fn focused(scenario: &mut Scenario) -> Option<&mut Workload> {
-    let at = focus(scenario);
-    scenario.workloads.get_mut(at)
-}
 
 /// A scale depends only on the cluster, so no thumb moves because another does.
 pub(crate) fn scale(cluster: &Cluster, slider: &Slider) -> Scale {
@@ -33,14 +23,6 @@ pub(crate) fn scale(cluster: &Cluster, slider: &Slider) -> Scale {
     }
 }
 
-pub(crate) fn set(scenario: &mut Scenario, slider: &Slider, value: i64) {
-    match (slider, focused(scenario)) {
-        (Slider::Request(resource), Some(workload)) => workload.requests.set(resource, value),
-        (Slider::Replicas, Some(workload)) => workload.replicas = value as u32,
-        _ => set_ratio(scenario, slider, Ratio::percent(value as u32)),
-    }
-}
-
 pub(crate) fn set_ratio(scenario: &mut Scenario, slider: &Slider, ratio: Ratio) {
     match slider {
         Slider::CpuRatio => scenario.policy.cpu_ratio = Some(ratio),
@@ -53,6 +35,6 @@ pub(crate) fn set_ratio(scenario: &mut Scenario, slider: &Slider, ratio: Ratio) 
 /// The same for any setting of these sliders, so it is the key of an answer that does not depend on them.
 pub(super) fn without(scenario: &Scenario, sliders: &[Slider]) -> Scenario {
     let mut rest = scenario.clone();
-    sliders.iter().for_each(|slider| set(&mut rest, slider, 0));
+    sliders.iter().for_each(|slider| slider.set(&mut rest, 0));
     rest
 }

@@ -4,7 +4,7 @@ use nodefit_core::{
     CPU, Coverage, Edit, GIB, MEMORY, Node, NodeSize, Resources, Scenario, Slider, Snapshot, SnapshotBuilder, Verdict,
 };
 
-use super::sliders::{self, CPU_REQUEST, MEMORY_REQUEST};
+use super::sliders::{CPU_REQUEST, MEMORY_REQUEST};
 use super::{Action, Advice, Cluster, Origin, Receipt, State, edits, workloads};
 
 fn edit(state: &mut State, control: Option<&'static str>, change: impl FnOnce(&mut Scenario) + 'static) {
@@ -12,7 +12,7 @@ fn edit(state: &mut State, control: Option<&'static str>, change: impl FnOnce(&m
 }
 
 fn slide(state: &mut State, control: &'static str, slider: Slider, value: i64) {
-    edit(state, Some(control), move |scenario| sliders::set(scenario, &slider, value));
+    edit(state, Some(control), move |scenario| slider.set(scenario, value));
 }
 
 fn request(state: &State, resource: &str) -> i64 {

@@ -5,12 +5,6 @@ use nodefit_core::{
     parse_typed,
 };
 
-const EFFECTS: [(&str, TaintEffect); 3] = [
-    ("NoSchedule", TaintEffect::NoSchedule),
-    ("PreferNoSchedule", TaintEffect::PreferNoSchedule),
-    ("NoExecute", TaintEffect::NoExecute),
-];
-
 /// An empty box is `None`.
 pub(crate) fn optional<T>(text: &str, parse: &dyn Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
     if text.is_empty() { Ok(None) } else { parse(text).map(Some) }
@@ -82,8 +76,7 @@ pub(crate) fn tolerations(text: &str) -> Result<Vec<Toleration>, String> {
 fn toleration(item: &str) -> Result<Toleration, String> {
     let (taint, effect) = item.split_once(':').unwrap_or((item, ""));
     let effect = optional(effect.trim(), &|typed| {
-        let known = EFFECTS.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
-        known.map(|(_, effect)| *effect).ok_or_else(|| "an effect is NoSchedule, PreferNoSchedule or NoExecute".into())
+        TaintEffect::named(typed).ok_or_else(|| "an effect is NoSchedule, PreferNoSchedule or NoExecute".into())
     })?;
     let (key, value) = taint.split_once('=').unwrap_or((taint, ""));
     let key = match key.trim() {
@@ -98,10 +91,7 @@ pub(crate) fn show_tolerations(tolerations: &[Toleration]) -> String {
     let show = |Toleration { key, any_value, value, effect }: &Toleration| {
         let key = if key.is_empty() { "*" } else { key };
         let taint = if *any_value { key.to_owned() } else { format!("{key}={value}") };
-        match EFFECTS.iter().find(|(_, known)| Some(*known) == *effect) {
-            Some((effect, _)) => format!("{taint}:{effect}"),
-            None => taint,
-        }
+        effect.map(|effect| format!("{taint}:{}", effect.name())).unwrap_or(taint)
     };
     tolerations.iter().map(show).collect::<Vec<_>>().join(", ")
 }

@@ -2,7 +2,7 @@
 
 use nodefit_core::{Name, Ratio, Scenario, Workload};
 
-use super::{sample, sliders};
+use super::sample;
 
 pub(crate) fn replace(scenario: &mut Scenario, workloads: Vec<Workload>) {
     (scenario.workloads, scenario.focus, scenario.growth) = (workloads, 0, Ratio::ONE);
@@ -19,7 +19,7 @@ pub(crate) fn add(scenario: &mut Scenario) {
 
 pub(crate) fn remove(scenario: &mut Scenario, at: usize) {
     if at < scenario.workloads.len() {
-        let focus = sliders::focus(scenario);
+        let focus = scenario.focus_position();
         scenario.workloads.remove(at);
         scenario.focus = if at <= focus { focus.saturating_sub(1) } else { focus };
         if scenario.workloads.len() < 2 {
@@ -43,7 +43,7 @@ pub(crate) fn join_gang(scenario: &mut Scenario, id: Option<Name>) {
         let joined = gangs.find(|gang| gang.id == id).or(scenario.focused().and_then(|own| own.gang.as_ref()));
         nodefit_core::Gang { uniform_by: joined.and_then(|gang| gang.uniform_by.clone()), id }
     });
-    if let Some(workload) = sliders::focused(scenario) {
+    if let Some(workload) = scenario.focused_mut() {
         workload.gang = gang;
     }
 }

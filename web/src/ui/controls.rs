@@ -124,3 +124,16 @@ pub(crate) fn choices(words: &[&str]) -> Vec<String> {
 pub(crate) fn if_some<T: 'static>(on_value: Callback<T>) -> Callback<Option<T>> {
     Callback::from(move |value: Option<T>| value.into_iter().for_each(|value| on_value.emit(value)))
 }
+
+/// Turns a control's values into changes to a component's own state.
+pub(crate) fn changer<S: Clone + 'static, T>(
+    state: &UseStateHandle<S>,
+    change: impl Fn(&mut S, T) + 'static,
+) -> Callback<T> {
+    let state = state.clone();
+    Callback::from(move |value| {
+        let mut changed = S::clone(&state);
+        change(&mut changed, value);
+        state.set(changed);
+    })
+}

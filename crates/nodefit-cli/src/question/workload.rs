@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use nodefit_core::{
-    CPU, Change, DISK, Gang, MEMORY, Name, PODS, Planner, Platform, Ratio, Resources, Scenario, Toleration, Warning,
-    Workload,
+    CPU, Change, DISK, GPU, Gang, MEMORY, Name, PODS, Planner, Platform, Ratio, Resources, Scenario, Toleration,
+    Warning, Workload,
 };
 use nodefit_import::{ColumnMapping, Importer};
 
@@ -26,7 +26,7 @@ pub(crate) struct WorkloadFlags {
     #[arg(long, value_name = "Q", value_parser = ResourceList::of(DISK), allow_hyphen_values = true)]
     disk: Option<ResourceList>,
     /// One replica's GPUs (nvidia.com/gpu)
-    #[arg(long, value_name = "N", value_parser = ResourceList::of("nvidia.com/gpu"))]
+    #[arg(long, value_name = "N", value_parser = ResourceList::of(GPU))]
     gpu: Option<ResourceList>,
     /// One replica's request of any resource; repeatable
     #[arg(long, value_name = "NAME=Q")]
@@ -193,8 +193,7 @@ impl WorkloadFlags {
             scenario.workloads.iter().position(is_named)
         };
         let Some(name) = &self.focus else {
-            let own = if scenario.focus < scenario.workloads.len() { scenario.focus } else { 0 };
-            return Ok(self.resize.as_ref().and_then(position).unwrap_or(own));
+            return Ok(self.resize.as_ref().and_then(position).unwrap_or(scenario.focus_position()));
         };
         position(name).with_context(|| {
             let names: Vec<_> = scenario.workloads.iter().map(|workload| workload.name.clone()).collect();

@@ -2,7 +2,8 @@
 
 use super::{Sizer, last_that_holds, last_that_holds_near};
 use crate::fit::Outlook;
-use crate::{Corner, Planner, Platform, Ratio, Ratios, Scenario, Slider, Stretch, Verdict};
+use crate::rules::rules_for;
+use crate::{Corner, Planner, Ratio, Ratios, Scenario, Slider, Stretch, Verdict};
 
 /// The largest overcommit that is looked at, in percent.
 const MOST_RATIO: i64 = 2000;
@@ -13,23 +14,30 @@ fn percent(value: i64) -> Ratio {
 }
 
 impl Slider {
+    /// Puts the slider at `value`: an amount, a count, or a percentage for ratios and growth.
+    pub fn set(&self, scenario: &mut Scenario, value: i64) {
+        match (self, scenario.focused_mut()) {
+            (Self::Request(resource), Some(workload)) => workload.requests.set(resource, value),
+            (Self::Replicas, Some(workload)) => workload.replicas = value.clamp(0, u32::MAX.into()) as u32,
+            (Self::Request(_) | Self::Replicas, None) => {}
+            (Self::CpuRatio, _) => scenario.policy.cpu_ratio = Some(percent(value)),
+            (Self::MemoryRatio, _) => scenario.policy.memory_ratio = Some(percent(value)),
+            (Self::Growth, _) => scenario.growth = percent(value),
+        }
+    }
+
     fn moved(&self, scenario: &Scenario, value: i64) -> Scenario {
         let mut moved = scenario.clone();
-        let focused = moved.workloads.get_mut(scenario.focus_position());
-        match self {
-            Self::Request(resource) => focused.into_iter().for_each(|workload| workload.requests.set(resource, value)),
-            Self::Replicas => {
-                focused.into_iter().for_each(|workload| workload.replicas = value.clamp(0, u32::MAX.into()) as u32)
-            }
-            Self::CpuRatio => moved.policy.cpu_ratio = Some(percent(value)),
-            Self::MemoryRatio => moved.policy.memory_ratio = Some(percent(value)),
-            Self::Growth => moved.growth = percent(value),
-        }
+        self.set(&mut moved, value);
         moved
     }
 }
 
 impl Planner {
+    fn has_plain_ratios(&self, scenario: &Scenario) -> bool {
+        rules_for(self.platform(scenario), self.snapshot(), scenario).has_plain_ratios()
+    }
+
     /// The verdicts along a slider from `low` to `high`. Boundaries are found to a thousandth of the range, and more
     /// finely near `low`, where a slider's steps are small.
     pub fn track(&self, scenario: &Scenario, slider: &Slider, low: i64, high: i64) -> Vec<Stretch> {
@@ -37,7 +45,7 @@ impl Planner {
         let verdict = |value: i64| planner.verdict(&slider.moved(scenario, value)).unwrap_or(Verdict::Unverified);
         let (low, span) = (low.max(0), high.saturating_sub(low.max(0)).max(0));
         // A verdict can come back further on, on CubeSandbox above all, so the ends alone do not tell.
-        let samples = if self.platform(scenario) == Platform::CubeSandbox { 40 } else { 4 };
+        let samples = if self.has_plain_ratios(scenario) { 4 } else { 40 };
         let even = (1..=samples).map(|step| (i128::from(span) * step / samples) as i64);
         let near_low = [256, 16].map(|parts| span / (parts * samples as i64));
         let mut stretches = Vec::new();
@@ -88,7 +96,7 @@ impl Planner {
             planner.fits(&tried)
         };
         // On CubeSandbox more quota can fit less, so every step is tried.
-        let is_monotonic = self.platform(scenario) != Platform::CubeSandbox;
+        let is_monotonic = self.has_plain_ratios(scenario);
         let least = |high: i64, fits: &mut dyn FnMut(i64) -> bool| match is_monotonic {
             true if fits(100) => Some(100),
             true => fits(high).then(|| last_that_holds(100, high - 1, &mut |ratio| !fits(ratio)) + 1),

@@ -122,6 +122,9 @@ fn split(text: &str) -> Result<(Number, &str), QuantityError> {
 }
 
 fn amount(resource: &str, number: Number, scale: Scale, text: &str) -> Result<(i64, u16), QuantityError> {
+    if let Some(amount) = whole_amount(resource, number, scale) {
+        return Ok((amount, 0));
+    }
     let too_large = || QuantityError::TooLarge(excerpt(text));
     let digits = u128::from(number.digits) << scale.binary;
     let power = number.exponent + scale.decimal + 3;
@@ -135,6 +138,13 @@ fn amount(resource: &str, number: Number, scale: Scale, text: &str) -> Result<(i
     let per_unit = if resource == CPU { 1 } else { 1000 };
     let amount = i64::try_from(thousandths.div_ceil(per_unit)).map_err(|_| too_large())?;
     Ok((amount, (amount as u128 * per_unit - thousandths) as u16))
+}
+
+/// Nearly every quantity needs no rounding, and so no 128-bit division, which is slow in wasm.
+fn whole_amount(resource: &str, number: Number, scale: Scale) -> Option<i64> {
+    let power = u32::try_from(number.exponent + scale.decimal + if resource == CPU { 3 } else { 0 }).ok()?;
+    let bits = u64::BITS - number.digits.leading_zeros() + scale.binary + 4 * power;
+    (bits < i64::BITS).then(|| (number.digits << scale.binary) as i64 * 10_i64.pow(power))
 }
 
 /// Keeps an error short whatever was pasted.

@@ -42,7 +42,7 @@ impl Ratio {
     }
 
     /// `amount / self`, rounded down.
-    pub fn divide(self, amount: i64) -> i64 {
+    pub(crate) fn divide(self, amount: i64) -> i64 {
         (amount / self.0).saturating_mul(MILLION).saturating_add(amount % self.0 * MILLION / self.0)
     }
 }

@@ -9,6 +9,7 @@ use crate::{Name, Platform};
 pub const CPU: &str = "cpu";
 pub const MEMORY: &str = "memory";
 pub const DISK: &str = "ephemeral-storage";
+pub const GPU: &str = "nvidia.com/gpu";
 /// Slots: pods on Kubernetes, allocations on Nomad, sandboxes on CubeSandbox.
 pub const PODS: &str = "pods";
 
@@ -50,10 +51,13 @@ impl Resources {
     }
 
     pub fn set(&mut self, resource: &str, amount: i64) {
-        match self.0.binary_search_by(|(name, _)| Self::order(name).cmp(&Self::order(resource))) {
-            Ok(at) => self.0[at].1 = amount.max(0),
-            Err(at) => {
-                self.0.reserve_exact(1);
+        let place = Self::order(resource);
+        let at = self.0.iter().position(|(name, _)| Self::order(name) >= place).unwrap_or(self.0.len());
+        match self.0.get_mut(at) {
+            Some((name, known)) if name == resource => *known = amount.max(0),
+            _ => {
+                // Most lists are CPU and memory, and there may be a million of them.
+                self.0.reserve_exact(if self.0.is_empty() { 2 } else { 1 });
                 self.0.insert(at, (resource.into(), amount.max(0)));
             }
         }
@@ -100,7 +104,13 @@ impl Resources {
     }
 
     fn order(resource: &str) -> (usize, &str) {
-        ([CPU, MEMORY, DISK, PODS].iter().position(|known| *known == resource).unwrap_or(4), resource)
+        match resource {
+            CPU => (0, ""),
+            MEMORY => (1, ""),
+            DISK => (2, ""),
+            PODS => (3, ""),
+            other => (4, other),
+        }
     }
 }
 

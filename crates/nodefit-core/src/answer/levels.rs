@@ -3,7 +3,7 @@
 use super::Answer;
 use crate::fit::{Basis, Stock};
 use crate::rules::{IMMOVABLE, Screening};
-use crate::{Level, LevelLedger, Name, Platform, Resources};
+use crate::{Level, LevelLedger, Name, Resources};
 
 /// Past this many distinct priorities, the highest are left out.
 const MOST_LEVELS: usize = 24;
@@ -22,18 +22,17 @@ impl Answer {
             nodes.iter().all(|&node| stock.lines[node].is_exact() && stock.lines[node].is_stated)
         };
         let stocks: Vec<&Stock> = stocks.iter().filter(is_known).map(|stock| &**stock).collect();
-        if stocks.is_empty() || self.summary.platform == Platform::CubeSandbox {
+        if stocks.is_empty() || !ground.rules.has_priorities() {
             return Vec::new();
         }
 
-        let (cutoffs, classes) = (ground.cutoffs(), self.classes());
+        let (cutoffs, classes) = (ground.cutoffs(), ground.snapshot.facts().priorities(self.summary.platform));
         let priorities = priorities(ask.priority(), &classes, &cutoffs);
         let mut sums = vec![(Resources::default(), Resources::default()); priorities.len()];
         for &node in &nodes {
             let ledger = self.level_ledger(node, &stocks, &cutoffs);
             for (&priority, (total, largest)) in priorities.iter().zip(&mut sums) {
-                let available: Resources =
-                    ledger.available(priority).iter().map(|(name, amount)| (name, *amount)).collect();
+                let available = Resources::from(&ledger.available(priority));
                 total.add(&available);
                 largest.raise_to(&available);
             }
@@ -45,21 +44,6 @@ impl Answer {
             largest: (&largest).into(),
         };
         priorities.into_iter().zip(sums).map(level).collect()
-    }
-
-    fn classes(&self) -> Vec<(Name, i32)> {
-        let facts = self.question.ground.snapshot.facts();
-        match self.summary.platform {
-            Platform::Armada => facts
-                .armada
-                .clone()
-                .unwrap_or_default()
-                .priority_classes
-                .into_iter()
-                .map(|class| (class.name, class.priority))
-                .collect(),
-            _ => facts.priority_classes.iter().map(|class| (class.name.clone(), class.value)).collect(),
-        }
     }
 
     /// The node's pods are bound as one job for each run of equal cutoffs.

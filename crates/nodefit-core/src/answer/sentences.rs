@@ -63,7 +63,7 @@ pub(super) fn headline(question: &Question, hearing: &Hearing, summary: &Summary
         }
     };
     let mut letters = sentence.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).chain(['.']).collect()
 }
 
 /// What was asked, and whether it is one thing.

@@ -46,6 +46,7 @@ impl Edited {
         let (nodes, unlisted) = (ground.cluster.nodes.clone(), ground.cluster.unlisted.clone());
         let mut draft = Draft { ground, nodes, unlisted, pods, movers: Vec::new(), added: 0, edited };
         for edit in &ground.scenario.edits {
+            draft.warn_if_replaced(edit, given_back);
             draft.apply(edit)?;
         }
         let Draft { nodes, unlisted, pods, movers, mut edited, .. } = draft;
@@ -102,13 +103,22 @@ impl Draft<'_> {
             Edit::ScaleWorkload { workload, replicas } => self.scale_workload(workload, *replicas)?,
             Edit::Finish { workloads } => {
                 for name in workloads {
-                    let target = self.target(name)?;
+                    let target = Target::finishing(self.ground.snapshot.pods(), name)?;
                     self.pods.remove_all(&target);
                     self.movers.retain(|mover| !target.includes(&mover.pod));
                 }
             }
         }
         Ok(())
+    }
+
+    fn warn_if_replaced(&mut self, edit: &Edit, given_back: &[Target]) {
+        if let Edit::ResizeWorkload { workload, .. } = edit
+            && self.target(workload).is_ok_and(|target| given_back.contains(&target))
+        {
+            let message = format!("Resizing {workload} has no effect, since the workload asked about replaces it.");
+            self.edited.warnings.push(Warning::new("edit-replaced", message));
+        }
     }
 
     fn target(&self, name: &Name) -> Result<Target, ScenarioError> {

@@ -12,11 +12,16 @@ pub(crate) struct Target {
     name: Name,
     /// `None` when the name is a pod's.
     owner: Option<Kind>,
+    takes_terminating: bool,
 }
 
 /// Pods on their way out are nobody's replicas: they keep their room until they are gone.
 fn is_live(pod: &Pod) -> bool {
-    pod.status.phase != Phase::Finished && !pod.status.terminating
+    is_taken(pod, false)
+}
+
+fn is_taken(pod: &Pod, takes_terminating: bool) -> bool {
+    pod.status.phase != Phase::Finished && (takes_terminating || !pod.status.terminating)
 }
 
 fn kind_of(pod: &Pod) -> Kind {
@@ -26,14 +31,29 @@ fn kind_of(pod: &Pod) -> Kind {
 impl Target {
     /// A workload's name wins over a pod's. Among workloads of one name, `kind` is preferred.
     pub(crate) fn find(pods: &[Arc<Pod>], path: &Name, kind: Option<Kind>) -> Result<Self, ScenarioError> {
+        Self::search(pods, path, kind, false)
+    }
+
+    /// A job that ends. Its pods that are already on their way out go too.
+    pub(super) fn finishing(pods: &[Arc<Pod>], path: &Name) -> Result<Self, ScenarioError> {
+        Self::search(pods, path, Some(Kind::Job), true)
+    }
+
+    fn search(
+        pods: &[Arc<Pod>],
+        path: &Name,
+        kind: Option<Kind>,
+        takes_terminating: bool,
+    ) -> Result<Self, ScenarioError> {
         let (namespace, name) = path.split_once('/').unwrap_or(("default", path));
-        let candidates = || pods.iter().filter(|pod| pod.template.namespace == namespace && is_live(pod));
+        let candidates =
+            || pods.iter().filter(|pod| pod.template.namespace == namespace && is_taken(pod, takes_terminating));
         let owners = candidates().filter_map(|pod| pod.template.owner.as_ref()).filter(|owner| owner.name == name);
         let owner = owners.map(|owner| owner.kind).min_by_key(|&found| (Some(found) != kind, found as u8));
         if owner.is_none() && !candidates().any(|pod| pod.name == name) {
             return Err(ScenarioError::UnknownWorkload(path.clone()));
         }
-        Ok(Self { namespace: namespace.into(), name: name.into(), owner })
+        Ok(Self { namespace: namespace.into(), name: name.into(), owner, takes_terminating })
     }
 
     /// Whether pods of this template can be among its own.
@@ -44,7 +64,9 @@ impl Target {
     }
 
     pub(crate) fn includes(&self, pod: &Pod) -> bool {
-        self.may_have(&pod.template) && (self.owner.is_some() || pod.name == self.name) && is_live(pod)
+        self.may_have(&pod.template)
+            && (self.owner.is_some() || pod.name == self.name)
+            && is_taken(pod, self.takes_terminating)
     }
 }
 

@@ -93,13 +93,13 @@ impl Ground {
     pub(crate) fn stock(&self, resource: &Name) -> Rc<Stock> {
         let mut policy = self.scenario.policy.clone();
         // One ratio's slider leaves the other resources' ledgers as they are.
-        if self.rules.platform() != Platform::CubeSandbox {
+        if self.rules.has_plain_ratios() {
             policy.cpu_ratio = policy.cpu_ratio.filter(|_| resource == CPU);
             policy.memory_ratio = policy.memory_ratio.filter(|_| resource == MEMORY);
         }
         let key = (resource.clone(), self.rules.platform(), self.scenario.empty, policy);
         self.cluster.caches.stocks.get_or(&key, || match key.3.cpu_ratio.or(key.3.memory_ratio) {
-            Some(ratio) if key.3.groups.is_empty() && key.1 != Platform::CubeSandbox => {
+            Some(ratio) if key.3.groups.is_empty() && self.rules.has_plain_ratios() => {
                 let policy = Policy { cpu_ratio: None, memory_ratio: None, ..key.3.clone() };
                 let scenario = Scenario { policy, empty: self.scenario.empty, ..Scenario::default() }.into();
                 Self { scenario, ..self.clone() }.stock(resource).at_ratio(ratio)
@@ -122,14 +122,8 @@ impl Ground {
             nomad: template.nomad.clone(),
             ..Template::default()
         };
-        let platform = self.rules.platform();
-        // CubeSandbox's size labels follow its quotas, and so the policy.
-        let key = (
-            platform,
-            (platform == Platform::CubeSandbox).then(|| self.scenario.policy.clone()),
-            node_rules,
-            self.ready_only,
-        );
+        let policy = (!self.rules.has_plain_ratios()).then(|| self.scenario.policy.clone());
+        let key = (self.rules.platform(), policy, node_rules, self.ready_only);
         self.cluster.caches.screens.get_or(&key, || {
             let screen = |(at, node): (usize, &Arc<Node>)| match self.ready_only && node.not_ready {
                 true => Screening::Refuse(crate::Code::NotReady, None),

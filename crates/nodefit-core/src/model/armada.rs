@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{CPU, DISK, MEMORY, MIB, Name, Resources, is_default};
+use crate::{CPU, DISK, GPU, MEMORY, MIB, Name, Resources, is_default};
 
 /// Armada's scheduler config. The default is the shipped one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ impl Default for ArmadaConfig {
             default_class: "armada-default".into(),
             class_override: Some("armada-default".into()),
             respect_pod_limits: false,
-            supported_resources: [MEMORY, CPU, DISK, "nvidia.com/gpu"].map(Name::from).into(),
+            supported_resources: [MEMORY, CPU, DISK, GPU].map(Name::from).into(),
             indexed_labels: Vec::new(),
             floating: Vec::new(),
             largest_gang: 1000,

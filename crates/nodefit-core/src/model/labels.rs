@@ -25,6 +25,10 @@ impl Labels {
 
     pub fn insert(&mut self, key: impl Into<Name>, value: impl Into<Name>) {
         let (key, value) = (key.into(), value.into());
+        // Labels nearly always come sorted.
+        if self.0.last().is_none_or(|(last, _)| *last < key) {
+            return self.0.push((key, value));
+        }
         match self.0.binary_search_by(|(name, _)| name.cmp(&key)) {
             Ok(at) => self.0[at].1 = value,
             Err(at) => self.0.insert(at, (key, value)),
@@ -44,7 +48,7 @@ impl Labels {
         self.0.iter().map(|(key, value)| (key, value))
     }
 
-    pub fn contains_all(&self, wanted: &Labels) -> bool {
+    pub(crate) fn contains_all(&self, wanted: &Labels) -> bool {
         wanted.iter().all(|(key, value)| self.get(key) == Some(value))
     }
 }

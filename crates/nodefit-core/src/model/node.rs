@@ -146,3 +146,18 @@ pub enum TaintEffect {
     PreferNoSchedule,
     NoExecute,
 }
+
+impl TaintEffect {
+    pub const ALL: [Self; 3] = [Self::NoSchedule, Self::PreferNoSchedule, Self::NoExecute];
+    /// In the order of [`Self::ALL`].
+    pub const NAMES: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// In any case, as people type it.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|effect| effect.name().eq_ignore_ascii_case(name))
+    }
+}

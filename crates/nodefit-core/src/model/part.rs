@@ -72,9 +72,17 @@ fn position<T>(table: &mut Vec<Arc<T>>, known: &mut FxHashMap<usize, usize>, sha
 impl Snapshot {
     /// Slices small enough to decode between frames.
     pub fn parts(&self) -> impl Iterator<Item = SnapshotPart> {
-        let nodes = self.nodes.chunks(NODES_PER_PART).map(|nodes| SnapshotPart::new(None, nodes, &[]));
-        let pods = self.pods.chunks(PODS_PER_PART).map(|pods| SnapshotPart::new(None, &[], pods));
-        std::iter::once(SnapshotPart::new(Some(&self.facts), &[], &[])).chain(nodes).chain(pods)
+        (0..).map_while(|at| self.part(at))
+    }
+
+    /// One of [`Self::parts`]: the facts, then nodes, then pods.
+    pub fn part(&self, at: usize) -> Option<SnapshotPart> {
+        let Some(at) = at.checked_sub(1) else { return Some(SnapshotPart::new(Some(&self.facts), &[], &[])) };
+        let mut nodes = self.nodes.chunks(NODES_PER_PART);
+        match at.checked_sub(nodes.len()) {
+            None => Some(SnapshotPart::new(None, nodes.nth(at)?, &[])),
+            Some(at) => Some(SnapshotPart::new(None, &[], self.pods.chunks(PODS_PER_PART).nth(at)?)),
+        }
     }
 
     /// All of it as one part.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     ArmadaConfig, CubeConfig, DisruptionBudget, Envelope, Namespace, Node, NomadConfig, Pod, PriorityClass,
-    RuntimeClass,
+    RuntimeClass, Usage,
 };
 use crate::{Name, Warning, is_default};
 
@@ -28,6 +28,11 @@ impl Snapshot {
 
     pub fn facts(&self) -> &Facts {
         &self.facts
+    }
+
+    /// Whether what some node holds is not known.
+    pub fn lacks_usage(&self) -> bool {
+        self.facts.pod_list != Coverage::Complete && self.nodes.iter().any(|node| node.usage != Usage::Reported)
     }
 
     /// The namespace, when all pods share one.
@@ -77,6 +82,17 @@ pub struct Facts {
     pub nomad: Option<NomadConfig>,
     #[serde(skip_serializing_if = "is_default")]
     pub cube: Option<CubeConfig>,
+}
+
+impl Facts {
+    /// The priority classes that a platform's scheduler knows, with their priorities.
+    pub fn priorities(&self, platform: Platform) -> Vec<(Name, i32)> {
+        if platform != Platform::Armada {
+            return self.priority_classes.iter().map(|class| (class.name.clone(), class.value)).collect();
+        }
+        let classes = self.armada.clone().unwrap_or_default().priority_classes;
+        classes.into_iter().map(|class| (class.name, class.priority)).collect()
+    }
 }
 
 /// Whose rules apply. A table of nodes follows Kubernetes.

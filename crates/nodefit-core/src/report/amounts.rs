@@ -53,6 +53,12 @@ impl From<&Resources> for Amounts {
     }
 }
 
+impl From<&Amounts> for Resources {
+    fn from(amounts: &Amounts) -> Self {
+        amounts.iter().map(|(name, &amount)| (name, amount)).collect()
+    }
+}
+
 impl<T: Serialize> Serialize for ByResource<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())

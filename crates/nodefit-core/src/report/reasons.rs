@@ -175,7 +175,7 @@ impl ReasonSet {
         self.entries.iter().map(|entry| (entry.node as usize, &entry.reason))
     }
 
-    pub fn of_node(&self, node: usize) -> Vec<Reason> {
+    pub(crate) fn of_node(&self, node: usize) -> Vec<Reason> {
         let newest_first = chain(&self.entries, self.newest.get(node).copied().flatten());
         let mut reasons: Vec<_> = newest_first.map(|entry| entry.reason.clone()).collect();
         reasons.reverse();

@@ -85,6 +85,16 @@ pub(crate) trait Rules {
         1
     }
 
+    /// Whether a ratio only scales its own resource. Where it does more, a higher one may fit less.
+    fn has_plain_ratios(&self) -> bool {
+        true
+    }
+
+    /// Whether a higher priority can be given more room.
+    fn has_priorities(&self) -> bool {
+        true
+    }
+
     /// Whether the scheduler fills nodes up instead of spreading the load.
     fn packs(&self) -> bool {
         false

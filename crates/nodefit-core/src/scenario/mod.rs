@@ -23,7 +23,7 @@ use crate::{Labels, Name, Ratio, Resources, is_default};
 /// The most replicas that a scenario may ask for, after growth.
 pub const MAX_REPLICAS: u32 = 1_000_000;
 /// The most nodes that a scenario's edits may add.
-pub const MAX_ADDED_NODES: u32 = 20_000;
+pub(crate) const MAX_ADDED_NODES: u32 = 20_000;
 
 /// What to place, under which policy, after which changes to the cluster.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,7 +77,13 @@ impl Scenario {
         self.workloads.get(self.focus_position())
     }
 
-    pub(crate) fn focus_position(&self) -> usize {
+    pub fn focused_mut(&mut self) -> Option<&mut Workload> {
+        let at = self.focus_position();
+        self.workloads.get_mut(at)
+    }
+
+    /// `focus`, or the first workload's position when there is none there.
+    pub fn focus_position(&self) -> usize {
         if self.focus < self.workloads.len() { self.focus } else { 0 }
     }
 

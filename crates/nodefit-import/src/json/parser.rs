@@ -28,6 +28,8 @@ pub(super) struct Parser<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Raw<'a> {
     pub bytes: &'a [u8],
+    /// The input from the same start.
+    onward: &'a [u8],
     has_escapes: bool,
 }
 
@@ -41,16 +43,18 @@ impl<'a> Parser<'a> {
                 self.at += 1;
                 Ok(byte)
             }
-            _ => self.peek_past_blanks(),
+            _ => match scan::indented_line(&self.bytes[self.at..]) {
+                Some((length, byte)) => {
+                    self.advance(length, 1);
+                    Ok(byte)
+                }
+                None => self.peek_past_blanks(),
+            },
         }
     }
 
     #[inline(never)]
     fn peek_past_blanks(&mut self) -> Step<u8> {
-        if let Some((length, byte)) = scan::indented_line(&self.bytes[self.at..]) {
-            self.advance(length, 1);
-            return Ok(byte);
-        }
         let (length, line_breaks) = scan::blanks(&self.bytes[self.at..]).ok_or(Stop::Unfinished)?;
         self.advance(length, line_breaks);
         Ok(self.bytes[self.at])
@@ -86,22 +90,50 @@ impl<'a> Parser<'a> {
 
     /// Reads the value of `key` in a map of shape `parent`, if it is wanted.
     pub(super) fn member(&mut self, key: Raw, parent: &Shape, tree: &mut TreeBuilder, depth: u32) -> Step<()> {
-        let (start, line) = (self.at, self.line);
-        let shape = if key.has_escapes { Some(&Shape::Any) } else { parent.field(key.bytes) };
-        tree.has_misfit |= key.has_escapes;
-        let Some(mut shape) = shape else { return self.skip(depth) };
-        if let Shape::Mentioning(text, inner) = shape {
-            self.skip(depth)?;
-            if memchr::memmem::find(&self.bytes[start..self.at], text.as_bytes()).is_none() {
-                return Ok(());
-            }
-            (self.at, self.line, shape) = (start, line, inner);
-        }
-        let key = key.store(tree)?;
-        self.value(key, shape, tree, depth)
+        self.wanted(key, parent, tree, depth)?.map_or(Ok(()), |(key, shape)| self.value(key, shape, tree, depth))
     }
 
+    /// Stores the key and gives its value's shape, or else skips the value.
+    #[inline(always)]
+    fn wanted(
+        &mut self,
+        key: Raw,
+        parent: &Shape,
+        tree: &mut TreeBuilder,
+        depth: u32,
+    ) -> Step<Option<(Span, &'static Shape)>> {
+        let shape = if key.has_escapes { Some(&Shape::Any) } else { parent.field(key.bytes) };
+        tree.has_misfit |= key.has_escapes;
+        let Some(mut shape) = shape else { return self.skip(depth).map(|()| None) };
+        if let Shape::Mentioning(text, inner) = shape {
+            if !self.skip_unless_mentioned(text, depth)? {
+                return Ok(None);
+            }
+            shape = inner;
+        }
+        Ok(Some((key.store(tree)?, shape)))
+    }
+
+    /// Says whether the value holds `text`, and stays before it if so.
+    #[inline(never)]
+    fn skip_unless_mentioned(&mut self, text: &str, depth: u32) -> Step<bool> {
+        let (start, line) = (self.at, self.line);
+        self.skip(depth)?;
+        let is_mentioned = memchr::memmem::find(&self.bytes[start..self.at], text.as_bytes()).is_some();
+        if is_mentioned {
+            (self.at, self.line) = (start, line);
+        }
+        Ok(is_mentioned)
+    }
+
+    #[inline(never)]
     pub(super) fn value(&mut self, key: Span, shape: &Shape, tree: &mut TreeBuilder, depth: u32) -> Step<()> {
+        self.value_inline(key, shape, tree, depth)
+    }
+
+    /// Inlined only in `container`, which reads nearly every value.
+    #[inline(always)]
+    fn value_inline(&mut self, key: Span, shape: &Shape, tree: &mut TreeBuilder, depth: u32) -> Step<()> {
         if limits::OBJECT_VALUES.is_passed_by(tree.entries.len() + 1) {
             return Err(Stop::Over(&limits::OBJECT_VALUES));
         }
@@ -119,6 +151,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn container(&mut self, kind: Kind, key: Span, shape: &Shape, tree: &mut TreeBuilder, depth: u32) -> Step<()> {
         if limits::NESTING.is_passed_by(depth as usize) {
             return Err(Stop::Over(&limits::NESTING));
@@ -129,11 +162,15 @@ impl<'a> Parser<'a> {
         let mut is_first = true;
         while self.has_next(if kind == Kind::Map { b'}' } else { b']' }, is_first)? {
             is_first = false;
-            if kind == Kind::Map {
-                let key = self.key()?;
-                self.member(key, shape, tree, depth)?;
-            } else {
-                self.value(Span::default(), shape.item(), tree, depth)?;
+            let wanted = match kind {
+                Kind::Map => {
+                    let key = self.key()?;
+                    self.wanted(key, shape, tree, depth)?
+                }
+                _ => Some((Span::default(), shape.item())),
+            };
+            if let Some((key, shape)) = wanted {
+                self.value_inline(key, shape, tree, depth)?;
             }
         }
         tree.close(index);
@@ -176,7 +213,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.at = end + 1;
-        Ok(Raw { bytes: &self.bytes[start..end], has_escapes })
+        Ok(Raw { bytes: &self.bytes[start..end], onward: &self.bytes[start..], has_escapes })
     }
 
     fn literal(&mut self) -> Step<&'a [u8]> {
@@ -192,6 +229,7 @@ impl<'a> Parser<'a> {
         Ok(literal)
     }
 
+    #[inline(always)]
     fn advance(&mut self, length: usize, line_breaks: u32) {
         self.at += length;
         self.line = self.line.saturating_add(line_breaks);
@@ -202,7 +240,7 @@ impl Raw<'_> {
     #[inline(always)]
     pub(super) fn store(self, tree: &mut TreeBuilder) -> Step<Span> {
         if !self.has_escapes {
-            return Ok(tree.store(self.bytes));
+            return Ok(tree.store_start(self.onward, self.bytes.len()));
         }
         let start = tree.text.len();
         unescape(self.bytes, &mut tree.text).ok_or(Stop::Expected(&"a valid escape after the backslash"))?;

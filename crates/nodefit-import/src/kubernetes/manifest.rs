@@ -150,10 +150,7 @@ fn workload(kind: Kind, object: Value) -> Result<Workload> {
     template.namespace = namespace(metadata);
     template.node_name = optional_name(pod.get("spec").get("nodeName"));
     template.batch = matches!(kind, Kind::Job | Kind::CronJob);
-    if kind == Kind::Job {
-        template.labels.insert("job-name", name.clone());
-        template.labels.insert("batch.kubernetes.io/job-name", name.clone());
-    }
+
     if spec.get("volumeClaimTemplates").has_children() && !template.unmodelled.contains(&VOLUME_CLAIM.into()) {
         template.unmodelled.push(VOLUME_CLAIM.into());
     }

@@ -5,9 +5,9 @@ use nodefit_core::{
     parse_quantity,
 };
 
-use super::fields::{choice, flag, labels, required_name, resources};
+use super::fields::{flag, labels, required_name, resources};
 use super::shape::SELECTOR;
-use super::template::{EFFECTS, each, effect, namespace, never_preempts, selector, toleration};
+use super::template::{each, effect, namespace, never_preempts, selector, toleration};
 use crate::error::Result;
 use crate::limits;
 use crate::tree::Value;
@@ -30,8 +30,8 @@ pub(super) fn node(object: Value) -> Result<Node> {
 }
 
 fn taint(value: Value) -> Result<Taint> {
-    let index = choice(value.get("effect"), &EFFECTS)?.ok_or_else(|| value.error("a taint has no effect"))?;
-    Ok(Taint { key: required_name(value, "key")?, value: value.get("value").text().into(), effect: effect(index) })
+    let effect = effect(value)?.ok_or_else(|| value.error("a taint has no effect"))?;
+    Ok(Taint { key: required_name(value, "key")?, value: value.get("value").text().into(), effect })
 }
 
 pub(super) fn priority_class(object: Value) -> Result<PriorityClass> {

@@ -13,7 +13,6 @@ use crate::limits;
 use crate::tree::Value;
 
 pub(super) const VOLUME_CLAIM: &str = "a volume claim";
-pub(super) const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
 /// `metadata` is anything with `namespace` and `labels`.
 pub(crate) fn template(metadata: Value, spec: Value) -> Result<Template> {
@@ -63,8 +62,8 @@ pub(super) fn each<T>(list: Value, read: fn(Value) -> Result<T>) -> Result<Vec<T
     Ok(all)
 }
 
-pub(super) fn effect(index: usize) -> TaintEffect {
-    [TaintEffect::NoSchedule, TaintEffect::PreferNoSchedule, TaintEffect::NoExecute][index]
+pub(super) fn effect(owner: Value) -> Result<Option<TaintEffect>> {
+    Ok(choice(owner.get("effect"), &TaintEffect::NAMES)?.map(|at| TaintEffect::ALL[at]))
 }
 
 pub(super) fn toleration(value: Value) -> Result<Toleration> {
@@ -72,7 +71,7 @@ pub(super) fn toleration(value: Value) -> Result<Toleration> {
         key: value.get("key").text().into(),
         any_value: choice(value.get("operator"), &["Equal", "Exists", "Gt", "Lt"])? == Some(1),
         value: value.get("value").text().into(),
-        effect: choice(value.get("effect"), &EFFECTS)?.map(effect),
+        effect: effect(value)?,
     })
 }
 

@@ -202,13 +202,8 @@ impl Table {
         let Some(at) = self.grid.position(field) else { return Ok(Vec::new()) };
         let taint = |item: &'a str| {
             let (pair, effect) = item.split_once(':').unwrap_or((item, ""));
-            let effect = match effect.to_ascii_lowercase().as_str() {
-                "" => None,
-                "noschedule" => Some(TaintEffect::NoSchedule),
-                "prefernoschedule" => Some(TaintEffect::PreferNoSchedule),
-                "noexecute" => Some(TaintEffect::NoExecute),
-                _ => return Err(self.fault(row, at, "like key=value:NoSchedule")),
-            };
+            let unknown = || self.fault(row, at, "like key=value:NoSchedule");
+            let effect = (!effect.is_empty()).then(|| TaintEffect::named(effect).ok_or_else(unknown)).transpose()?;
             let (key, value) = pair.split_once('=').map_or((pair, None), |(key, value)| (key, Some(value)));
             Ok(WrittenTaint { key, value, effect })
         };

@@ -1,10 +1,8 @@
 //! What a column holds, from the words of its header.
 
-use nodefit_core::{CPU, DISK, INSTANCE_TYPE_LABEL, MEMORY, Name, PODS, POOL_LABEL, ZONE_LABEL};
+use nodefit_core::{CPU, DISK, GPU, INSTANCE_TYPE_LABEL, MEMORY, Name, PODS, POOL_LABEL, ZONE_LABEL};
 
 use super::unit::Unit;
-
-const GPU: &str = "nvidia.com/gpu";
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Field {

@@ -80,7 +80,7 @@ impl Topology {
     }
 
     /// The first count from `at_least` on at which every trial places every pod. `None` if none was found.
-    pub fn nodes_in_trials(&self, problem: &Problem, at_least: u64, mut budget: Budget) -> Option<u64> {
+    pub(crate) fn nodes_in_trials(&self, problem: &Problem, at_least: u64, mut budget: Budget) -> Option<u64> {
         if self.rules.is_empty() {
             return Some(at_least);
         }

@@ -9,15 +9,10 @@ use flate2::write::GzEncoder;
 
 use super::DIST;
 use crate::process::{list, read};
+use crate::wasm::{EMBEDS, Split};
 
 const BUDGET_BYTES: usize = 450_000;
 const SCRIPT: &str = "nodefit.js";
-/// All that each kind of embed needs for its first answer. Browser tests show that it asks for nothing else.
-const EMBEDS: [(&str, &str); 3] = [
-    ("a verdict on JSON", "nodefit-planner.wasm"),
-    ("a verdict on manifests or YAML", "nodefit-yaml.wasm"),
-    ("a calculator's working and pods", "nodefit-calculator.wasm"),
-];
 
 pub(super) fn print() -> Result<()> {
     println!("\nGzipped sizes in {DIST}/");
@@ -28,24 +23,26 @@ pub(super) fn print() -> Result<()> {
         }
     }
     println!("What an embed downloads first, gzipped. The budget is {} KB.", BUDGET_BYTES / 1000);
-    for (answer, module) in EMBEDS {
-        println!("  {answer:<36}{:>6} KB", first_download(module)?.div_ceil(1000));
+    for (answer, size) in first_downloads()? {
+        println!("  {answer:<36}{:>6} KB", size.div_ceil(1000));
     }
-    let with_sizing = first_download("nodefit-calculator.wasm")? + gzipped_size("nodefit-sizing.wasm")?;
-    println!("  {:<36}{:>6} KB (not held to the budget)", "and then its nodes to buy", with_sizing.div_ceil(1000));
     Ok(())
 }
 
 pub(crate) fn check() -> Result<()> {
-    for (answer, module) in EMBEDS {
-        let size = first_download(module)?;
+    for (answer, size) in first_downloads()? {
         ensure!(size <= BUDGET_BYTES, "{answer} takes {size} bytes gzipped, over the budget of {BUDGET_BYTES}");
     }
     Ok(())
 }
 
-fn first_download(module: &str) -> Result<usize> {
-    Ok(gzipped_size(SCRIPT)? + gzipped_size(module)?)
+/// All that each kind of embed needs for its first answer. Browser tests weigh what it really asks for.
+fn first_downloads() -> Result<Vec<(&'static str, usize)>> {
+    let split = Split::last_built()?;
+    let parts = split.modules().iter().map(|part| gzipped_size(&part.file_name())).collect::<Result<Vec<_>>>()?;
+    let script = gzipped_size(SCRIPT)?;
+    let size = |name| script + split.embeds[name].iter().map(|&part| parts[part]).sum::<usize>();
+    Ok(EMBEDS.iter().map(|embed| (embed.first_answer, size(embed.name))).collect())
 }
 
 fn gzipped_size(name: &str) -> Result<usize> {

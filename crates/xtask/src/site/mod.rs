@@ -16,28 +16,26 @@ use crate::tools;
 use crate::wasm::{self, Build};
 
 pub(crate) const DIST: &str = "dist";
-/// The planner is split once for each kind of embed. Every split holds all of it.
-const OTHER_SPLITS: [&str; 2] = ["yaml", "calculator"];
 
 /// What `serve` serves: the planner, its iframe form and the examples.
 pub(crate) fn write_site(build: Build, directory: &Path) -> Result<Vec<wasm::Module>> {
     tools::ensure_wasm_target()?;
     tools::ensure_node_packages()?;
-    let mut modules = vec![wasm::build_planner(build)?];
+    let (planner, linked) = wasm::build_planner(build)?;
+    let (mut modules, mut split) = (vec![planner], wasm::Split::default());
     modules.extend(wasm::build_addons(build)?);
     if build == Build::Release {
-        scripts::generate(&modules)?;
-        let (whole, script) = (modules.remove(0), scripts::bundle("script")?);
-        std::thread::scope(|scope| {
-            let (whole, script) = (&whole, &script);
-            let start = |kind| scope.spawn(move || wasm::split_planner(whole, kind, script));
-            for split in ["planner"].into_iter().chain(OTHER_SPLITS).map(start).collect::<Vec<_>>() {
-                modules.extend(split.join().expect("a split panicked")?);
-            }
-            anyhow::Ok(())
-        })?;
+        scripts::generate(&modules, &split)?;
+        let script = scripts::bundle("script")?;
+        let (whole, parts) = std::thread::scope(|scope| {
+            let whole = scope.spawn(|| wasm::finish_planner(&modules[0]));
+            let parts = wasm::split_planner(&modules[0], &linked, &script);
+            (whole.join().expect("the optimiser's thread panicked"), parts)
+        });
+        (modules[0].wasm, split) = (whole?, parts?);
+        modules.extend(split.modules());
     }
-    scripts::generate(&modules)?;
+    scripts::generate(&modules, &split)?;
 
     process::write(directory.join("nodefit.js"), scripts::bundle("script")?)?;
     for module in &modules {

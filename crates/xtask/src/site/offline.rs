@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::budget::gzip;
-use super::{DIST, OTHER_SPLITS, scripts};
+use super::{DIST, scripts};
 use crate::process::{read, read_text};
 use crate::wasm::Module;
 
@@ -21,7 +21,8 @@ pub(super) fn page(modules: &[Module]) -> Result<String> {
         hash(between(&page, "<style>", "</style>")?),
     );
     let mut payload = String::new();
-    for module in modules.iter().filter(|module| !OTHER_SPLITS.iter().any(|split| module.name.starts_with(split))) {
+    // The standalone page uses the planner whole, and so none of its parts.
+    for module in modules.iter().filter(|module| module.glue.is_some()) {
         let encoded = BASE64_STANDARD.encode(gzip(&read(&module.wasm)?)?);
         writeln!(
             payload,

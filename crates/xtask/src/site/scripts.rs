@@ -5,10 +5,10 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use crate::process::{self, list, node_tool, output, read_text};
-use crate::wasm::Module;
+use crate::wasm::{Module, Split};
 
 /// Writes the module that `web/js/generated.d.ts` declares.
-pub(super) fn generate(modules: &[Module]) -> Result<()> {
+pub(super) fn generate(modules: &[Module], split: &Split) -> Result<()> {
     let (mut glues, mut urls) = (String::new(), String::new());
     for module @ Module { name, glue, .. } in modules {
         if let Some(glue) = glue {
@@ -17,10 +17,11 @@ pub(super) fn generate(modules: &[Module]) -> Result<()> {
         writeln!(urls, "\"{name}\": new URL(\"./{}\", import.meta.url),", module.file_name())?;
     }
     let styles = serde_json::to_string(&styles()?)?;
-    let is_split = modules.iter().any(|module| module.glue.is_none());
+    let (part_count, embeds) = (split.part_count, serde_json::to_string(&split.embeds)?);
     let source = format!(
         "export const styles = {styles};\n\
-         export const isSplit = {is_split};\n\
+         export const partCount = {part_count};\n\
+         export const embeds = {embeds};\n\
          export const glues = {{\n{glues}}};\n\
          export const moduleUrls = () => ({{\n{urls}}});\n"
     );

@@ -1,20 +1,25 @@
 //! Turns a crate into a wasm module and its JavaScript glue.
 
+mod constants;
 mod order;
+mod panics;
+mod parts;
+mod planner;
 mod split;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 
+pub(crate) use self::parts::EMBEDS;
+pub(crate) use self::planner::{Split, build_planner, finish_planner, split_planner};
 use crate::process::{cargo, is_newer, list, output, read, read_text, run, write};
 use crate::tools::{self, WASM_TARGET};
 
 const PLANNER: &str = "nodefit-web";
 const STRIP: [&str; 3] = ["--strip-debug", "--strip-producers", "--strip-target-features"];
-const REHEARSAL: &str = "web/rehearsal/rehearse.js";
+
 /// LLVM inlines a function of any size into its only caller, which hides from the split that it never ran. Its bonus
 /// for that is fixed, so every other cost and threshold is raised forty-fold instead.
 const KEEP_LARGE_FUNCTIONS_APART: &str = "target.wasm32-unknown-unknown.rustflags = ['-Cllvm-args=\
@@ -40,10 +45,10 @@ impl Build {
 }
 
 pub(crate) struct Module {
-    /// A part of the planner, `engine` or an add-on's name.
+    /// `planner`, one of its parts, `engine` or an add-on's name.
     pub(crate) name: String,
     pub(crate) wasm: PathBuf,
-    /// The source of a function that gives fresh wasm-bindgen glue. The planner's parts share the first one's.
+    /// The source of a function that gives fresh wasm-bindgen glue. The planner's parts have none of their own.
     pub(crate) glue: Option<String>,
 }
 
@@ -63,7 +68,7 @@ pub(crate) fn build_addons(build: Build) -> Result<Vec<Module>> {
 }
 
 pub(crate) fn build_module(name: &str, package: &str, build: Build) -> Result<Module> {
-    let mut module = bind(name, package, build)?;
+    let mut module = bind(name, &compile(package, build)?, build)?;
     if build == Build::Release {
         let optimised = build.staged(&module.file_name());
         if !is_newer(&optimised, &module.wasm) {
@@ -74,56 +79,39 @@ pub(crate) fn build_module(name: &str, package: &str, build: Build) -> Result<Mo
     Ok(module)
 }
 
-/// The planner as it is compiled, neither split nor optimised.
-pub(crate) fn build_planner(build: Build) -> Result<Module> {
-    bind("planner", PLANNER, build)
-}
-
-/// Splits the planner for one kind of embed. The rehearsal runs it with `script`.
-pub(crate) fn split_planner(whole: &Module, kind: &str, script: &str) -> Result<[Module; 2]> {
-    let staged = |name: &str| Build::Release.staged(name);
-    let parts = [kind.to_owned(), format!("{kind}-rest")].map(|name| Module {
-        wasm: staged(&format!("nodefit-{name}.wasm")),
-        glue: whole.glue.clone().filter(|_| name == whole.name),
-        name,
-    });
-    let sources = [whole.wasm.as_path(), Path::new(REHEARSAL)];
-    if parts.iter().all(|part| sources.iter().all(|source| is_newer(&part.wasm, source))) {
-        return Ok(parts);
-    }
-
-    eprintln!("  Rehearsing first verdicts for {kind}");
-    let bytes = read(&whole.wasm)?;
-    let (instrumented, bundled) = (staged(&format!("{kind}.rehearsal.wasm")), staged(&format!("{kind}.rehearsal.js")));
-    write(&instrumented, split::instrument(&bytes)?)?;
-    write(&bundled, script)?;
-    let ran =
-        serde_json::from_str(&output(Command::new("node").args([REHEARSAL, kind]).arg(bundled).arg(instrumented))?)?;
-    for ((part, bytes), finish) in parts.iter().zip(split::split(&bytes, &ran)?).zip([squeeze, tidy]) {
-        let unoptimised = staged(&format!("{}.split.wasm", part.name));
-        write(&unoptimised, bytes)?;
-        finish(&unoptimised, &part.wasm)?;
-    }
-    Ok(parts)
-}
-
-fn bind(name: &str, package: &str, build: Build) -> Result<Module> {
-    let compiled = compile(package, build)?;
+fn bind(name: &str, compiled: &Path, build: Build) -> Result<Module> {
     let wasm = build.staged(&format!("{name}_bg.wasm"));
-    if !is_newer(&wasm, &compiled) {
+    if !is_newer(&wasm, compiled) {
         Bindgen::new()
-            .input_path(&compiled)
+            .input_path(compiled)
             .out_name(name)
             .no_modules(true)?
             .omit_default_module_path(true)
             .remove_producers_section(true)
             .generate(build.staged(""))?;
+        write(&wasm, without_relocations(&read(&wasm)?)?)?;
     }
     let mut glue = read_text(build.staged(&format!("{name}.js")))?;
     if name == "planner" {
         glue = split::patch_glue(&glue)?;
     }
-    Ok(Module { name: name.to_owned(), wasm, glue: Some(format!("(rest) => {{\n{glue}\nreturn wasm_bindgen;\n}}")) })
+    Ok(Module { name: name.to_owned(), wasm, glue: Some(format!("(part) => {{\n{glue}\nreturn wasm_bindgen;\n}}")) })
+}
+
+/// They describe the linker's output, which wasm-bindgen has rewritten.
+fn without_relocations(wasm: &[u8]) -> Result<Vec<u8>> {
+    const HEADER: usize = 8;
+    let (mut kept, mut start) = (wasm[..HEADER].to_vec(), HEADER);
+    for payload in wasmparser::Parser::new(0).parse_all(wasm) {
+        let payload = payload?;
+        let Some((_, section)) = payload.as_section() else { continue };
+        let is_stale = |name: &str| name == "linking" || name.starts_with("reloc.");
+        if !matches!(&payload, wasmparser::Payload::CustomSection(custom) if is_stale(custom.name())) {
+            kept.extend(&wasm[start..section.end]);
+        }
+        start = section.end;
+    }
+    Ok(kept)
 }
 
 /// For modules that load on demand: most of the saving, in a fraction of the time.
@@ -137,23 +125,26 @@ fn squeeze(from: &Path, to: &Path) -> Result<()> {
     eprintln!("  Optimising {}", to.display());
     let partial = to.with_extension("partial");
     // Inlining makes the file smaller, but its gzipped form larger. Rust's stack ends at address 0, so the lowest
-    // kilobyte holds nothing, and the module's memory is its own and so starts out zeroed.
-    let options = ["-Oz", "--skip-pass=inlining-optimizing", "--low-memory-unused", "--zero-filled-memory", "-o"];
+    // kilobyte holds nothing.
+    let options = ["-Oz", "--skip-pass=inlining-optimizing", "--low-memory-unused", "-o"];
     run(tools::wasm_opt().arg(from).args(options).arg(&partial))?;
     write(&partial, order::name_by_likeness(&read(&partial)?)?)?;
     run(tools::wasm_opt().arg(&partial).arg("--reorder-functions-by-name").args(STRIP).arg("-o").arg(to))
 }
 
 fn compile(package: &str, build: Build) -> Result<PathBuf> {
-    let packages = match build {
+    let (command, packages) = match build {
         // Alone, so that it does not gain the features that another asks of a shared dependency.
-        Build::Release => vec!["--package", package, "--config", KEEP_LARGE_FUNCTIONS_APART],
+        Build::Release => {
+            let linker = if package == PLANNER { &["--", "-Clink-arg=--emit-relocs"][..] } else { &[] };
+            ("rustc", [&["--package", package, "--config", KEEP_LARGE_FUNCTIONS_APART], linker].concat())
+        }
         // Together, so that the shared crates are compiled once.
-        Build::Dev => vec!["--package", PLANNER, "--package", "nodefit-addon-*"],
+        Build::Dev => ("build", vec!["--package", PLANNER, "--package", "nodefit-addon-*"]),
     };
     let messages = output(
         cargo()
-            .args(["build", "--lib", "--target", WASM_TARGET, "--profile", build.profile()])
+            .args([command, "--lib", "--target", WASM_TARGET, "--profile", build.profile()])
             .args(["--message-format", "json-render-diagnostics"])
             .args(packages),
     )?;

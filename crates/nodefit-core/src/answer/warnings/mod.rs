@@ -125,10 +125,7 @@ impl Findings<'_> {
             return;
         }
         let advice = match &summary.requests_today {
-            Some(requests) => format!(
-                " To make it real, request {}.",
-                amounts(summary.platform, &requests.iter().map(|(name, amount)| (name, *amount)).collect())
-            ),
+            Some(requests) => format!(" To make it real, request {}.", amounts(summary.platform, &requests.into())),
             None if summary.verdict == without_policy || summary.verdict.is_refusal() => String::new(),
             None => " To make it real, divide the requests of all pods by the ratio.".into(),
         };

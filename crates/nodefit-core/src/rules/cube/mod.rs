@@ -161,6 +161,15 @@ impl Rules for Cube {
         Platform::CubeSandbox
     }
 
+    /// Quotas depend on both ratios, and a node's size labels on its quotas.
+    fn has_plain_ratios(&self) -> bool {
+        false
+    }
+
+    fn has_priorities(&self) -> bool {
+        false
+    }
+
     fn admit(&self, workload: &Workload, admission: &mut Admission) {
         admission.template.never_preempts = true;
         admission.warnings.extend(self.type_warning(workload));

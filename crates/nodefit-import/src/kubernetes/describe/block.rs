@@ -2,11 +2,11 @@
 //!
 //! Pastes lose their alignment, so headings are told by their words and rows are split at blanks.
 
-use nodefit_core::{CPU, Labels, MEMORY, Name, Resources, Taint, parse_quantity};
+use nodefit_core::{CPU, Labels, MEMORY, Name, Resources, Taint, TaintEffect, parse_quantity};
 
 use crate::ImportError;
 use crate::error::{Result, quote};
-use crate::kubernetes::template::{EFFECTS, effect};
+
 use crate::limits;
 
 #[derive(Default)]
@@ -205,11 +205,7 @@ fn row(text: &str) -> Option<Row> {
 fn taint(text: &str) -> Option<Taint> {
     let (pair, named) = text.rsplit_once(':')?;
     let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-    Some(Taint {
-        key: key.into(),
-        value: value.into(),
-        effect: effect(EFFECTS.iter().position(|each| *each == named)?),
-    })
+    Some(Taint { key: key.into(), value: value.into(), effect: TaintEffect::named(named)? })
 }
 
 fn add_amount(amounts: &mut Resources, line: &str, number: u32) -> Result<()> {

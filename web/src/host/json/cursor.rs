@@ -1,59 +1,31 @@
-//! JSON for the whole crate, at a small download.
+//! Reads JSON at a small download.
 //!
 //! serde_json compiles its parser afresh for every type it reads, which for the model comes to a fifth of an embed's
 //! budget. So it only checks the syntax here, and a cursor whose steps all types share then walks the valid text.
 
 use std::borrow::Cow;
-use std::io;
-
-use js_sys::JsString;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, IgnoredAny, Unexpected, Visitor};
-use serde::{Serialize, forward_to_deserialize_any};
+use serde::forward_to_deserialize_any;
 use serde_json::{Error, Number};
 
-pub(crate) fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("the model's maps have text keys")
-}
-
-/// Like [`to_json`], but the text grows outside wasm memory, which never shrinks. A large cluster makes 50 MB of it.
-pub(super) fn to_js_json(value: &impl Serialize) -> JsString {
-    let mut text = JsText { done: JsString::from(""), pending: Vec::new() };
-    serde_json::to_writer(&mut text, value).expect("the model's maps have text keys");
-    text.hand_over();
-    text.done
-}
-
-struct JsText {
-    done: JsString,
-    pending: Vec<u8>,
-}
-
-impl JsText {
-    /// serde_json writes whole characters, so what is pending is always valid text.
-    fn hand_over(&mut self) {
-        self.done = self.done.concat(&String::from_utf8_lossy(&self.pending).as_ref().into());
-        self.pending.clear();
-    }
-}
-
-impl io::Write for JsText {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pending.extend_from_slice(bytes);
-        if self.pending.len() >= 1 << 18 {
-            self.hand_over();
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
-    let mut cursor = Cursor::new(json)?;
+    check_syntax(json)?;
+    from_valid_json(json)
+}
+
+/// For what `to_json` has just written. It may panic on other text.
+pub(crate) fn from_valid_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
+    let mut cursor = Cursor { text: as_text(json)?, at: 0 };
     T::deserialize(&mut cursor).map_err(|error| cursor.locate(&error))
+}
+
+pub(crate) fn check_syntax(json: &[u8]) -> Result<(), String> {
+    serde_json::from_str::<IgnoredAny>(as_text(json)?).map(drop).map_err(|error| error.to_string())
+}
+
+fn as_text(json: &[u8]) -> Result<&str, String> {
+    str::from_utf8(json).map_err(|_| "it is not UTF-8 text".into())
 }
 
 struct Cursor<'a> {
@@ -62,12 +34,6 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    fn new(json: &'a [u8]) -> Result<Self, String> {
-        let text = str::from_utf8(json).map_err(|_| "it is not UTF-8 text")?;
-        serde_json::from_str::<IgnoredAny>(text).map_err(|error| error.to_string())?;
-        Ok(Self { text, at: 0 })
-    }
-
     fn locate(&self, error: &Error) -> String {
         format!("{error} at line {}", self.text[..self.at].bytes().filter(|&byte| byte == b'\n').count() + 1)
     }
@@ -110,12 +76,15 @@ impl<'a> Cursor<'a> {
     fn string(&mut self, expected: &dyn de::Expected) -> Result<Cow<'a, str>, Error> {
         self.open(b'"', expected)?;
         let (bytes, start) = (self.text.as_bytes(), self.at);
-        let mut escaped = false;
-        while bytes[self.at] != b'"' {
-            escaped |= bytes[self.at] == b'\\';
-            self.at += if bytes[self.at] == b'\\' { 2 } else { 1 };
+        let (mut end, mut escaped) = (start, false);
+        loop {
+            match bytes[end] {
+                b'"' => break,
+                b'\\' => (end, escaped) = (end + 2, true),
+                _ => end += 1,
+            }
         }
-        self.at += 1;
+        self.at = end + 1;
         if escaped {
             return serde_json::from_str(&self.text[start - 1..self.at]).map(Cow::Owned);
         }
@@ -251,40 +220,5 @@ impl<'a> de::MapAccess<'a> for Cursor<'a> {
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Error> {
         seed.deserialize(self)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use nodefit_core::Document;
-    use serde_json::Value;
-
-    use super::*;
-
-    const DOCUMENT: &str = include_str!("../../../tests/formats/document-1.json");
-
-    #[test]
-    fn it_reads_every_kind_of_value_as_serde_json_does() {
-        let json = r#" {"a" : [1, -2, 1.5e3, 18446744073709551615, true, false, null, [], {}],
-            "b\"\\": "é\u00e9\ud83d\ude00\n,:]"} "#;
-        assert_eq!(from_json::<Value>(json.as_bytes()).unwrap(), serde_json::from_str::<Value>(json).unwrap());
-    }
-
-    #[test]
-    fn it_agrees_with_serde_json_on_a_document_and_on_any_one_byte_changed() {
-        assert!(from_json::<Document>(DOCUMENT.as_bytes()).is_ok());
-        for at in 0..DOCUMENT.len() {
-            for &byte in b"\"\\{}[],:0-n " {
-                let mut json = DOCUMENT.as_bytes().to_vec();
-                json[at] = byte;
-                assert_eq!(from_json::<Document>(&json).ok(), serde_json::from_slice(&json).ok(), "at {at}");
-            }
-        }
-    }
-
-    #[test]
-    fn an_error_names_the_line_and_the_cause() {
-        let error = from_json::<Document>(b"{\"version\": 1,\n\"scenario\": {\"workloads\": 3}}").unwrap_err();
-        assert_eq!(error, "invalid type: 3, expected a sequence at line 2");
     }
 }

@@ -1,4 +1,5 @@
-//! A scenario in, a `SizingView` out, both as JSON. Each progress message is the view so far.
+//! The worker's side of sizing. A scenario in, a `SizingView` out, both as JSON.
+//! Each progress message is the view so far.
 
 use std::error::Error;
 
@@ -7,6 +8,8 @@ use nodefit_core::Scenario;
 use nodefit_render::SizingView;
 use nodefit_sizing::Search;
 use wasm_bindgen::prelude::*;
+
+use super::json::{from_json, to_json};
 
 /// The clock decides only when to report, never what the answer is.
 const FIRST_REPORT_MS: f64 = 50.0;
@@ -18,7 +21,7 @@ pub fn run(request: &[u8], progress: &Function) -> Result<Vec<u8>, String> {
 }
 
 fn size(request: &[u8], progress: &Function) -> Result<Vec<u8>, Box<dyn Error>> {
-    let scenario: Scenario = serde_json::from_slice(request)?;
+    let scenario: Scenario = from_json(request)?;
     let mut search = Search::new(&scenario)?;
     let view = |search: &Search| SizingView::new(&search.report(), search.progress());
     let mut due = Date::now() + FIRST_REPORT_MS;
@@ -28,9 +31,9 @@ fn size(request: &[u8], progress: &Function) -> Result<Vec<u8>, Box<dyn Error>> 
             if !so_far.is_satisfied {
                 so_far.headline = "No instance type works so far.".into();
             }
-            progress.call1(&JsValue::NULL, &Uint8Array::from(&serde_json::to_vec(&so_far)?[..])).ok();
+            progress.call1(&JsValue::NULL, &Uint8Array::from(to_json(&so_far).as_bytes())).ok();
             due = Date::now() + REPORT_EVERY_MS;
         }
     }
-    Ok(serde_json::to_vec(&view(&search))?)
+    Ok(to_json(&view(&search)).into_bytes())
 }

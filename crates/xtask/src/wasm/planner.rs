@@ -1,0 +1,98 @@
+//! The planner in its two forms: whole for the standalone page, and in parts for embeds.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::constants::Constants;
+use super::parts::{self, EMBEDS};
+use super::split::{self, Plan};
+use super::{Build, Module, PLANNER, STRIP, bind, compile, squeeze, tidy};
+use crate::process::{is_newer, output, read, run, write};
+use crate::tools;
+
+const REHEARSAL: &str = "web/rehearsal/rehearse.js";
+const SCENES: &str = "web/rehearsal/scenes.js";
+const RECORD: &str = "split.json";
+
+/// A development build has no parts.
+#[derive(Default)]
+pub(crate) struct Split {
+    pub(crate) part_count: usize,
+    /// The parts that each of [`EMBEDS`] needs.
+    pub(crate) embeds: BTreeMap<String, Vec<usize>>,
+}
+
+impl Split {
+    pub(crate) fn last_built() -> Result<Self> {
+        let (part_count, embeds) = serde_json::from_slice(&read(staged(RECORD))?)?;
+        Ok(Self { part_count, embeds })
+    }
+
+    pub(crate) fn modules(&self) -> Vec<Module> {
+        let module = |name: String| Module { wasm: staged(&format!("nodefit-{name}.wasm")), name, glue: None };
+        (0..self.part_count).map(|number| module(format!("part-{number}"))).collect()
+    }
+}
+
+/// The planner, neither split nor optimised, and the linker's output that it was made from.
+pub(crate) fn build_planner(build: Build) -> Result<(Module, PathBuf)> {
+    let linked = compile(PLANNER, build)?;
+    Ok((bind("planner", &linked, build)?, linked))
+}
+
+/// Optimises the whole planner, for speed.
+pub(crate) fn finish_planner(whole: &Module) -> Result<PathBuf> {
+    let finished = staged(&whole.file_name());
+    if !is_newer(&finished, &whole.wasm) {
+        eprintln!("  Optimising {}", finished.display());
+        run(tools::wasm_opt()
+            .arg(&whole.wasm)
+            .args(["-O2", "--low-memory-unused"])
+            .args(STRIP)
+            .arg("-o")
+            .arg(&finished))?;
+    }
+    Ok(finished)
+}
+
+/// The rehearsal runs the planner with `script`.
+pub(crate) fn split_planner(whole: &Module, linked: &Path, script: &str) -> Result<Split> {
+    let sources = [whole.wasm.as_path(), Path::new(REHEARSAL), Path::new(SCENES), &std::env::current_exe()?];
+    if sources.iter().all(|source| is_newer(&staged(RECORD), source)) {
+        return Split::last_built();
+    }
+
+    eprintln!("  Rehearsing first answers");
+    let bytes = read(&whole.wasm)?;
+    let (instrumented, sizes) = split::instrument(&bytes)?;
+    let inputs = [staged("rehearsal.js"), staged("rehearsal.wasm")];
+    write(&inputs[0], script)?;
+    write(&inputs[1], instrumented)?;
+    let ran = serde_json::from_str(&output(Command::new("node").arg(REHEARSAL).args(inputs))?)?;
+
+    let parts = parts::group(&ran, &sizes)?;
+    let needs = |embed: usize| (0..parts.len()).filter(|&part| parts[part].is_for(embed)).collect();
+    let embeds = EMBEDS.iter().enumerate().map(|(at, embed)| (embed.name.to_owned(), needs(at))).collect();
+    let split = Split { part_count: parts.len(), embeds };
+
+    let constants = Constants::read(&read(linked)?)?;
+    let (plan, modules) = (Plan::new(&bytes, &constants, &parts)?, split.modules());
+    let finish = |number: usize| {
+        let unoptimised = modules[number].wasm.with_extension("cut");
+        write(&unoptimised, plan.cut(number)?)?;
+        (if number + 1 == modules.len() { tidy } else { squeeze })(&unoptimised, &modules[number].wasm)
+    };
+    std::thread::scope(|scope| {
+        let odd = scope.spawn(|| (1..modules.len()).step_by(2).try_for_each(finish));
+        (0..modules.len()).step_by(2).try_for_each(finish).and(odd.join().expect("a part's thread panicked"))
+    })?;
+    write(staged(RECORD), serde_json::to_vec(&(split.part_count, &split.embeds))?)?;
+    Ok(split)
+}
+
+fn staged(file_name: &str) -> PathBuf {
+    Build::Release.staged(file_name)
+}
