@@ -1,4 +1,5 @@
 // What an element's attributes and children ask for. docs/element.md describes them.
+import { holdsDocument } from "./link.ts";
 import type { Embed } from "./modules.ts";
 import type { Source } from "./sources.ts";
 import { isDark } from "./theme.ts";
@@ -25,12 +26,14 @@ export function sourcesOf(element: Element, input: Input): Source[] {
 }
 
 /** A wrong guess costs only a larger or a later download. */
-export function embedOf(element: Element): Embed {
-  const [snapshots, workloads] = [sourcesOf(element, "snapshot"), sourcesOf(element, "workload")];
-  if (sourcesOf(element, "calculator").length > 0) return snapshots.length > 0 ? "calculator-and-cluster" : "calculator";
+export function embedKindsOf(element: Element): Embed[] {
+  const has = (input: Input): boolean => sourcesOf(element, input).length > 0;
   const isYaml = (source: Source): boolean =>
     "url" in source ? /\.ya?ml\b/.test(source.url) : /^\s*apiVersion:/m.test(String(source.content));
-  return [...snapshots, ...workloads].some(isYaml) ? "yaml" : "json";
+  const kinds: Embed[] = [has("calculator") ? (has("snapshot") ? "calculator-and-cluster" : "calculator") : "json"];
+  if (has("scenario") || storageKeyOf(element) !== null || (element.hasAttribute("framed") && holdsDocument(location.hash))) kinds.push("scenario");
+  if ([...sourcesOf(element, "snapshot"), ...sourcesOf(element, "workload")].some(isYaml)) kinds.push("yaml");
+  return kinds;
 }
 
 function textOf(child: Element): string {

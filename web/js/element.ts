@@ -1,6 +1,6 @@
 // `<nodefit-planner>`: ties a session's life to the element's time in a page.
 import { styles } from "#generated";
-import { ATTRIBUTES, embedOf, FRAME_ATTRIBUTES } from "./attributes.ts";
+import { ATTRIBUTES, embedKindsOf, FRAME_ATTRIBUTES } from "./attributes.ts";
 import { type Distribution, messageOf, prepare, useDistribution } from "./modules.ts";
 import { Session } from "./session.ts";
 
@@ -67,7 +67,7 @@ class PlannerElement extends HTMLElement {
     this.#session = session;
     try {
       await documentParsed();
-      await prepare(this.hasAttribute("standalone") ? "standalone" : embedOf(this));
+      await prepare(this.hasAttribute("standalone") ? "standalone" : embedKindsOf(this));
       this.#children.observe(this, { childList: true, characterData: true, subtree: true });
       await session.start(root);
     } catch (error) {

@@ -12,7 +12,7 @@ export interface Distribution {
 }
 
 /** The kinds of embed that attributes can tell apart. crates/xtask/src/wasm/parts.rs lists them all. */
-export type Embed = "json" | "yaml" | "calculator" | "calculator-and-cluster";
+export type Embed = "json" | "scenario" | "yaml" | "calculator" | "calculator-and-cluster";
 
 let distribution: Distribution;
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
@@ -39,10 +39,10 @@ export function loadModule(name: string): Promise<WebAssembly.Module> {
 }
 
 /** Loads what an element needs to start. The first on a page decides for all whether the planner comes whole. */
-export async function prepare(embed: Embed | "standalone"): Promise<void> {
-  isWhole ??= embed === "standalone" || partCount === 0;
+export async function prepare(kinds: Embed[] | "standalone"): Promise<void> {
+  isWhole ??= kinds === "standalone" || partCount === 0;
   if (isWhole) await loadModule("planner");
-  else await (embed === "standalone" ? loadRest() : loadParts(embeds[embed] ?? []));
+  else await (kinds === "standalone" ? loadRest() : loadParts(kinds.flatMap((kind) => embeds[kind] ?? [])));
 }
 
 /** The planner or its base, and the other parts that are here already. */

@@ -75,8 +75,9 @@ function watchFunctions() {
  */
 async function show(attributes) {
   const holder = document.body.appendChild(document.createElement("div"));
-  await new Promise((resolve, reject) => {
-    const giveUp = () => reject(new Error(`no verdict from <nodefit-planner ${attributes}>`));
+  const shown = () => holder.firstElementChild?.shadowRoot?.textContent ?? "";
+ await new Promise((resolve, reject) => {
+ const giveUp = () => reject(new Error(`no verdict from <nodefit-planner ${attributes}>: ${shown()}`));
     const patience = setTimeout(giveUp, PATIENCE_MS);
     holder.addEventListener("nodefit-report", () => {
       clearTimeout(patience);
@@ -87,7 +88,7 @@ async function show(attributes) {
   // Work that is put off takes longer on a busy machine, so it is waited for and not timed.
   do await quiet();
   while (holder.firstElementChild?.shadowRoot?.querySelector("progress"));
-  const problem = holder.firstElementChild?.shadowRoot?.textContent?.match(/.*could not be (loaded|opened).*/);
+  const problem = shown().match(/.*could not be (loaded|opened).*/);
   if (problem) throw new Error(`<nodefit-planner ${attributes}>: ${problem[0]}`);
   holder.remove();
 }

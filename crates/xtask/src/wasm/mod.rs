@@ -4,6 +4,7 @@ mod constants;
 mod order;
 mod panics;
 mod parts;
+mod plan;
 mod planner;
 mod split;
 

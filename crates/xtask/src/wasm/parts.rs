@@ -18,9 +18,11 @@ const fn embed(name: &'static str, first_answer: &'static str, scenes: &'static 
 
 pub(crate) const EMBEDS: &[Embed] = &[
     embed("json", "a verdict on Kubernetes JSON", &["json"]),
+    embed("scenario", "the same with a saved scenario", &["json", "scenario"]),
     embed("yaml", "the same with YAML or manifests", &["json", "yaml"]),
-    embed("gzip", "the same, gzipped", &["json", "yaml", "gzip"]),
+    embed("gzip", "gzipped files and manifests", &["json", "yaml", "gzip"]),
     embed("describe", "describe text and manifests", &["json", "yaml", "describe"]),
+    embed("terminal", "a paste from a terminal", &["json", "terminal"]),
     embed("table", "tables", &["json", "table"]),
     embed("nomad", "Nomad JSON", &["json", "nomad"]),
     embed("cubesandbox", "CubeSandbox", &["json", "cubesandbox"]),

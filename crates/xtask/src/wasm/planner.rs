@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::constants::Constants;
 use super::parts::{self, EMBEDS};
-use super::split::{self, Plan};
+use super::plan::Plan;
+use super::split;
 use super::{Build, Module, PLANNER, STRIP, bind, compile, squeeze, tidy};
 use crate::process::{is_newer, output, read, run, write};
 use crate::tools;
@@ -79,10 +80,10 @@ pub(crate) fn split_planner(whole: &Module, linked: &Path, script: &str) -> Resu
     let split = Split { part_count: parts.len(), embeds };
 
     let constants = Constants::read(&read(linked)?)?;
-    let (plan, modules) = (Plan::new(&bytes, &constants, &parts)?, split.modules());
+    let (plan, modules) = (Plan::new(&split::load(&bytes)?, &constants, &parts)?, split.modules());
     let finish = |number: usize| {
         let unoptimised = modules[number].wasm.with_extension("cut");
-        write(&unoptimised, plan.cut(number)?)?;
+        write(&unoptimised, split::cut(&bytes, &plan, number)?)?;
         (if number + 1 == modules.len() { tidy } else { squeeze })(&unoptimised, &modules[number].wasm)
     };
     std::thread::scope(|scope| {
