@@ -130,15 +130,8 @@ export class Bridge {
 
 /** A worker cannot wait for a part of the planner, so it stops and the task starts again once that is loaded. */
 async function inPlanner(task: ReadTask | RunTask, signal: AbortSignal, post: (update: Update) => void): Promise<Update> {
-  let delivered = 0;
   for (;;) {
-    let made = 0;
-    const last = await perform({ ...task, name: "planner", ...(await planner()) }, signal, (update) => {
-      // Each attempt makes the same parts of a snapshot, and none may arrive twice.
-      if (update.kind === "part" && ++made <= delivered) return;
-      delivered = Math.max(delivered, made);
-      post(update);
-    });
+    const last = await perform({ ...task,  ...(await planner()) }, signal, post);
     if (last.kind !== "failed" || last.part === undefined) return last;
     await loadPart(last.part);
   }

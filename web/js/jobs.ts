@@ -4,30 +4,41 @@ import { type Job, runJob, type Update } from "./runner.ts";
 
 const WORKER_DIED = "The background worker stopped unexpectedly, perhaps for lack of memory. Your work is kept.";
 
+type Post = (update: Update) => void;
+type Started = { worker: Worker; lock: string | null };
+
 let workerUrl: string | undefined;
 let workersRefused = false;
+const warmingUp = new AbortController();
+
+/** Runs a job that only gets the browser to compile: see web/src/host/warm_up.rs. Any real job ends it. */
+export async function warmUp(job: Job): Promise<void> {
+  const started = await startWorker();
+  if (started) await inWorker(started, job, warmingUp.signal, () => {});
+}
 
 /** Reports updates to `post`, and resolves with the last one. After an abort it may never settle. */
-export async function perform(job: Job, signal: AbortSignal, post: (update: Update) => void): Promise<Update> {
+export async function perform(job: Job, signal: AbortSignal, post: Post): Promise<Update> {
+ warmingUp.abort();
   const started = workersRefused ? undefined : await startWorker();
   workersRefused = !started;
+  if (started) return inWorker(started, job, signal, post);
   return new Promise((resolve) => {
-    const stop = (): void => started?.worker.terminate();
+    if (!signal.aborted) runJob(glues, job, relay(post, resolve), () => pause(signal));
+  });
+}
+
+function inWorker({ worker, lock }: Started, job: Job, signal: AbortSignal, post: Post): Promise<Update> {
+  return new Promise((resolve) => {
+    const stop = (): void => worker.terminate();
     if (signal.aborted) return stop();
     signal.addEventListener("abort", stop);
-    const relay = (update: Update): void => {
-      if (update.kind === "progress" || update.kind === "part") {
-        post(update);
-      } else {
-        stop();
-        resolve(update);
-      }
-    };
-    if (!started) return void runJob(glues, job, relay, () => pause(signal));
-
-    const { worker, lock } = started;
-    const died = (): void => relay({ kind: "failed", data: WORKER_DIED });
-    worker.onmessage = (event: MessageEvent<Update>) => relay(event.data);
+    const hear = relay(post, (last) => {
+      stop();
+      resolve(last);
+    });
+    const died = (): void => hear({ kind: "failed", data: WORKER_DIED });
+    worker.onmessage = (event: MessageEvent<Update>) => hear(event.data);
     worker.onmessageerror = died;
     worker.onerror = (event) => {
       event.preventDefault();
@@ -39,8 +50,12 @@ export async function perform(job: Job, signal: AbortSignal, post: (update: Upda
   });
 }
 
+function relay(post: Post, end: Post): Post {
+  return (update) => (update.kind === "progress" || update.kind === "part" ? post : end)(update);
+}
+
 /** A classic worker from a Blob is the one kind that starts from another origin and on file://. */
-function startWorker(): Promise<{ worker: Worker; lock: string | null } | undefined> {
+function startWorker(): Promise<Started | undefined> {
   return new Promise((resolve) => {
     try {
       workerUrl ??= URL.createObjectURL(new Blob([workerSource()], { type: "text/javascript" }));

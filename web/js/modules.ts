@@ -46,8 +46,9 @@ export async function prepare(kinds: Embed[] | "standalone"): Promise<void> {
 }
 
 /** The planner or its base, and the other parts that are here already. */
-export async function planner(): Promise<{ module: WebAssembly.Module; parts: WebAssembly.Module[] }> {
-  return { module: await loadModule(isWhole ? "planner" : "part-0"), parts };
+export async function planner(): Promise<{ name: string; module: WebAssembly.Module; parts: WebAssembly.Module[] }> {
+  const name = isWhole ? "planner" : "part-0";
+  return { name, module: await loadModule(name), parts };
 }
 
 export async function loadRest(): Promise<void> {

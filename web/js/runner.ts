@@ -23,7 +23,7 @@ export interface RunTask {
   request: Uint8Array;
 }
 
-export type Job = (ReadTask | RunTask) & {
+export type Job = (ReadTask | RunTask | { kind: "warm-up" }) & {
   /** The planner or an add-on. */
   name: string;
   module: WebAssembly.Module;
@@ -81,7 +81,13 @@ export async function runJob(
       buffer = value.buffer;
       return value;
     };
-    return { next, stop: () => reader.cancel().catch(() => {}) };
+    // Chromium may collect a reader that only its own pending read refers to, and that read then never ends.
+    const anchor = setInterval(() => reader, 60_000);
+    const stop = (): void => {
+      clearInterval(anchor);
+      reader.cancel().catch(() => {});
+    };
+    return { next, stop };
   };
 
   const read = async (planner: Glue, { converters, pieces, forWorkloads, base }: ReadTask): Promise<Uint8Array> => {
@@ -90,6 +96,7 @@ export async function runJob(
       const { run } = await instantiate(name, module);
       reader = reader.withConverter(name, (bytes) => run(bytes, () => {}));
     }
+    const onPart = (data: Uint8Array): void => post({ kind: "part", data });
     const total = pieces.reduce((sum, piece) => sum + piece.blob.size, 0);
     let done = 0;
     let reported = performance.now();
@@ -100,7 +107,7 @@ export async function runJob(
       try {
         for (let chunk = await chunks.next(); chunk; chunk = await chunks.next()) {
           for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
-            reader.feed(chunk.subarray(start, start + SLICE_BYTES));
+            reader.feed(chunk.subarray(start, start + SLICE_BYTES), onPart);
             if (performance.now() - reported < REPORT_EVERY_MS) continue;
             post({ kind: "progress", data: [done + start, total] });
             await pause?.();
@@ -113,13 +120,17 @@ export async function runJob(
       }
       reader.end();
     }
-    return reader.finish((data) => post({ kind: "part", data }));
+    return reader.finish(onPart);
   };
 
   try {
     const glue = await instantiate(job.name, job.module);
     const progress = (data: Uint8Array): void => post({ kind: "progress", data: data.slice() });
-    post({ kind: "done", data: job.kind === "read" ? await read(glue, job) : glue.run(job.request, progress) });
+    let data: Uint8Array = new Uint8Array();
+    if (job.kind === "read") data = await read(glue, job);
+    else if (job.kind === "run") data = glue.run(job.request, progress);
+    else glue.warmUp();
+    post({ kind: "done", data });
   } catch (error) {
     if (error instanceof Error) {
       post({ kind: "failed", data: `The background worker stopped (${error.message}). Your work is kept.` });

@@ -2,6 +2,7 @@
 import { glues } from "#generated";
 import { envelopeOf, INPUTS, type Input, optionsOf, sourcesOf, storageKeyOf } from "./attributes.ts";
 import { Bridge, type Owner } from "./bridge.ts";
+import { warmUp } from "./jobs.ts";
 import { fromFragment, holdsDocument } from "./link.ts";
 import { loadRest, messageOf, partAtOnce, planner } from "./modules.ts";
 import { type ClusterHome, Saver } from "./saver.ts";
@@ -41,8 +42,9 @@ export class Session implements Owner {
   }
 
   async start(root: Element): Promise<void> {
-    const glue = glues.planner?.((number) => this.#part(number));
-    await glue?.({ module_or_path: (await planner()).module });
+    const { name, module } = await planner();
+    const glue = glues[name]?.((number) => this.#part(number));
+    await glue?.({ module_or_path: module });
     if (this.signal.aborted || !glue) return;
     this.#updateOptions();
     this.#planner = new glue.PlannerApp(root, this.#bridge, this.#options);
@@ -51,6 +53,7 @@ export class Session implements Owner {
     for (const approach of ["pointerover", "focusin", "dragenter"]) {
       root.addEventListener(approach, () => loadRest().catch(() => {}), { signal: this.signal, once: true });
     }
+    if (this.element.hasAttribute("standalone")) warmUp({ kind: "warm-up", name, module, parts: [] });
     if (this.#ownsUrl()) addEventListener("hashchange", () => this.#enqueue(() => this.#openLink()), this);
   }
 

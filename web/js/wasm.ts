@@ -1,4 +1,4 @@
-// What the wasm modules export. The Rust side is web/src/host/{exports,reader,sizer}.rs and web/addons.
+// What the wasm modules export. The Rust side is web/src/host/{exports,reader,sizer,warm_up}.rs and web/addons.
 import type { Bridge } from "./bridge.ts";
 
 /**
@@ -11,6 +11,7 @@ export interface Glue {
   (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
   PlannerApp: new (root: Element, bridge: Bridge, options: string) => PlannerApp;
   Reader: new (forWorkloads: boolean, base: Uint8Array[]) => Reader;
+  warmUp(): void;
   /** An add-on's one export, and the planner's search for nodes to buy. */
   run(request: Uint8Array, progress: (update: Uint8Array) => void): Uint8Array;
 }
@@ -36,9 +37,10 @@ export interface Reader {
   withConverter(name: string, convert: (bytes: Uint8Array) => Uint8Array): Reader;
   withColumns(columns: string[]): Reader;
   begin(name: string): void;
-  feed(chunk: Uint8Array): void;
+  /** A large snapshot is handed over as it is read. A part may replace what an earlier one held. */
+  feed(chunk: Uint8Array, onPart: (part: Uint8Array) => void): void;
   end(): void;
-  /** Hands over the snapshot part by part, and returns the rest of what was read. */
+  /** Hands over the snapshot's last parts, and returns the rest of what was read. */
   finish(onPart: (part: Uint8Array) => void): Uint8Array;
 }
 

@@ -29,9 +29,13 @@ impl Slices {
     /// Calls `step` until it returns false, and redraws after each slice.
     pub(crate) fn start(work: &Work, redraw: UseForceUpdateHandle, step: Box<dyn Fn() -> bool>) -> Self {
         let run = Rc::new(Run { step, redraw, timer: RefCell::default() });
-        schedule(&run, if work.cluster.snapshot.nodes().len() <= SMALL_CLUSTER_NODES { 20 } else { 300 });
+        schedule(&run, if is_large(work) { 300 } else { 20 });
         Self { _run: run }
     }
+}
+
+pub(crate) fn is_large(work: &Work) -> bool {
+    work.cluster.snapshot.nodes().len() > SMALL_CLUSTER_NODES
 }
 
 fn schedule(run: &Rc<Run>, delay_ms: u32) {

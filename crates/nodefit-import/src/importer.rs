@@ -111,6 +111,12 @@ impl Importer {
         })
     }
 
+    /// The nodes and pods read so far. Later input may replace some, but never removes or reorders any.
+    pub fn so_far(&self) -> Option<&SnapshotBuilder> {
+        let output = &self.readers.output;
+        (output.purpose == Purpose::Snapshot).then_some(&output.builder)
+    }
+
     /// Ends the current piece, if there is one.
     pub fn end(&mut self) -> Result<()> {
         self.attempt(&mut |importer| {

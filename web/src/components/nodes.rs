@@ -9,7 +9,8 @@ use yew::prelude::*;
 
 use super::node_detail::node_detail;
 use super::node_row::{Columns, group_row, legend, node_row};
-use crate::page::PageProps;
+use crate::deferred::is_large;
+use crate::page::{Page, PageProps};
 use crate::state::Viewport;
 use crate::ui::{self, changer, div, hint};
 
@@ -54,6 +55,23 @@ impl Hash for Toolbar {
     }
 }
 
+/// A node's row. It is drawn again when its hash changes.
+struct Line {
+    page: Page,
+    settings: UseStateHandle<Settings>,
+    columns: Columns,
+    node: usize,
+    is_open: bool,
+    /// The number of the render whose answer it is to show.
+    render: u64,
+}
+
+impl Hash for Line {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.render, self.is_open).hash(state);
+    }
+}
+
 enum Row<'a> {
     Group(&'a NodeGroup),
     Node(usize),
@@ -68,6 +86,7 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
         let (viewport, list) = (viewport.clone(), list.clone());
         Callback::from(move |()| list.cast::<Element>().iter().for_each(|list| viewport.set(measured(list, *viewport))))
     };
+    let renders = use_mut_ref(|| (0, 0));
     let on_open = measure.clone();
     use_effect_with(settings.open.clone(), move |_| on_open.emit(()));
     let Some(answer) = page.answer() else { return Html::default() };
@@ -79,17 +98,20 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
     let window = viewport.window(rows.len(), rows.iter().position(is_open));
     let columns =
         Columns { resources: resources(answer), platform: page.platform(), shows_backing: settings.shows_backing };
+    // While a slider moves on a large cluster, rows that are off the screen wait until it rests.
+    let is_moving = is_large(&page.state.work) && !page.advice.borrow().fixes.is_for(&page.state.work);
+    let (latest, rested) = *renders.borrow();
+    let (latest, rested) = (latest + 1, if is_moving { rested } else { latest + 1 });
+    renders.replace((latest, rested));
+    let seen = list.cast().filter(|_| is_moving).map(|list| on_screen(&list, *viewport));
+    let seen = seen.unwrap_or(*viewport).window(rows.len(), rows.iter().position(is_open)).rows;
     let draw = |at: usize| match rows[at] {
         Row::Group(group) => ui::keyed(usize::MAX - at, group_row(answer, group, &columns)),
         Row::Node(node) => {
-            let (report, is_open) = (answer.node(node), is_open(&rows[at]));
-            let toggled = (!is_open).then(|| (node, report.name.clone()));
-            let toggle = changer(&settings, |settings, open| settings.open = open).reform(move |()| toggled.clone());
-            let detail = ui::when(is_open, &|| node_detail(page, answer, node, &report));
-            ui::keyed(
-                node,
-                ui::fragment(vec![node_row(&report, answer.ledger(node), &columns, is_open, toggle), detail]),
-            )
+            let (page, settings, columns, is_open) =
+                (page.clone(), settings.clone(), columns.clone(), is_open(&rows[at]));
+            let render = if seen.contains(&at) { latest } else { rested };
+            ui::keyed(node, ui::memo(Line { page, settings, columns, node, is_open, render }, line))
         }
     };
     let list = html! {
@@ -107,6 +129,15 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
         ui::when(shown == 0, &|| hint("No node matches.")),
     ];
     ui::card("Nodes", vec![hint(&format!("{shown} of {} shown. Open one for its ledger.", answer.node_count()))], body)
+}
+
+fn line(Line { page, settings, columns, node, is_open, .. }: &Line) -> Html {
+    let Some(answer) = page.answer() else { return Html::default() };
+    let report = answer.node(*node);
+    let toggled = (!is_open).then(|| (*node, report.name.clone()));
+    let toggle = changer(settings, |settings, open| settings.open = open).reform(move |()| toggled.clone());
+    let detail = ui::when(*is_open, &|| node_detail(page, answer, *node, &report));
+    ui::fragment(vec![node_row(&report, answer.ledger(*node), columns, *is_open, toggle), detail])
 }
 
 impl Settings {
@@ -156,6 +187,14 @@ fn measured(list: &Element, before: Viewport) -> Viewport {
         row,
         detail,
     }
+}
+
+/// The part of the list that is within the browser's window.
+fn on_screen(list: &Element, whole: Viewport) -> Viewport {
+    let screen = list.owner_document().and_then(|document| document.default_view()?.inner_height().ok()?.as_f64());
+    let area = list.get_bounding_client_rect();
+    let (top, bottom) = (area.top().max(0.0), area.bottom().min(screen.unwrap_or(f64::MAX)));
+    Viewport { top: whole.top + (top - area.top()) as usize, height: (bottom - top) as usize, ..whole }
 }
 
 /// An SVG takes its height from an attribute, which a strict content security policy allows.

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use js_sys::{Array, JsString};
+use js_sys::{Array, JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use super::bridge::Bridge;
-use super::json::{from_json, to_js_json, to_json};
+use super::json::{from_json, to_js_json};
+use super::reader::encode;
 use super::{AppProps, Host, Incoming, Options, Source, envelope, work};
 use crate::app::App;
 use crate::state::Work;
@@ -63,8 +64,8 @@ impl PlannerApp {
     }
 
     #[wasm_bindgen(js_name = clusterPart)]
-    pub fn cluster_part(&self, at: usize) -> Option<Vec<u8>> {
-        Some(to_json(&self.host.work().cluster.snapshot.part(at)?).into_bytes())
+    pub fn cluster_part(&self, at: usize) -> Option<Uint8Array> {
+        Some(encode(&self.host.work().cluster.snapshot.part(at)?))
     }
 
     /// There is none while a cluster is awaited, or when the scenario cannot be put to it.

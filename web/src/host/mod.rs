@@ -15,6 +15,8 @@ mod share;
 mod sizer;
 mod snippet;
 mod task;
+#[allow(unreachable_pub, reason = "JavaScript reaches it")]
+mod warm_up;
 mod work;
 
 use std::cell::RefCell;

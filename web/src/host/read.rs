@@ -11,7 +11,7 @@ use yew::Callback;
 
 use super::bridge::object;
 use super::json::{from_json, to_json};
-use super::reader::{add_part, encode_parts};
+use super::reader::{add_part, encode};
 use super::{Host, Task};
 
 /// One piece of input. Its content stays on the JavaScript side, so size costs the page nothing.
@@ -64,9 +64,7 @@ impl Host {
     pub(crate) fn read(&self, reading: Reading, sources: Vec<Source>, on_event: Callback<ReadEvent>) -> Task {
         let base = Array::new();
         if let Reading::OnTopOf(snapshot) = &reading {
-            encode_parts(snapshot, &mut |part| {
-                base.push(&part);
-            });
+            snapshot.parts().for_each(|part| _ = base.push(&encode(&part)));
         }
         let sources = sources.into_iter().map(|source| source.0).collect();
         let (mut snapshot, mut question) = (Ok(SnapshotBuilder::default()), None);

@@ -1,7 +1,7 @@
 //! The worker's side of reading input: the importer, as `web/js/runner.ts` drives it.
 
 use js_sys::{Array, Function, Uint8Array};
-use nodefit_core::{Snapshot, SnapshotBuilder};
+use nodefit_core::{PartSender, SnapshotBuilder, SnapshotPart};
 use nodefit_import::{AddOn, ImportError, Imported, Importer};
 use wasm_bindgen::prelude::*;
 
@@ -9,59 +9,63 @@ use super::bridge::object;
 use super::json::{from_json, from_valid_json, to_json};
 
 #[wasm_bindgen]
-pub struct Reader(Importer);
+pub struct Reader {
+    importer: Importer,
+    sender: PartSender,
+}
 
 #[wasm_bindgen]
 impl Reader {
     #[wasm_bindgen(constructor)]
     pub fn new(for_workloads: bool, base: Array) -> Result<Self, String> {
-        if for_workloads {
-            return Ok(Self(Importer::for_workloads()));
-        }
-        if base.length() == 0 {
-            return Ok(Self(Importer::for_snapshot()));
-        }
-        let mut builder = SnapshotBuilder::default();
-        base.iter().try_for_each(|part| add_part(&mut builder, &Uint8Array::from(part).to_vec()))?;
-        Ok(Self(Importer::on_top_of(&builder.finish())))
+        let importer = match (for_workloads, base.length()) {
+            (true, _) => Importer::for_workloads(),
+            (false, 0) => Importer::for_snapshot(),
+            (false, _) => {
+                let mut builder = SnapshotBuilder::default();
+                base.iter().try_for_each(|part| add_part(&mut builder, &Uint8Array::from(part).to_vec()))?;
+                Importer::on_top_of(&builder.finish())
+            }
+        };
+        Ok(Self { importer, sender: PartSender::default() })
     }
 
     #[wasm_bindgen(js_name = withConverter)]
     pub fn with_converter(self, name: &str, convert: Function) -> Self {
         let add_on = if name == AddOn::Xlsx.name() { AddOn::Xlsx } else { AddOn::Hcl };
-        Self(self.0.with_converter(
-            add_on,
-            Box::new(move |bytes| match convert.call1(&JsValue::NULL, &Uint8Array::from(bytes)) {
-                Ok(converted) => Ok(Uint8Array::from(converted).to_vec()),
-                Err(error) => Err(error.as_string().unwrap_or_else(|| "it is too large or too complex to read".into())),
-            }),
-        ))
+        let converter = move |bytes: &[u8]| match convert.call1(&JsValue::NULL, &Uint8Array::from(bytes)) {
+            Ok(converted) => Ok(Uint8Array::from(converted).to_vec()),
+            Err(error) => Err(error.as_string().unwrap_or_else(|| "it is too large or too complex to read".into())),
+        };
+        Self { importer: self.importer.with_converter(add_on, Box::new(converter)), ..self }
     }
 
     /// Takes each mapping as JSON.
     #[wasm_bindgen(js_name = withColumns)]
     pub fn with_columns(self, columns: Array) -> Result<Self, String> {
         let columns = columns.iter().map(|json| from_json(json.as_string().unwrap_or_default().as_bytes()));
-        Ok(Self(self.0.with_columns(columns.collect::<Result<_, _>>()?)))
+        Ok(Self { importer: self.importer.with_columns(columns.collect::<Result<_, _>>()?), ..self })
     }
 
     pub fn begin(&mut self, name: &str) -> Result<(), JsValue> {
-        self.0.begin(name).map_err(refusal)
+        self.importer.begin(name).map_err(refusal)
     }
 
-    pub fn feed(&mut self, chunk: &[u8]) -> Result<(), JsValue> {
-        self.0.feed(chunk).map_err(refusal)
+    pub fn feed(&mut self, chunk: &[u8], on_part: &Function) -> Result<(), JsValue> {
+        self.importer.feed(chunk).map_err(refusal)?;
+        if let Some(builder) = self.importer.so_far() {
+            self.sender.send_so_far(builder, &mut |part| hand_over(&part, on_part));
+        }
+        Ok(())
     }
 
     pub fn end(&mut self) -> Result<(), JsValue> {
-        self.0.end().map_err(refusal)
+        self.importer.end().map_err(refusal)
     }
 
     pub fn finish(self, on_part: &Function) -> Result<Vec<u8>, JsValue> {
-        let Imported { snapshot, workloads, summary, warnings } = self.0.finish().map_err(refusal)?;
-        encode_parts(&snapshot, &mut |part| {
-            on_part.call1(&JsValue::NULL, &part).unwrap_throw();
-        });
+        let Imported { snapshot, workloads, summary, warnings } = self.importer.finish().map_err(refusal)?;
+        self.sender.send_rest(&snapshot, &mut |part| hand_over(&part, on_part));
         // The instance is dropped whole, which is quicker than freeing each pod.
         std::mem::forget(snapshot);
         Ok(to_json(&(workloads, summary, warnings)).into_bytes())
@@ -73,11 +77,15 @@ fn refusal(error: ImportError) -> JsValue {
     object(&[("message", &error.to_string().into()), ("addon", &addon.into()), ("question", &question.into())])
 }
 
-pub(super) fn encode_parts(snapshot: &Snapshot, take: &mut dyn FnMut(Uint8Array)) {
-    snapshot.parts().for_each(|part| take(to_json(&part).as_bytes().into()));
+fn hand_over(part: &SnapshotPart, on_part: &Function) {
+    on_part.call1(&JsValue::NULL, &encode(part)).unwrap_throw();
 }
 
-/// `json` must be valid, as it is from [`encode_parts`].
+pub(super) fn encode(part: &SnapshotPart) -> Uint8Array {
+    to_json(part).as_bytes().into()
+}
+
+/// `json` must be valid, as it is from [`encode`].
 pub(super) fn add_part(builder: &mut SnapshotBuilder, json: &[u8]) -> Result<(), String> {
     builder.add_part(from_valid_json(json)?).map_err(|error| error.to_string())
 }

@@ -119,7 +119,7 @@ impl Cluster {
         let (node_at, earlier_at) = (positions(&nodes), positions(&self.nodes));
         let address = |template: &Arc<Template>| Arc::as_ptr(template).addr();
         let mut template_at: FxHashMap<_, _> = self.templates.iter().map(address).zip(0..).collect();
-        let mut arrivals = vec![Vec::new(); nodes.len()];
+        let (mut arrivals, mut sizes) = (vec![Vec::new(); nodes.len()], FxHashMap::default());
         for pod in arriving.iter().filter(|pod| pod.status.phase != Phase::Finished) {
             next.unbound.extend(pod.status.node.is_none().then(|| pod.clone()));
             let Some(&node) =
@@ -132,7 +132,7 @@ impl Cluster {
                 next.templates.len() - 1
             });
             if pod.status.node.is_some() { &mut arrivals[node] } else { &mut next.nominated }
-                .push(Resident::new(pod, node, template));
+                .push(Resident::new(pod, node, template, &mut sizes));
         }
         next.residents.reserve(self.residents.len() + arriving.len());
         for (node, mut on_node) in arrivals.into_iter().enumerate() {

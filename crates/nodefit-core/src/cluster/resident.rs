@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::{CPU, MEMORY, Name, PODS, Pod};
 
 /// A pod on a node. What is summed or compared for every pod is copied here, side by side, since following pointers to
@@ -18,18 +20,28 @@ pub(crate) struct Resident {
     pub asks_for_more: bool,
 }
 
+/// Requests, limits and `asks_for_more` by a footprint's address, since replicas share one.
+type Sizes = FxHashMap<usize, ([i64; 2], [i64; 2], bool)>;
+
 impl Resident {
-    pub(super) fn new(pod: &Arc<Pod>, node: usize, template: usize) -> Self {
+    pub(super) fn new(pod: &Arc<Pod>, node: usize, template: usize, sizes: &mut Sizes) -> Self {
         let footprint = &pod.footprint;
+        let (requests, limits, asks_for_more) = *sizes.entry(Arc::as_ptr(footprint).addr()).or_insert_with(|| {
+            (
+                [CPU, MEMORY].map(|resource| footprint.request(resource)),
+                [CPU, MEMORY].map(|resource| footprint.limit(resource)),
+                footprint.resources().any(|name| name != CPU && name != MEMORY),
+            )
+        });
         Self {
             pod: pod.clone(),
             node: node as u32,
             template: template as u32,
             started: pod.status.started.unwrap_or(i64::MAX),
             terminating: pod.status.terminating,
-            requests: [CPU, MEMORY].map(|resource| footprint.request(resource)),
-            limits: [CPU, MEMORY].map(|resource| footprint.limit(resource)),
-            asks_for_more: footprint.resources().any(|name| name != CPU && name != MEMORY),
+            requests,
+            limits,
+            asks_for_more,
         }
     }
 

@@ -97,6 +97,42 @@ impl Snapshot {
     }
 }
 
+/// Hands over a snapshot while it is still being read, so that its receiver can work meanwhile. A builder only adds
+/// and replaces, so the receiver's catches up when it is given again whatever has been replaced.
+#[derive(Default)]
+pub struct PartSender {
+    nodes: Vec<Arc<Node>>,
+    pods: Vec<Arc<Pod>>,
+}
+
+impl PartSender {
+    /// Sends what is new, once that fills a part.
+    pub fn send_so_far(&mut self, builder: &SnapshotBuilder, send: &mut dyn FnMut(SnapshotPart)) {
+        let nodes = builder.nodes().get(self.nodes.len()..).unwrap_or_default();
+        let pods = builder.pods().get(self.pods.len()..).unwrap_or_default();
+        if nodes.len() >= NODES_PER_PART || pods.len() >= PODS_PER_PART {
+            send_all(nodes, pods, send);
+            self.nodes.extend_from_slice(nodes);
+            self.pods.extend_from_slice(pods);
+        }
+    }
+
+    pub fn send_rest(self, snapshot: &Snapshot, send: &mut dyn FnMut(SnapshotPart)) {
+        send(SnapshotPart::new(Some(&snapshot.facts), &[], &[]));
+        send_all(&unsent(&snapshot.nodes, &self.nodes), &unsent(&snapshot.pods, &self.pods), send);
+    }
+}
+
+fn unsent<T>(all: &[Arc<T>], sent: &[Arc<T>]) -> Vec<Arc<T>> {
+    let is_unsent = |(at, item): &(usize, &Arc<T>)| !sent.get(*at).is_some_and(|sent| Arc::ptr_eq(sent, item));
+    all.iter().enumerate().filter(is_unsent).map(|(_, item)| item.clone()).collect()
+}
+
+fn send_all(nodes: &[Arc<Node>], pods: &[Arc<Pod>], send: &mut dyn FnMut(SnapshotPart)) {
+    nodes.chunks(NODES_PER_PART).for_each(|nodes| send(SnapshotPart::new(None, nodes, &[])));
+    pods.chunks(PODS_PER_PART).for_each(|pods| send(SnapshotPart::new(None, &[], pods)));
+}
+
 impl SnapshotBuilder {
     pub fn add_part(&mut self, part: SnapshotPart) -> Result<(), DamagedPart> {
         if let Some(facts) = part.facts {
@@ -123,5 +159,37 @@ impl SnapshotBuilder {
             self.add_pod(Pod { name, id, template: template.clone(), footprint: footprint.clone(), status });
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{NodeSize, Resources};
+
+    #[test]
+    fn what_changes_after_it_was_sent_arrives_again() {
+        let (mut reading, mut receiving) = (SnapshotBuilder::default(), SnapshotBuilder::default());
+        let (mut sender, mut early) = (PartSender::default(), 0);
+        let size = NodeSize::from_capacity(Resources::cpu_memory(1000, 1000), &Resources::default());
+        let pod = |number: usize, restarts| Pod {
+            name: format!("pod-{number}").into(),
+            status: PodStatus { restarts, ..PodStatus::default() },
+            ..Pod::default()
+        };
+        for number in 0..2500 {
+            reading.add_node(Node::new(format!("node-{}", number % 300), size.clone()));
+            reading.add_pod(pod(number, 0));
+            sender.send_so_far(&reading, &mut |part| {
+                early += 1;
+                receiving.add_part(part).unwrap();
+            });
+        }
+        reading.node_mut("node-7").unwrap().cordoned = true;
+        reading.add_pod(pod(7, 3));
+        let snapshot = reading.finish();
+        sender.send_rest(&snapshot, &mut |part| receiving.add_part(part).unwrap());
+        assert!(early > 2);
+        assert_eq!(receiving.finish(), snapshot);
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn page(modules: &[Module]) -> Result<String> {
     );
     let mut payload = String::new();
     // The standalone page uses the planner whole, and so none of its parts.
-    for module in modules.iter().filter(|module| module.glue.is_some()) {
+    for module in modules.iter().filter(|module| !module.name.starts_with("part-")) {
         let encoded = BASE64_STANDARD.encode(gzip(&read(&module.wasm)?)?);
         writeln!(
             payload,

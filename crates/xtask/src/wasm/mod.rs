@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 
 pub(crate) use self::parts::EMBEDS;
-pub(crate) use self::planner::{Split, build_planner, finish_planner, split_planner};
+pub(crate) use self::planner::{Split, compile_for_parts, split_planner, whole_planner};
 use crate::process::{cargo, is_newer, list, output, read, read_text, run, write};
 use crate::tools::{self, WASM_TARGET};
 
@@ -29,7 +29,10 @@ const KEEP_LARGE_FUNCTIONS_APART: &str = "target.wasm32-unknown-unknown.rustflag
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Build {
     Dev,
+    /// Tuned for size.
     Release,
+    /// Tuned for speed, which only the whole planner is.
+    Quick,
 }
 
 impl Build {
@@ -37,6 +40,7 @@ impl Build {
         match self {
             Self::Dev => "preview",
             Self::Release => "wasm",
+            Self::Quick => "wasm-quick",
         }
     }
 
@@ -49,7 +53,7 @@ pub(crate) struct Module {
     /// `planner`, one of its parts, `engine` or an add-on's name.
     pub(crate) name: String,
     pub(crate) wasm: PathBuf,
-    /// The source of a function that gives fresh wasm-bindgen glue. The planner's parts have none of their own.
+    /// The source of a function that gives fresh wasm-bindgen glue. The planner's parts share the first one's.
     pub(crate) glue: Option<String>,
 }
 
@@ -70,7 +74,7 @@ pub(crate) fn build_addons(build: Build) -> Result<Vec<Module>> {
 
 pub(crate) fn build_module(name: &str, package: &str, build: Build) -> Result<Module> {
     let mut module = bind(name, &compile(package, build)?, build)?;
-    if build == Build::Release {
+    if build != Build::Dev {
         let optimised = build.staged(&module.file_name());
         if !is_newer(&optimised, &module.wasm) {
             tidy(&module.wasm, &optimised)?;
@@ -140,6 +144,7 @@ fn compile(package: &str, build: Build) -> Result<PathBuf> {
             let linker = if package == PLANNER { &["--", "-Clink-arg=--emit-relocs"][..] } else { &[] };
             ("rustc", [&["--package", package, "--config", KEEP_LARGE_FUNCTIONS_APART], linker].concat())
         }
+        Build::Quick => ("build", vec!["--package", package]),
         // Together, so that the shared crates are compiled once.
         Build::Dev => ("build", vec!["--package", PLANNER, "--package", "nodefit-addon-*"]),
     };

@@ -32,7 +32,7 @@ pub(crate) const EMBEDS: &[Embed] = &[
 ];
 
 /// Two groups become one if all kinds of embed together then download no more than this many needless instructions.
-const WORTH_A_FILE: u64 = 2500;
+const WORTH_A_FILE: u64 = 5000;
 
 /// A bit for each of [`EMBEDS`].
 type Users = u32;

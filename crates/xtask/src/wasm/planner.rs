@@ -10,9 +10,8 @@ use super::constants::Constants;
 use super::parts::{self, EMBEDS};
 use super::plan::Plan;
 use super::split;
-use super::{Build, Module, PLANNER, STRIP, bind, compile, squeeze, tidy};
-use crate::process::{is_newer, output, read, run, write};
-use crate::tools;
+use super::{Build, Module, PLANNER, bind, build_module, compile, squeeze, tidy};
+use crate::process::{is_newer, output, read, write};
 
 const REHEARSAL: &str = "web/rehearsal/rehearse.js";
 const SCENES: &str = "web/rehearsal/scenes.js";
@@ -38,25 +37,14 @@ impl Split {
     }
 }
 
-/// The planner, neither split nor optimised, and the linker's output that it was made from.
-pub(crate) fn build_planner(build: Build) -> Result<(Module, PathBuf)> {
-    let linked = compile(PLANNER, build)?;
-    Ok((bind("planner", &linked, build)?, linked))
+pub(crate) fn whole_planner(build: Build) -> Result<Module> {
+    build_module("planner", PLANNER, if build == Build::Dev { build } else { Build::Quick })
 }
 
-/// Optimises the whole planner, for speed.
-pub(crate) fn finish_planner(whole: &Module) -> Result<PathBuf> {
-    let finished = staged(&whole.file_name());
-    if !is_newer(&finished, &whole.wasm) {
-        eprintln!("  Optimising {}", finished.display());
-        run(tools::wasm_opt()
-            .arg(&whole.wasm)
-            .args(["-O2", "--low-memory-unused"])
-            .args(STRIP)
-            .arg("-o")
-            .arg(&finished))?;
-    }
-    Ok(finished)
+/// The planner as it is before it is cut, and the linker's output that it was made from.
+pub(crate) fn compile_for_parts() -> Result<(Module, PathBuf)> {
+    let linked = compile(PLANNER, Build::Release)?;
+    Ok((bind("planner", &linked, Build::Release)?, linked))
 }
 
 /// The rehearsal runs the planner with `script`.
