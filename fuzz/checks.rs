@@ -1,9 +1,12 @@
 //! What each fuzz target does with its input. The conformance tests replay `regressions/` through the same code.
 
+#[path = "../web/src/host/json/cursor.rs"]
+mod cursor;
+
 use nodefit_calculator::Calculator;
 use nodefit_core::{
-    CPU, Document, GIB, Labels, MEMORY, Planner, Platform, Ratio, Resources, Scenario, Snapshot, Verdict, Workload,
-    format_quantity, parse_quantity, parse_typed,
+    CPU, Document, GIB, GPU, Labels, MEMORY, Planner, Platform, Ratio, Resources, Scenario, Snapshot, Verdict,
+    Workload, format_quantity, parse_quantity, parse_typed,
 };
 use nodefit_import::{ImportError, Imported, Importer, convert_hcl, convert_xlsx, read_snapshot, read_workloads};
 
@@ -20,6 +23,7 @@ pub fn check(target: &str, bytes: &[u8]) {
         "calculator" => {
             drop(Calculator::read("input", bytes).map(|calculator| calculator.evaluate(&Labels::default())))
         }
+        "constraint" => constraint(&String::from_utf8_lossy(bytes)),
         "hcl" => drop(convert_hcl(bytes).map(|json| read_workloads("input", &json))),
         "json" => json(bytes),
         "quantity" => quantity(&String::from_utf8_lossy(bytes)),
@@ -43,8 +47,11 @@ fn workloads(bytes: &[u8]) {
     evaluate(small_cluster(), &Scenario { workloads, ..Scenario::default() });
 }
 
+/// A link, once inflated, or a saved file. The page's own reader must find in it what serde_json does.
 fn scenario(bytes: &[u8]) {
+    let in_page = cursor::from_json::<Document>(bytes);
     let Ok(document) = serde_json::from_slice::<Document>(bytes) else { return };
+    assert!(in_page.is_err() || in_page.as_ref() == Ok(&document), "the page reads another document");
     let cluster = document.cluster.and_then(|part| Snapshot::from_part(part).ok());
     evaluate(cluster.unwrap_or_else(small_cluster), &document.scenario);
 }
@@ -59,8 +66,27 @@ fn json(bytes: &[u8]) {
     assert!(!message.contains("JSON"), "{message}");
 }
 
+/// One line is a node's attribute, and the rest a pattern or a range of versions that a job holds it to.
+fn constraint(text: &str) {
+    let (attribute, wanted) = text.split_once('\n').unwrap_or(("1.2.3", text));
+    let node = serde_json::json!({
+        "ID": "a", "Name": "a", "Status": "ready", "SchedulingEligibility": "eligible", "Datacenter": "dc1",
+        "Attributes": {"x": attribute},
+        "NodeResources": {"Cpu": {"CpuShares": 4000}, "Memory": {"MemoryMB": 8192}, "Disk": {"DiskMB": 9000}},
+    });
+    let snapshot = read_snapshot("node", node.to_string().as_bytes()).expect("it is a valid node").snapshot;
+    for operand in ["regexp", "version", "semver", "set_contains", "<"] {
+        let job = serde_json::json!({"Job": {
+            "ID": "j", "Constraints": [{"LTarget": "${attr.x}", "Operand": operand, "RTarget": wanted}],
+            "TaskGroups": [{"Name": "g", "Tasks": [{"Name": "t", "Resources": {"CPU": 100, "MemoryMB": 64}}]}],
+        }});
+        let Ok(Imported { workloads, .. }) = read_workloads("job", job.to_string().as_bytes()) else { continue };
+        evaluate(snapshot.clone(), &Scenario { workloads, ..Scenario::default() });
+    }
+}
+
 fn quantity(text: &str) {
-    for resource in [CPU, MEMORY, "nvidia.com/gpu"] {
+    for resource in [CPU, MEMORY, GPU] {
         let amounts = [parse_quantity(resource, text), parse_typed(resource, text, Platform::Nomad)];
         for amount in amounts.into_iter().flatten() {
             assert!(amount >= 0);

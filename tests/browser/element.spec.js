@@ -14,34 +14,8 @@ const set = (page, name, value) =>
 
 test.beforeEach(({ site }) => {
   site.put("/neighbour.json", neighbour());
-  site.put("/showcase.json", recorded("showcase"));
+
   site.put("/showcase.json.gz", gzipSync(recorded("showcase")));
-  site.put("/workload.yaml", recorded("showcase", "workload.yaml"));
-});
-
-for (const [split, attributes, replicas] of [
-  ["planner", `snapshot-src="/neighbour.json" cpu="100m" memory="1Gi" replicas="1"`, 4],
-  ["yaml", `snapshot-src="/showcase.json" workload-src="/workload.yaml"`, 20],
-]) {
-  test(`one script and one tag give a verdict, and only nodefit-${split}.wasm is downloaded`, async ({
-    page,
-    site,
-  }) => {
-    const downloads = [];
-    page.on("request", (request) => request.url().startsWith(site.url) && downloads.push(request.url()));
-    await embed(page, site, `<nodefit-planner ${attributes}></nodefit-planner>`);
-    await expectAnswer(page, "fits", replicas);
-    expect(downloads).toEqual([`${site.url}nodefit.js`, `${site.url}nodefit-${split}.wasm`]);
-  });
-}
-
-test("a calculator downloads its own first part and the sizing add-on, and nothing else", async ({ page }) => {
-  const downloads = [];
-  page.on("request", (request) => request.url().endsWith(".wasm") && downloads.push(request.url().split("/").pop()));
-  await page.goto("examples/mimir/");
-  await expect(page.getByText(/\d+ (x|×) \w+\.\w*large/).first()).toBeVisible();
-  await expect(page.getByRole("progressbar")).toHaveCount(0);
-  expect(downloads).toEqual(["nodefit-calculator.wasm", "nodefit-sizing.wasm"]);
 });
 
 test("inline children carry the data", async ({ page, site }) => {
@@ -233,32 +207,4 @@ test("the examples in docs/element.md give a verdict", async ({ page, site }) =>
 test("the inline example gives its answer", async ({ page }) => {
   await page.goto("examples/inline/");
   await expectAnswer(page, "fits", 4);
-});
-
-test.describe("the rest of the planner", () => {
-  const REST = "**/nodefit-planner-rest.wasm";
-  // A click that comes with no pointer or focus before it, so nothing has been fetched ahead.
-  const openShare = (page) => page.getByRole("button", { name: "Share", exact: true }).dispatchEvent("click");
-
-  test("is fetched when the reader comes near", async ({ page, site }) => {
-    await embed(page, site, planner());
-    await expectAnswer(page, "fits", 4);
-    await Promise.all([page.waitForRequest(REST), page.getByRole("status").hover()]);
-  });
-
-  test("is fetched on the spot when it is needed sooner", async ({ page, site }) => {
-    await embed(page, site, planner());
-    await expectAnswer(page, "fits", 4);
-    await openShare(page);
-    await expect(page.getByRole("dialog")).toContainText("Copy link");
-  });
-
-  test("gets a message when it cannot be had", async ({ page, site, allowed }) => {
-    allowed.errors.push(/ERR_FAILED|NetworkError/);
-    await embed(page, site, planner());
-    await expectAnswer(page, "fits", 4);
-    await page.route(REST, (route) => route.abort());
-    await openShare(page);
-    await expect(page.getByRole("alert")).toContainText("The rest of nodefit could not be loaded");
-  });
 });

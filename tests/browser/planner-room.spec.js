@@ -83,6 +83,32 @@ test("the chart's point moves by pointer and by keyboard, and its corners never 
   expect(await copied(page, "Copy block")).toBe("resources:\n  requests:\n    cpu: 8\n    memory: 16Gi\n");
 });
 
+test.describe("on a touch screen", () => {
+  test.use({ hasTouch: true, viewport: { width: 360, height: 740 } });
+
+  test("a finger drags the chart's point, and elsewhere on the chart changes nothing", async ({ page }) => {
+    await start(page, cluster(node("wide", { cpu: "8" }), node("tall", { memory: "32Gi" })), NO_PODS);
+    const chart = page.getByRole("application", { name: "Size chart" });
+    await chart.evaluate((plot) => plot.scrollIntoView({ block: "center" }));
+    await expect(page.locator(".stale")).toHaveCount(0);
+    const [plot, dot] = [await chart.boundingBox(), await chart.locator(".dot").boundingBox()];
+    const screen = await page.context().newCDPSession(page);
+    const swipe = async (x, y, across) => {
+      await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
+      for (const share of [0.25, 0.5, 0.75, 1]) {
+        const touchPoints = [{ x: x + share * (across - x), y }];
+        await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints });
+      }
+      await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    };
+    const before = await box(page, "CPU value").inputValue();
+    await swipe(plot.x + 0.9 * plot.width, plot.y + 10, plot.x + 0.6 * plot.width);
+    await expect(box(page, "CPU value")).toHaveValue(before);
+    await swipe(dot.x + dot.width / 2, dot.y + dot.height / 2, plot.x + 0.6 * plot.width);
+    await expect(box(page, "CPU value")).toHaveValue("6");
+  });
+});
+
 test("the block to copy leaves room for a sidecar", async ({ page }) => {
   await start(page, recorded("free-neighbour"));
   const manifest = `kind: Pod

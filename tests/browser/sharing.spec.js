@@ -41,7 +41,7 @@ const stored = (page) =>
       const database = await done(indexedDB.open(name));
       for (const store of database.objectStoreNames) {
         const values = await done(database.transaction(store).objectStore(store).getAll());
- for (const blob of values.flat()) texts.push(await blob.text());
+        for (const blob of values.flat()) texts.push(await blob.text());
       }
       database.close();
     }
@@ -225,23 +225,25 @@ test("a file and browser storage in format 1 still open", async ({ page }) => {
 });
 
 for (const version of [1, 2]) {
-test(`work stored in version ${version} still opens`, async ({ page }) => {
-  await page.goto("./nodefit.js");
-  await page.evaluate(
-    async ({ localStorage: items, indexedDB: { name, store, key, value } }) => {
-      Object.assign(localStorage, items);
-      const database = await new Promise((resolve) => {
-        const opening = indexedDB.open(name, 1);
-        opening.onupgradeneeded = () => opening.result.createObjectStore(store);
-        opening.onsuccess = () => resolve(opening.result);
-      });
-      const transaction = database.transaction(store, "readwrite");
-      transaction.objectStore(store).put(Array.isArray(value) ? value.map((part) => new Blob([part])) : new Blob([value]), key);
-      await new Promise((resolve) => transaction.addEventListener("complete", resolve));
-    },
-    JSON.parse(fixture(`storage-${version}.json`)),
-);
-await page.goto("./");
-await expectAnswer(page, "fits", 2);
-});
+  test(`work stored in version ${version} still opens`, async ({ page }) => {
+    await page.goto("./nodefit.js");
+    await page.evaluate(
+      async ({ localStorage: items, indexedDB: { name, store, key, value } }) => {
+        Object.assign(localStorage, items);
+        const database = await new Promise((resolve) => {
+          const opening = indexedDB.open(name, 1);
+          opening.onupgradeneeded = () => opening.result.createObjectStore(store);
+          opening.onsuccess = () => resolve(opening.result);
+        });
+        const transaction = database.transaction(store, "readwrite");
+        transaction
+          .objectStore(store)
+          .put(Array.isArray(value) ? value.map((part) => new Blob([part])) : new Blob([value]), key);
+        await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+      },
+      JSON.parse(fixture(`storage-${version}.json`)),
+    );
+    await page.goto("./");
+    await expectAnswer(page, "fits", 2);
+  });
 }

@@ -31,7 +31,12 @@ export function embedKindsOf(element: Element): Embed[] {
   const isYaml = (source: Source): boolean =>
     "url" in source ? /\.ya?ml\b/.test(source.url) : /^\s*apiVersion:/m.test(String(source.content));
   const kinds: Embed[] = [has("calculator") ? (has("snapshot") ? "calculator-and-cluster" : "calculator") : "json"];
-  if (has("scenario") || storageKeyOf(element) !== null || (element.hasAttribute("framed") && holdsDocument(location.hash))) kinds.push("scenario");
+  if (
+    has("scenario") ||
+    storageKeyOf(element) !== null ||
+    (element.hasAttribute("framed") && holdsDocument(location.hash))
+  )
+    kinds.push("scenario");
   if ([...sourcesOf(element, "snapshot"), ...sourcesOf(element, "workload")].some(isYaml)) kinds.push("yaml");
   return kinds;
 }

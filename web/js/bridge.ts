@@ -129,9 +129,13 @@ export class Bridge {
 }
 
 /** A worker cannot wait for a part of the planner, so it stops and the task starts again once that is loaded. */
-async function inPlanner(task: ReadTask | RunTask, signal: AbortSignal, post: (update: Update) => void): Promise<Update> {
+async function inPlanner(
+  task: ReadTask | RunTask,
+  signal: AbortSignal,
+  post: (update: Update) => void,
+): Promise<Update> {
   for (;;) {
-    const last = await perform({ ...task,  ...(await planner()) }, signal, post);
+    const last = await perform({ ...task, ...(await planner()) }, signal, post);
     if (last.kind !== "failed" || last.part === undefined) return last;
     await loadPart(last.part);
   }

@@ -48,7 +48,7 @@ class PlannerElement extends HTMLElement {
     this.#stop();
     if (!this.isConnected) return;
     if (this.hasAttribute("framed")) this.#takeAttributesFromUrl();
-    
+
     if (!sheet) {
       sheet = new CSSStyleSheet();
       sheet.replaceSync(styles);

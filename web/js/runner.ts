@@ -135,8 +135,7 @@ export async function runJob(
     if (error instanceof Error) {
       post({ kind: "failed", data: `The background worker stopped (${error.message}). Your work is kept.` });
     } else {
-      const { message, ...needs } =
-        typeof error === "string" ? ({ message: error } as Refusal) : (error as Refusal);
+      const { message, ...needs } = typeof error === "string" ? ({ message: error } as Refusal) : (error as Refusal);
       post({ kind: "failed", data: message, ...needs });
     }
   }

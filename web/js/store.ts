@@ -61,7 +61,8 @@ export class Store {
 
 async function contentOf(stored: unknown): Promise<string | Uint8Array[]> {
   if (stored instanceof Blob) return stored.text();
-  if (!Array.isArray(stored) || !stored.every((part) => part instanceof Blob)) throw new Error("its cluster is missing");
+  if (!Array.isArray(stored) || !stored.every((part) => part instanceof Blob))
+    throw new Error("its cluster is missing");
   return Promise.all(stored.map(async (part) => new Uint8Array(await part.arrayBuffer())));
 }
 

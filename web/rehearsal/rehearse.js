@@ -76,8 +76,8 @@ function watchFunctions() {
 async function show(attributes) {
   const holder = document.body.appendChild(document.createElement("div"));
   const shown = () => holder.firstElementChild?.shadowRoot?.textContent ?? "";
- await new Promise((resolve, reject) => {
- const giveUp = () => reject(new Error(`no verdict from <nodefit-planner ${attributes}>: ${shown()}`));
+  await new Promise((resolve, reject) => {
+    const giveUp = () => reject(new Error(`no verdict from <nodefit-planner ${attributes}>: ${shown()}`));
     const patience = setTimeout(giveUp, PATIENCE_MS);
     holder.addEventListener("nodefit-report", () => {
       clearTimeout(patience);

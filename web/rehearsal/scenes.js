@@ -30,20 +30,20 @@ const CALCULATORS = readdirSync("examples", { recursive: true, encoding: "utf8" 
 export const SCENES = {
   json: [
     ...inBothForms(["", `${snapshot(SHOWCASE, ["snapshot.json"])} ${ENVELOPE}`]),
-    
+
     ...casesWith(KUBERNETES, "snapshot.json").map((path) => snapshot(path, ["snapshot.json"])),
   ],
   scenario: inBothForms([`scenario-src="tests/formats/document-1.json"`]),
-yaml: [
+  yaml: [
     ...casesWith(KUBERNETES, "snapshot.yaml").map((path) => `compact ${snapshot(path, ["snapshot.yaml"])} ${ENVELOPE}`),
     ...withWorkloads("snapshot.yaml"),
     ...withWorkloads("snapshot.json"),
   ],
   gzip: [snapshot(SHOWCASE, ["snapshot.json.gz"])],
   describe: withWorkloads("describe.txt"),
-terminal: ["paste.txt", "terminal.txt", "describe.txt", "message.md"].flatMap((file) =>
-      casesWith("tests/samples/field", file).map((path) => snapshot(path, [file])),
-    ),
+  terminal: ["paste.txt", "terminal.txt", "describe.txt", "message.md"].flatMap((file) =>
+    casesWith("tests/samples/field", file).map((path) => snapshot(path, [file])),
+  ),
   table: inBothForms([
     `snapshot-src="examples/tables/nodes.csv" ${ENVELOPE}`,
     `snapshot-src="examples/tables/nodes.csv" workload-src="examples/tables/workloads.csv"`,

@@ -2,7 +2,7 @@
 
 use nodefit_core::{Edit, Kind, Ratio, Scenario, Summary, Verdict, Workload};
 
-use crate::support::cluster::{Cluster, envelope, node, pod};
+use crate::support::cluster::{Cluster, envelope, node, pod, size};
 
 fn draining(node: &str) -> Scenario {
     Scenario { edits: vec![Edit::Drain { node: node.into() }], ..Scenario::default() }
@@ -93,4 +93,24 @@ fn nothing_is_said_to_bind_when_nothing_limits_the_count() {
     cluster.nodes[0].size =
         nodefit_core::NodeSize::from_allocatable(crate::support::cluster::size("4/16Gi"), Default::default());
     assert_eq!(cluster.summary(&Scenario::of(envelope("0/0", 1))).detail, "");
+}
+
+#[test]
+fn a_job_that_ends_takes_its_terminating_pods_and_spares_a_deployment_of_its_name() {
+    let ending = pod("etl-1", "a", "2/1Gi").of(Kind::Job, "etl").with(|pod| pod.status.terminating = true);
+    let pods =
+        [pod("etl-0", "a", "1/1Gi").of(Kind::Job, "etl"), ending, pod("api", "a", "1/1Gi").of(Kind::Deployment, "etl")];
+    let cluster = Cluster::new([node("a", "4/16Gi")], pods);
+    let mut scenario = Scenario::of(envelope("1/1Gi", 3));
+    assert_eq!(cluster.report(&scenario).remedies[0].label, "Wait for default/etl to finish");
+    scenario.edits.push(Edit::Finish { workloads: vec!["default/etl".into()] });
+    assert_eq!(cluster.summary(&scenario).max_replicas, Some(3));
+}
+
+#[test]
+fn resizing_the_workload_that_is_replaced_is_said_to_have_no_effect() {
+    let cluster = two_busy_nodes();
+    let mut scenario = Scenario::of(cluster.planner().workload_of("default/web").unwrap());
+    scenario.edits.push(Edit::ResizeWorkload { workload: "default/web".into(), requests: size("9/1Gi") });
+    assert!(warning(&cluster.summary(&scenario), "edit-replaced").is_some());
 }

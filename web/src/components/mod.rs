@@ -6,6 +6,7 @@ pub(crate) mod cluster;
 pub(crate) mod compare;
 mod consequences;
 mod envelope;
+mod freshness;
 pub(crate) mod header;
 pub(crate) mod intake;
 mod node_detail;

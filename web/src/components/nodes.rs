@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+use super::freshness::Freshness;
 use super::node_detail::node_detail;
 use super::node_row::{Columns, group_row, legend, node_row};
 use crate::deferred::is_large;
@@ -86,7 +87,7 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
         let (viewport, list) = (viewport.clone(), list.clone());
         Callback::from(move |()| list.cast::<Element>().iter().for_each(|list| viewport.set(measured(list, *viewport))))
     };
-    let renders = use_mut_ref(|| (0, 0));
+    let freshness = use_mut_ref(Freshness::default);
     let on_open = measure.clone();
     use_effect_with(settings.open.clone(), move |_| on_open.emit(()));
     let Some(answer) = page.answer() else { return Html::default() };
@@ -98,13 +99,9 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
     let window = viewport.window(rows.len(), rows.iter().position(is_open));
     let columns =
         Columns { resources: resources(answer), platform: page.platform(), shows_backing: settings.shows_backing };
-    // While a slider moves on a large cluster, rows that are off the screen wait until it rests.
     let is_moving = is_large(&page.state.work) && !page.advice.borrow().fixes.is_for(&page.state.work);
-    let (latest, rested) = *renders.borrow();
-    let (latest, rested) = (latest + 1, if is_moving { rested } else { latest + 1 });
-    renders.replace((latest, rested));
-    let seen = list.cast().filter(|_| is_moving).map(|list| on_screen(&list, *viewport));
-    let seen = seen.unwrap_or(*viewport).window(rows.len(), rows.iter().position(is_open)).rows;
+    let (latest, rested, seen) = Freshness::next(&freshness, list.cast().filter(|_| is_moving), *viewport);
+    let seen = seen.window(rows.len(), rows.iter().position(is_open)).rows;
     let draw = |at: usize| match rows[at] {
         Row::Group(group) => ui::keyed(usize::MAX - at, group_row(answer, group, &columns)),
         Row::Node(node) => {
@@ -187,14 +184,6 @@ fn measured(list: &Element, before: Viewport) -> Viewport {
         row,
         detail,
     }
-}
-
-/// The part of the list that is within the browser's window.
-fn on_screen(list: &Element, whole: Viewport) -> Viewport {
-    let screen = list.owner_document().and_then(|document| document.default_view()?.inner_height().ok()?.as_f64());
-    let area = list.get_bounding_client_rect();
-    let (top, bottom) = (area.top().max(0.0), area.bottom().min(screen.unwrap_or(f64::MAX)));
-    Viewport { top: whole.top + (top - area.top()) as usize, height: (bottom - top) as usize, ..whole }
 }
 
 /// An SVG takes its height from an attribute, which a strict content security policy allows.

@@ -83,28 +83,28 @@ impl<'a> Sizer<'a> {
         granule: i64,
     ) -> Option<(i64, Option<usize>)> {
         let mut varied = needs.remove(needs.iter().position(|need| need.column == column)?);
-        let mut slots = counter.slots(&needs);
-        let mut at = |slots: &[Slot], steps: i64| -> Vec<Slot> {
+        let slots = counter.slots(&needs);
+        let mut copies = |slot: &Slot, steps: i64| {
             varied.amount = steps.saturating_mul(granule);
-            let limited = |slot: &Slot| Slot { copies: self.state.copies_by(&varied, slot.node, slot.copies), ..*slot };
-            slots.iter().map(limited).collect()
+            self.state.copies_by(&varied, slot.node, slot.copies)
         };
         let top = |slot: &Slot| self.state.room[column][slot.node].min(self.state.largest[column][slot.node]);
         let high = Some(slots.iter().map(top).max()? / granule).filter(|&high| high > 0)?;
-        let steps = match counter.bound(&at(&slots, high)) >= self.wanted() {
-            true => high,
-            false => last_that_holds(0, high, &mut |steps| {
-                let holds = counter.bound(&at(&slots, steps)) >= self.wanted();
-                // The search goes only up from here, so nodes too small for this size are done with.
-                if holds {
-                    slots.retain(|slot| top(slot) >= steps * granule);
-                }
-                holds
-            }),
+        // A node's count is settled once it is the same at both ends of what is left to search.
+        let mut unsettled: Vec<_> = slots.iter().enumerate().map(|(at, slot)| (at, slot.copies, 0)).collect();
+        let mut tried = slots.clone();
+        let mut holds = |steps: i64| {
+            unsettled.iter().for_each(|&(at, ..)| tried[at].copies = copies(&slots[at], steps));
+            let holds = counter.bound(&tried) >= self.wanted();
+            unsettled.retain_mut(|(at, most, least)| {
+                *(if holds { &mut *most } else { &mut *least }) = tried[*at].copies;
+                most != least
+            });
+            holds
         };
-        let (now, next) = (at(&slots, steps), at(&slots, steps + 1));
-        let loses_one = now.iter().zip(&next).find(|(now, next)| next.copies < now.copies.min(self.wanted()));
-        (steps > 0).then_some((steps, loses_one.map(|(slot, _)| slot.node)))
+        let steps = if holds(high) { high } else { last_that_holds(0, high - 1, &mut holds) };
+        let loses_one = slots.iter().find(|slot| copies(slot, steps + 1) < copies(slot, steps).min(self.wanted()));
+        (steps > 0).then_some((steps, loses_one.map(|slot| slot.node)))
     }
 
     /// Of the nodes that the replicas land on, the one with least left.

@@ -56,8 +56,7 @@ impl Resources {
         match self.0.get_mut(at) {
             Some((name, known)) if name == resource => *known = amount.max(0),
             _ => {
-                // Most lists are CPU and memory, and there may be a million of them.
-                self.0.reserve_exact(if self.0.is_empty() { 2 } else { 1 });
+                self.0.reserve_exact(1);
                 self.0.insert(at, (resource.into(), amount.max(0)));
             }
         }

@@ -90,6 +90,11 @@ pub(crate) trait Rules {
         true
     }
 
+    /// Whether the scheduler really places beyond allocatable, so that a ratio is no what-if.
+    fn overcommits(&self) -> bool {
+        false
+    }
+
     /// Whether a higher priority can be given more room.
     fn has_priorities(&self) -> bool {
         true

@@ -9,6 +9,9 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, IgnoredAny,
 use serde::forward_to_deserialize_any;
 use serde_json::{Error, Number};
 
+/// As in serde_json. Its check of the syntax has no limit, and reading recurses.
+const DEEPEST: usize = 128;
+
 pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
     check_syntax(json)?;
     from_valid_json(json)
@@ -16,7 +19,7 @@ pub(crate) fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
 
 /// For what `to_json` has just written. It may panic on other text.
 pub(crate) fn from_valid_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
-    let mut cursor = Cursor { text: as_text(json)?, at: 0 };
+    let mut cursor = Cursor { text: as_text(json)?, at: 0, depth: 0 };
     T::deserialize(&mut cursor).map_err(|error| cursor.locate(&error))
 }
 
@@ -31,6 +34,7 @@ fn as_text(json: &[u8]) -> Result<&str, String> {
 struct Cursor<'a> {
     text: &'a str,
     at: usize,
+    depth: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -60,6 +64,10 @@ impl<'a> Cursor<'a> {
             return Err(self.mismatch(expected));
         }
         self.at += 1;
+        self.depth += usize::from(bracket != b'"');
+        if self.depth > DEEPEST {
+            return Err(Error::custom("it is nested more than 128 deep, which is the limit"));
+        }
         Ok(())
     }
 
@@ -68,7 +76,7 @@ impl<'a> Cursor<'a> {
         if !self.is_at_end() {
             return Err(Error::custom("there are too many items"));
         }
-        self.at += 1;
+        (self.at, self.depth) = (self.at + 1, self.depth - 1);
         Ok(())
     }
 

@@ -78,6 +78,12 @@ mod tests {
     }
 
     #[test]
+    fn deep_nesting_is_refused() {
+        let json = ["[".repeat(100_000), "]".repeat(100_000)].concat();
+        assert!(from_json::<Value>(json.as_bytes()).unwrap_err().contains("nested more than 128 deep"));
+    }
+
+    #[test]
     fn an_error_names_the_line_and_the_cause() {
         let error = from_json::<Document>(b"{\"version\": 1,\n\"scenario\": {\"workloads\": 3}}").unwrap_err();
         assert_eq!(error, "invalid type: 3, expected a sequence at line 2");

@@ -118,7 +118,7 @@ impl Findings<'_> {
         let raises = |stock: &std::rc::Rc<crate::fit::Stock>| {
             stock.lines.iter().any(|line| line.supply.schedulable.get() > line.supply.allocatable.get())
         };
-        if summary.platform == Platform::CubeSandbox
+        if ground.rules.overcommits()
             || ground.scenario.policy == ground.scenario.policy.today()
             || !self.hearing.trial.ground.stocks.iter().any(raises)
         {

@@ -2,7 +2,7 @@
 
 use super::Findings;
 use crate::fit::Ask;
-use crate::{CPU, MEMORY, MIB, Name, PODS, Platform, listed};
+use crate::{CPU, MEMORY, MIB, Name, PODS, listed};
 
 impl Findings<'_> {
     pub(super) fn workloads(&mut self) {
@@ -13,7 +13,10 @@ impl Findings<'_> {
                 template.owner.as_ref().is_some_and(|owner| owner.kind == workload.kind && owner.name == *name)
                     && template.namespace == *namespace
             };
-            if workload.resize.is_none() && ground.cluster.templates.iter().any(is_same) {
+            if workload.resize.is_none()
+                && workload.kind != crate::Kind::Envelope
+                && ground.cluster.templates.iter().any(is_same)
+            {
                 let message = format!(
                     "{namespace}/{name} is already running, and these replicas are counted on top. To replace it, resize it."
                 );
@@ -61,25 +64,19 @@ impl Findings<'_> {
                 .collect()
         };
         let not_ready = used(&|node, _| ground.cluster.nodes[node].not_ready);
-        let full = used(&|node, replicas| {
-            let slots = || ground.cluster.nodes[node].size.allocatable().get(PODS).unwrap_or(i64::MAX);
-            !ground.rules.counts(PODS) && ground.cluster.residents_of(node).len() as i64 + i64::from(replicas) > slots()
-        });
-        let unbacked = used(&|node, replicas| {
-            let mut stocks = self
-                .hearing
-                .trial
-                .ground
-                .stocks
-                .iter()
-                .filter(|stock| [CPU, MEMORY].contains(&stock.resource.as_str()));
-            platform == Platform::CubeSandbox
-                && stocks.any(|stock| {
-                    let booked = stock.held.total[node]
-                        .saturating_add(ask.demand.amount(&stock.resource).saturating_mul(replicas.into()));
-                    booked > stock.lines[node].supply.capacity.get()
-                })
-        });
+        let is_full = |node: usize, replicas: u32| {
+            let slots = ground.cluster.nodes[node].size.allocatable().get(PODS).unwrap_or(i64::MAX);
+            ground.cluster.residents_of(node).len() as i64 + i64::from(replicas) > slots
+        };
+        let full = if ground.rules.counts(PODS) { Vec::new() } else { used(&is_full) };
+        let is_unbacked = |node: usize, replicas: u32| {
+            let stocks = self.hearing.trial.ground.stocks.iter();
+            stocks.filter(|stock| [CPU, MEMORY].contains(&stock.resource.as_str())).any(|stock| {
+                let added = ask.demand.amount(&stock.resource).saturating_mul(replicas.into());
+                stock.held.total[node].saturating_add(added) > stock.lines[node].supply.capacity.get()
+            })
+        };
+        let unbacked = if ground.rules.overcommits() { used(&is_unbacked) } else { Vec::new() };
         if !not_ready.is_empty() {
             self.add(
                 "node-not-ready",

@@ -166,6 +166,10 @@ impl Rules for Cube {
         false
     }
 
+    fn overcommits(&self) -> bool {
+        true
+    }
+
     fn has_priorities(&self) -> bool {
         false
     }

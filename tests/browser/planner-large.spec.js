@@ -1,0 +1,37 @@
+// What changes once a cluster has hundreds of nodes.
+import { expectAnswer } from "./support/embedding.js";
+import { addChange, ask, box, cluster, NO_PODS, node, nodeRows, pod, start } from "./support/planner.js";
+import { expect, test } from "./support/test.js";
+
+const NODES = Array.from({ length: 400 }, (_, at) => node(`node-${at}`));
+
+test("a node is typed and not picked from a list, and a part of its name gets suggestions", async ({ page }) => {
+  await start(page, cluster(NODES), NO_PODS);
+  await ask(page, { CPU: "1", Memory: "1Gi", Replicas: 1 });
+  const entry = await addChange(page, "Resize a node");
+  await box(entry, "CPU").fill("8");
+  await expectAnswer(page, "fits", 1604);
+  await box(entry, "Node").fill("de-39");
+  await expect(entry).toContainText("write it in full, like node-39 or node-390 or node-391");
+  await box(entry, "Node").fill("node-3");
+  await expect(nodeRows(page).nth(3)).toContainText("Room for 8");
+});
+
+test("rows off the screen catch up once the slider rests", async ({ page }) => {
+  await start(page, cluster(NODES), NO_PODS);
+  await ask(page, { Memory: "1Gi", Replicas: 1, CPU: "1" });
+  await expect(nodeRows(page).last()).toContainText("Room for 4");
+  await ask(page, { CPU: "2" });
+  await expect(nodeRows(page).last()).not.toBeInViewport();
+  await expect(nodeRows(page).last()).toContainText("Room for 2");
+});
+
+test("a cluster that is stored in many parts comes back whole", async ({ page }) => {
+  const pods = Array.from({ length: 2400 }, (_, at) => pod(`p${at}`, `node-${at % 400}`, { cpu: "500m" }));
+  await start(page, cluster(NODES, pods));
+  await ask(page, { CPU: "1", Memory: "1Gi", Replicas: 1 });
+  await expectAnswer(page, "fits", 400);
+  await expect.poll(() => page.evaluate(() => localStorage.getItem("nodefit-cluster:planner"))).not.toBeNull();
+  await page.reload();
+  await expectAnswer(page, "fits", 400);
+});
