@@ -44,6 +44,8 @@ test("job 3: from the vendor's table to a document", async ({ page }) => {
     await openManifest(page, GITLAB);
     await showTab(page, "Sizing");
     await expect(purchase(page)).toHaveText(/^Buy \d+ × \S+ for webservice, \d+ × \S+ for sidekiq\.$/);
+    await expect(page.getByRole("status")).toContainText("The nodes to buy need no cluster");
+    await expect(page.locator('[data-tone="bad"]')).toHaveCount(0);
   });
 
   await test.step("confirm the reference, and lose a node", async () => {

@@ -83,7 +83,8 @@ test("every view reads the same in parts as whole", async ({ page, site }) => {
       await showTab(page, tab);
       await page.waitForTimeout(300);
       await expect(page.locator("progress, .stale, [aria-busy=true]")).toHaveCount(0);
-      texts.push(await page.getByRole("tabpanel").textContent());
+      // Only the standalone page prints.
+      texts.push((await page.getByRole("tabpanel").textContent()).replace("Print or save as PDF", ""));
     }
     return texts;
   };

@@ -37,7 +37,9 @@ export function embedKindsOf(element: Element): Embed[] {
     (element.hasAttribute("framed") && holdsDocument(location.hash))
   )
     kinds.push("scenario");
-  if ([...sourcesOf(element, "snapshot"), ...sourcesOf(element, "workload")].some(isYaml)) kinds.push("yaml");
+  // Beside JSON, a snapshot's YAML is another platform's settings.
+  const inYaml = (input: Input): boolean => has(input) && sourcesOf(element, input).every(isYaml);
+  if (inYaml("snapshot") || inYaml("workload")) kinds.push("yaml");
   return kinds;
 }
 

@@ -19,7 +19,8 @@ export async function warmUp(job: Job): Promise<void> {
 
 /** Reports updates to `post`, and resolves with the last one. After an abort it may never settle. */
 export async function perform(job: Job, signal: AbortSignal, post: Post): Promise<Update> {
-  warmingUp.abort();
+  // The default reason would keep its stack trace, and with it the caller's memory.
+  warmingUp.abort("a real job has begun");
   const started = workersRefused ? undefined : await startWorker();
   workersRefused = !started;
   if (started) return inWorker(started, job, signal, post);

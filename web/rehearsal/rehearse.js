@@ -13,6 +13,7 @@ const [script = "", wasm = ""] = process.argv.slice(2);
 const PATIENCE_MS = 60_000;
 /** Longer than the app puts off its advice on a small cluster. */
 const QUIET_MS = 25;
+const SLOW_STEP_MS = 20;
 
 /**
  * Gives Node.js the parts of a browser that it lacks. Requests are answered from the repository's files.
@@ -88,9 +89,24 @@ async function show(attributes) {
   // Work that is put off takes longer on a busy machine, so it is waited for and not timed.
   do await quiet();
   while (holder.firstElementChild?.shadowRoot?.querySelector("progress"));
+  holder.firstElementChild?.setAttribute("theme", "dark");
+  await quiet();
   const problem = shown().match(/.*could not be (loaded|opened).*/);
   if (problem) throw new Error(`<nodefit-planner ${attributes}>: ${problem[0]}`);
   holder.remove();
+}
+
+/**
+ * Code that yields or reports progress after some milliseconds runs only on a slow machine, so this acts as one.
+ * @param {string} attributes
+ * @returns {Promise<void>}
+ */
+async function showSlowly(attributes) {
+  const clocks = [Date, performance].map((clock) => ({ clock, now: clock.now }));
+  let lost = 0;
+  for (const { clock, now } of clocks) clock.now = () => now.call(clock) + SLOW_STEP_MS * lost++;
+  await show(attributes);
+  for (const { clock, now } of clocks) clock.now = now;
 }
 
 simulatePage();
@@ -101,6 +117,7 @@ const ran = {};
 for (const [scene, embeds] of Object.entries(SCENES)) {
   flags.fill(0);
   for (const attributes of embeds) await show(attributes);
+  await showSlowly(embeds[0] ?? "");
   ran[scene] = [...flags.keys()].filter((number) => flags[number]);
 }
 process.stdout.write(JSON.stringify(ran), () => process.exit());

@@ -35,6 +35,8 @@ export const SCENES = {
   ],
   scenario: inBothForms([`scenario-src="tests/formats/document-1.json"`]),
   yaml: [
+    `snapshot-src="web/rehearsal/styles.yaml"`,
+    `snapshot-src="examples/notebooks/cluster.yaml" workload-src="examples/kubernetes/deployment.yaml"`,
     ...casesWith(KUBERNETES, "snapshot.yaml").map((path) => `compact ${snapshot(path, ["snapshot.yaml"])} ${ENVELOPE}`),
     ...withWorkloads("snapshot.yaml"),
     ...withWorkloads("snapshot.json"),
@@ -61,9 +63,12 @@ export const SCENES = {
   calculator: inBothForms(CALCULATORS),
   // Its nodes to buy come after the verdict.
   "calculator-and-cluster": inBothForms(
-    CALCULATORS.map(
-      (calculator) =>
-        `${calculator} ${snapshot(SHOWCASE, ["snapshot.json"])} panels="workload cluster verdict ceiling nodes"`,
+    CALCULATORS.flatMap((calculator) =>
+      [
+        `${SHOWCASE}/snapshot.json`,
+        `${KUBERNETES}/free-neighbour/snapshot.json`,
+        "examples/kubernetes/cluster.json",
+      ].map((cluster) => `${calculator} snapshot-src="${cluster}" panels="workload cluster verdict ceiling nodes"`),
     ),
   ),
 };

@@ -23,7 +23,7 @@ use crate::deferred::use_advice;
 use crate::host::{AppProps, Incoming};
 use crate::loader::{Loader, Target, use_loader};
 use crate::page::{Page, Parts};
-use crate::state::{Action, COMPARE, Cluster, Origin, SIZING, State};
+use crate::state::{Action, COMPARE, Cluster, HAND_OVER, Origin, SIZING, State};
 use crate::ui::{self, div};
 use crate::{calculator, handover, sizing};
 
@@ -46,7 +46,7 @@ const TABS: &[Tab] = &[
         view: |page| html! { <ResilienceCard page={page.clone()} /> },
     },
     Tab { label: SIZING, shown: |page| offers(page, "sizing") && !sizing::is_inline(page), view: sizing::view },
-    Tab { label: "Hand-over", shown: |page| offers(page, "hand-over"), view: handover::view },
+    Tab { label: HAND_OVER, shown: |page| offers(page, "hand-over"), view: handover::view },
     Tab { label: COMPARE, shown: |page| asks(page, "compare") && page.state.pinned.is_some(), view: compare_card },
 ];
 

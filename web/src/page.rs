@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::host::{Host, Options};
 use crate::loader::Loader;
-use crate::state::{Action, Advice, Cluster, Origin, State};
+use crate::state::{Action, Advice, Cluster, HAND_OVER, Origin, SIZING, State};
 use crate::ui;
 
 /// Cheap to clone. Two are equal when they come from one render of the app.
@@ -69,6 +69,11 @@ impl Page {
     /// None while there is no cluster, or when the scenario cannot be put to it.
     pub(crate) fn answer(&self) -> Option<&Answer> {
         self.outcome.iter().find(|_| self.cluster().origin != Origin::Awaited)
+    }
+
+    /// Whether the user is sizing an install with no cluster of their own. The sample's answer then steps back.
+    pub(crate) fn is_only_sizing(&self) -> bool {
+        self.cluster().origin == Origin::Sample && [SIZING, HAND_OVER].contains(&self.state.tab)
     }
 
     /// Whose rules apply to the question.

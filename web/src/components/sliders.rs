@@ -62,7 +62,8 @@ fn view(
     if !page.options.shows_control(&name.to_ascii_lowercase().replace(' ', "-")) {
         return Html::default();
     }
-    let marks = page.advice.borrow().track(&slider).iter().map(|it| (it.up_to, tone(it.verdict))).collect();
+    let marks = || page.advice.borrow().track(&slider).iter().map(|it| (it.up_to, tone(it.verdict))).collect();
+    let (marks, caption) = if page.is_only_sizing() { Default::default() } else { (marks(), caption) };
     let (scale, on_slide) = (sliders::scale(page.cluster(), &slider), setter(page, name, &slider));
     ui::slider(SliderView { name, scale, value, shown, marks, caption, on_slide, on_text })
 }

@@ -23,13 +23,23 @@ pub(crate) fn status(page: &Page) -> Html {
             let summary = answer.summary();
             attributes.push(("data-verdict", summary.verdict.as_str().into()));
             attributes.extend(summary.max_replicas.map(|most| ("data-max-replicas", most.to_string())));
-            (tone(summary.verdict), summary.verdict.label(), summary.headline.clone(), summary.detail.as_str())
+            let label = summary.verdict.label();
+            if page.is_only_sizing() {
+                (Tone::Unknown, label, "The nodes to buy need no cluster. Paste your own for its verdict.".into(), "")
+            } else {
+                (tone(summary.verdict), label, summary.headline.clone(), summary.detail.as_str())
+            }
         }
     };
     attributes.push(("data-tone", tone.name().into()));
     let lead = div("lead", vec![text("strong", "", label), plain(" "), today(page)]);
     let words = div("", vec![lead, text("p", "headline", &headline), text("p", "detail", detail)]);
-    ui::with_attributes("div", "status", attributes, vec![tone.icon(), words])
+    ui::with_attributes(
+        "div",
+        if page.is_only_sizing() { "status aside" } else { "status" },
+        attributes,
+        vec![tone.icon(), words],
+    )
 }
 
 /// A what-if never gives a yes without today's verdict beside it.
@@ -42,7 +52,7 @@ fn today(page: &Page) -> Html {
 }
 
 pub(crate) fn verdict_card(page: &Page) -> Html {
-    let Some(answer) = page.answer() else { return Html::default() };
+    let Some(answer) = page.answer().filter(|_| !page.is_only_sizing()) else { return Html::default() };
     let summary = answer.summary();
     let overview = div("overview", vec![ui::when(!summary.workloads.is_empty(), &|| figures(answer)), actions(page)]);
     let details = ui::fragment(vec![

@@ -64,7 +64,8 @@ fn what_was_read(page: &Page) -> Html {
 /// Several workloads, in a list that picks the one the sliders are about.
 fn install(page: &Page) -> Html {
     let scenario = page.scenario();
-    let outcomes = page.answer().map_or(&[][..], |answer| &answer.summary().workloads);
+    let outcomes =
+        page.answer().filter(|_| !page.is_only_sizing()).map_or(&[][..], |answer| &answer.summary().workloads);
     let item = |(at, workload): (usize, &Workload)| {
         let outcome = outcomes.get(at).map_or(Html::default(), |outcome| {
             let tone = if outcome.placed >= outcome.asked { Tone::Good } else { Tone::Bad };

@@ -33,6 +33,7 @@ pub(crate) use self::window::Viewport;
 pub(crate) const COMPARE: &str = "Compare";
 /// The tab that a calculator brings up.
 pub(crate) const SIZING: &str = "Sizing";
+pub(crate) const HAND_OVER: &str = "Hand-over";
 
 #[derive(Clone)]
 pub(crate) struct State {

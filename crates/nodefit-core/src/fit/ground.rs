@@ -51,7 +51,8 @@ type Standing = (Platform, Protection, Option<i32>);
 impl Default for GroundCaches {
     fn default() -> Self {
         Self {
-            stocks: Cache::new(32),
+            // Each stop of a ratio's slider adds one, which is half a megabyte on the largest cluster.
+            stocks: Cache::new(12),
             screens: Cache::new(32),
             neighbours: Cache::new(128),
             cutoffs: Cache::new(2),

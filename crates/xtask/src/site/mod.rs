@@ -70,6 +70,6 @@ pub(crate) fn write_all(build: Build) -> Result<()> {
         return Ok(());
     }
     process::write(dist.join("nodefit-offline.html"), offline::page(&modules)?)?;
-    package::write(dist, &modules, build)?;
+    package::write(dist, &modules)?;
     budget::print()
 }

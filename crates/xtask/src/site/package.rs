@@ -12,9 +12,9 @@ const SOURCE: &str = "crates/nodefit-wasm";
 /// Where `tsconfig.json` expects the types that are generated from the Rust types.
 const TYPES: &str = "target/web/types.d.ts";
 
-pub(super) fn write(dist: &Path, page_modules: &[Module], build: Build) -> Result<()> {
+pub(super) fn write(dist: &Path, page_modules: &[Module]) -> Result<()> {
     let (source, package) = (Path::new(SOURCE), dist.join("npm"));
-    let engine = wasm::build_module("engine", "nodefit-wasm", build)?;
+    let engine = wasm::build_module("engine", "nodefit-wasm", Build::Quick)?;
     process::write(package.join(engine.file_name()), read(&engine.wasm)?)?;
     process::write("target/web/engine.js", format!("export default {};", engine.glue.unwrap_or_default()))?;
 

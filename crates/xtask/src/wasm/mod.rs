@@ -31,7 +31,7 @@ pub(crate) enum Build {
     Dev,
     /// Tuned for size.
     Release,
-    /// Tuned for speed, which only the whole planner is.
+    /// Tuned for speed.
     Quick,
 }
 

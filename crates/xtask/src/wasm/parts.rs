@@ -34,9 +34,20 @@ pub(crate) const EMBEDS: &[Embed] = &[
 /// Two groups become one if all kinds of embed together then download no more than this many needless instructions.
 const WORTH_A_FILE: u64 = 5000;
 
+/// What no scene ran is cut into parts of about this size, so that input unlike the rehearsal's costs little more.
+const LEFT_OVER_SIZE: u64 = 45_000;
+
+/// Sizes are in instructions.
+pub(super) struct Function {
+    pub(super) number: usize,
+    pub(super) name: String,
+    pub(super) size: u64,
+}
+
 /// A bit for each of [`EMBEDS`].
 type Users = u32;
 
+#[derive(Default)]
 pub(super) struct Part {
     users: Users,
     size: u64,
@@ -47,29 +58,49 @@ impl Part {
     pub(super) fn is_for(&self, embed: usize) -> bool {
         self.users & (1 << embed) != 0
     }
+
+    pub(super) fn is_for_any(&self) -> bool {
+        self.users != 0
+    }
+
+    fn take(&mut self, function: &Function) {
+        self.size += function.size;
+        self.functions.push(function.number);
+    }
 }
 
-/// The first part is what every embed needs, and the last what none does before its first answer.
-/// `ran` has the functions of each scene, and `sizes` every function's size.
-pub(super) fn group(ran: &BTreeMap<String, BTreeSet<usize>>, sizes: &BTreeMap<usize, u64>) -> Result<Vec<Part>> {
-    let mut users: BTreeMap<usize, Users> = sizes.keys().map(|&function| (function, 0)).collect();
+/// The first part is what every embed needs, and the last ones what none does before its first answer.
+/// `ran` has the numbers of each scene's functions.
+pub(super) fn group(ran: &BTreeMap<String, BTreeSet<usize>>, functions: &[Function]) -> Result<Vec<Part>> {
+    let mut users: BTreeMap<usize, Users> = BTreeMap::new();
     for (bit, embed) in EMBEDS.iter().enumerate() {
         for &scene in embed.scenes {
             let functions = ran.get(scene).with_context(|| format!("the rehearsal has no scene {scene}"))?;
             functions.iter().for_each(|&function| *users.entry(function).or_default() |= 1 << bit);
         }
     }
-    let mut parts: BTreeMap<Users, Part> = BTreeMap::new();
-    for (function, users) in users {
-        let part = parts.entry(users).or_insert(Part { users, size: 0, functions: Vec::new() });
-        part.size += sizes[&function];
-        part.functions.push(function);
+    let mut by_name: Vec<_> = functions.iter().collect();
+    by_name.sort_by_key(|function| module_of(&function.name));
+    let (mut parts, mut unused) = (BTreeMap::<Users, Part>::new(), Vec::<Part>::new());
+    for function in by_name {
+        if let Some(&users) = users.get(&function.number) {
+            parts.entry(users).or_insert(Part { users, ..Part::default() }).take(function);
+            continue;
+        }
+        if unused.last().is_none_or(|part| part.size >= LEFT_OVER_SIZE) {
+            unused.push(Part::default());
+        }
+        unused.last_mut().into_iter().for_each(|part| part.take(function));
     }
-    let unused = parts.remove(&0);
     let mut parts = merge_small(parts.into_values().collect());
     parts.sort_by_key(|part| std::cmp::Reverse((part.users.count_ones(), part.size)));
     parts.extend(unused);
     Ok(parts)
+}
+
+/// Sorts a function beside those that it works with: by the first of our own paths in its name, if there is one.
+fn module_of(name: &str) -> &str {
+    name.find("nodefit_").map_or(name.trim_start_matches(['<', '&']), |at| &name[at..])
 }
 
 fn merge_small(mut parts: Vec<Part>) -> Vec<Part> {
@@ -94,7 +125,8 @@ mod tests {
         let scenes = EMBEDS.iter().flat_map(|embed| embed.scenes);
         let mut ran: BTreeMap<_, _> = scenes.map(|scene| (scene.to_string(), BTreeSet::from([0]))).collect();
         ran.extend([("nomad".into(), [0, 1].into()), ("table".into(), [0, 2].into())]);
-        let parts = group(&ran, &[(0, 90_000), (1, 50_000), (2, 10), (3, 10)].into()).unwrap();
+        let function = |(number, size)| Function { number, name: String::new(), size };
+        let parts = group(&ran, &[(0, 90_000), (1, 50_000), (2, 10), (3, 10)].map(function)).unwrap();
         assert_eq!(parts.iter().map(|part| part.functions.len()).collect::<Vec<_>>(), [2, 1, 1]);
         let users =
             |part: &Part| (0..EMBEDS.len()).filter(|&at| part.is_for(at)).map(|at| EMBEDS[at].name).collect::<Vec<_>>();

@@ -11,10 +11,10 @@ use super::parts::{self, EMBEDS};
 use super::plan::Plan;
 use super::split;
 use super::{Build, Module, PLANNER, bind, build_module, compile, squeeze, tidy};
-use crate::process::{is_newer, output, read, write};
+use crate::process::{is_newer, list, output, read, write};
 
 const REHEARSAL: &str = "web/rehearsal/rehearse.js";
-const SCENES: &str = "web/rehearsal/scenes.js";
+
 const RECORD: &str = "split.json";
 
 /// A development build has no parts.
@@ -49,20 +49,20 @@ pub(crate) fn compile_for_parts() -> Result<(Module, PathBuf)> {
 
 /// The rehearsal runs the planner with `script`.
 pub(crate) fn split_planner(whole: &Module, linked: &Path, script: &str) -> Result<Split> {
-    let sources = [whole.wasm.as_path(), Path::new(REHEARSAL), Path::new(SCENES), &std::env::current_exe()?];
+    let sources = [list("web/rehearsal")?, vec![whole.wasm.clone(), std::env::current_exe()?]].concat();
     if sources.iter().all(|source| is_newer(&staged(RECORD), source)) {
         return Split::last_built();
     }
 
     eprintln!("  Rehearsing first answers");
     let bytes = read(&whole.wasm)?;
-    let (instrumented, sizes) = split::instrument(&bytes)?;
+    let (instrumented, functions) = split::instrument(&bytes)?;
     let inputs = [staged("rehearsal.js"), staged("rehearsal.wasm")];
     write(&inputs[0], script)?;
     write(&inputs[1], instrumented)?;
     let ran = serde_json::from_str(&output(Command::new("node").arg(REHEARSAL).args(inputs))?)?;
 
-    let parts = parts::group(&ran, &sizes)?;
+    let parts = parts::group(&ran, &functions)?;
     let needs = |embed: usize| (0..parts.len()).filter(|&part| parts[part].is_for(embed)).collect();
     let embeds = EMBEDS.iter().enumerate().map(|(at, embed)| (embed.name.to_owned(), needs(at))).collect();
     let split = Split { part_count: parts.len(), embeds };
@@ -72,7 +72,7 @@ pub(crate) fn split_planner(whole: &Module, linked: &Path, script: &str) -> Resu
     let finish = |number: usize| {
         let unoptimised = modules[number].wasm.with_extension("cut");
         write(&unoptimised, split::cut(&bytes, &plan, number)?)?;
-        (if number + 1 == modules.len() { tidy } else { squeeze })(&unoptimised, &modules[number].wasm)
+        (if parts[number].is_for_any() { squeeze } else { tidy })(&unoptimised, &modules[number].wasm)
     };
     std::thread::scope(|scope| {
         let odd = scope.spawn(|| (1..modules.len()).step_by(2).try_for_each(finish));

@@ -11,10 +11,11 @@ use anyhow::{Result, bail, ensure};
 use walrus::ir::{BinaryOp, Call, Const, Value};
 use walrus::{
     ConstExpr, DataKind, ElementItems, ElementKind, FunctionBuilder, FunctionId, FunctionKind, GlobalKind,
-    ImportedFunction, Module, RefType, TableId, ValType,
+    ImportedFunction, LocalFunction, Module, RefType, TableId, ValType,
 };
 
 use super::panics;
+use super::parts::Function;
 use super::plan::{Plan, function_table};
 
 /// The import modules that the glue supplies: the page's functions, the base's exports and the base's slots.
@@ -29,17 +30,22 @@ pub(super) fn load(whole: &[u8]) -> Result<Module> {
     Ok(module)
 }
 
-/// Makes every function tell `split.ran` its number. Also gives each function's size.
-pub(super) fn instrument(whole: &[u8]) -> Result<(Vec<u8>, BTreeMap<usize, u64>)> {
-    let (mut module, mut sizes) = (load(whole)?, BTreeMap::new());
+/// Makes every function tell `split.ran` its number. Also lists the functions.
+pub(super) fn instrument(whole: &[u8]) -> Result<(Vec<u8>, Vec<Function>)> {
+    let mut module = load(whole)?;
+    let describe = |(id, body): (FunctionId, &LocalFunction)| Function {
+        number: id.index(),
+        name: module.funcs.get(id).name.clone().unwrap_or_default(),
+        size: body.size(),
+    };
+    let functions = module.funcs.iter_local().map(describe).collect();
     let signature = module.types.add(&[ValType::I32], &[]);
     let (ran, _) = module.add_import_func(HOST, "ran", signature);
     for (id, function) in module.funcs.iter_local_mut() {
-        sizes.insert(id.index(), function.size());
         let number = Const { value: Value::I32(id.index() as i32) };
         function.builder_mut().func_body().instr_at(0, number).instr_at(1, Call { func: ran });
     }
-    Ok((module.emit_wasm(), sizes))
+    Ok((module.emit_wasm(), functions))
 }
 
 /// Makes the glue take a function `part`, which gives a part as a compiled module.
