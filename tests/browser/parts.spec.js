@@ -106,6 +106,15 @@ test("a read that stops for a part, with some of the cluster sent, loses and rep
   await expectAnswer(page, "fits", 30 * 3 - 1);
 });
 
+test("a part left in a cache by another build is refused", async ({ page, site }) => {
+  const part = readFileSync(join(dist, "nodefit-part-1.wasm"));
+  const stamp = WebAssembly.Module.imports(new WebAssembly.Module(part)).find(({ kind }) => kind === "memory").name;
+  part.write("_", part.indexOf(stamp));
+  site.put("/tools/nodefit/nodefit-part-1.wasm", part);
+  await embed(page, site, "<nodefit-planner></nodefit-planner>");
+  await expect(page.getByRole("alert")).toContainText("Its files are from different builds");
+});
+
 test.describe("the rest of the planner", () => {
   const PARTS = "**/nodefit-part-*.wasm";
   // A click that comes with no pointer or focus before it, so nothing has been fetched ahead.

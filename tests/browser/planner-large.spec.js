@@ -9,7 +9,7 @@ test("a node is typed and not picked from a list, and a part of its name gets su
   await start(page, cluster(NODES), NO_PODS);
   await ask(page, { CPU: "1", Memory: "1Gi", Replicas: 1 });
   const entry = await addChange(page, "Resize a node");
-  
+
   await box(entry, "Node").fill("de-39");
   await expect(entry).toContainText("write it in full, like node-39 or node-390 or node-391");
   await box(entry, "Node").fill("node-3");

@@ -1,6 +1,6 @@
 // Fetches and compiles each wasm module once, however many planners are on the page.
 // An embed gets the planner in parts: see crates/xtask/src/wasm/split.rs.
-import { embeds, partCount } from "#generated";
+import { embeds, partCount, partStamp } from "#generated";
 
 /** Where this build keeps its files: beside the script, among a bundler's assets, or inside the page. */
 export interface Distribution {
@@ -64,7 +64,7 @@ export function loadPart(number: number): Promise<void> {
 async function loadParts(numbers: number[]): Promise<void> {
   await Promise.all(
     numbers.map(async (number) => {
-      parts[number] ??= await loadModule(`part-${number}`);
+      parts[number] ??= ofThisBuild(await loadModule(`part-${number}`));
     }),
   );
 }
@@ -81,8 +81,14 @@ export function partAtOnce(number: number): WebAssembly.Module {
   // A blocking request can only give text. This encoding keeps each byte in a character's low eight bits.
   request.overrideMimeType("text/plain; charset=x-user-defined");
   request.send();
-  parts[number] = new WebAssembly.Module(bytesOf(request.responseText));
+  parts[number] = ofThisBuild(new WebAssembly.Module(bytesOf(request.responseText)));
   return parts[number];
+}
+
+function ofThisBuild(part: WebAssembly.Module): WebAssembly.Module {
+  const names = [...WebAssembly.Module.imports(part), ...WebAssembly.Module.exports(part)];
+  if (names.some(({ name }) => name === partStamp)) return part;
+  throw new Error("Its files are from different builds. Reload the page.");
 }
 
 export function bytesOf(text: string): Uint8Array<ArrayBuffer> {

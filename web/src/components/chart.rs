@@ -60,7 +60,7 @@ pub(super) fn Chart(PageProps { page }: &PageProps) -> Html {
     let platform = page.platform();
     let here = [CPU, MEMORY].map(|resource| platform.describe(resource, asked.amount(resource))).join(", ");
     let name = format!("Size chart. The workload is at {here}. Arrow keys move it.");
-    let drawing = vec![grid(platform, axes), region(frontier, axes), point(page, &asked, axes)];
+    let drawing = vec![ui::memo((platform, axes), grid), region(frontier, axes), point(page, &asked, axes)];
     let plot = html! {
         <div
             ref={plot}
@@ -104,7 +104,7 @@ fn nudge(page: &Page, asked: Resources, on_size: Callback<Resources>) -> Callbac
     })
 }
 
-fn grid(platform: Platform, [cpu, memory]: [Axis; 2]) -> Html {
+fn grid(&(platform, [cpu, memory]): &(Platform, [Axis; 2])) -> Html {
     let mut marks = Vec::new();
     for (resource, axis, class, along) in [(CPU, cpu, "across", "x"), (MEMORY, memory, "up", "y")] {
         for tick in axis.ticks() {

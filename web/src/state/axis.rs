@@ -5,7 +5,7 @@ use nodefit_core::{CPU, MIB, Platform, Ratio};
 const MOST_TICKS: i64 = 6;
 
 /// From zero to a round value.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) struct Axis {
     tick: i64,
     high: i64,

@@ -3,7 +3,7 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{OnText, Tone, div, percent, text, text_box, with_attributes};
+use super::{OnText, Tone, div, memo, percent, text, text_box, with_attributes};
 use crate::state::Scale;
 
 pub(crate) struct SliderView<'a> {
@@ -23,7 +23,9 @@ pub(crate) struct SliderView<'a> {
 
 pub(crate) fn slider(view: SliderView) -> Html {
     let SliderView { name, scale, value, shown, marks, caption, on_slide, on_text } = view;
-    let (track, position, last) = (track(&scale, &marks), scale.position(value), scale.last_position());
+    let ends: Vec<_> = marks.iter().map(|&(up_to, tone)| (scale.thousandths(up_to), tone.name())).collect();
+    let track = memo(ends, |ends| track(ends));
+    let (position, last) = (scale.position(value), scale.last_position());
     let oninput = on_slide.reform(move |event: InputEvent| {
         scale.moved_to(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize, value)
     });
@@ -46,11 +48,12 @@ pub(crate) fn slider(view: SliderView) -> Html {
     )
 }
 
-fn track(scale: &Scale, marks: &[(i64, Tone)]) -> Html {
+/// Each mark is where a stretch ends, in thousandths, and its tone.
+fn track(marks: &[(u32, &str)]) -> Html {
     let (mut stretches, mut ticks, mut start) = (Vec::new(), Vec::new(), 0);
-    for &(up_to, tone) in marks {
-        let end = scale.thousandths(up_to).max(start);
-        let place = vec![("x", percent(start)), ("width", percent(end - start)), ("data-tone", tone.name().into())];
+    for &(end, tone) in marks {
+        let end = end.max(start);
+        let place = vec![("x", percent(start)), ("width", percent(end - start)), ("data-tone", tone.into())];
         stretches.push(with_attributes("rect", "stretch", place, Vec::new()));
         if start > 0 {
             ticks.push(with_attributes("rect", "tick", vec![("x", percent(start))], Vec::new()));

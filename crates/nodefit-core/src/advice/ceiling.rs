@@ -1,5 +1,7 @@
 //! How large one workload's replicas can be.
 
+use std::cmp::Reverse;
+
 use super::last_that_holds;
 use crate::fit::{Ask, Counter, Evicting, Need, Slot, State, Trial};
 use crate::rules::Rules;
@@ -83,13 +85,24 @@ impl<'a> Sizer<'a> {
         granule: i64,
     ) -> Option<(i64, Option<usize>)> {
         let mut varied = needs.remove(needs.iter().position(|need| need.column == column)?);
-        let slots = counter.slots(&needs);
+        let mut slots = counter.slots(&needs);
         let mut copies = |slot: &Slot, steps: i64| {
             varied.amount = steps.saturating_mul(granule);
             self.state.copies_by(&varied, slot.node, slot.copies)
         };
         let top = |slot: &Slot| self.state.room[column][slot.node].min(self.state.largest[column][slot.node]);
         let high = Some(slots.iter().map(top).max()? / granule).filter(|&high| high > 0)?;
+        // If the roomiest nodes can take a replica each, the others play no part at that size or above.
+        let mut low = 0;
+        if let Some(last) = usize::try_from(self.wanted() - 1).ok().filter(|&last| last < slots.len()) {
+            let mut tops: Vec<_> = slots.iter().map(|slot| Reverse(top(slot))).collect();
+            let steps = tops.select_nth_unstable(last).1.0 / granule;
+            let roomiest: Vec<_> = slots.iter().filter(|slot| top(slot) >= steps * granule).copied().collect();
+            let sized: Vec<_> = roomiest.iter().map(|slot| Slot { copies: copies(slot, steps), ..*slot }).collect();
+            if steps > 0 && counter.bound(&sized) >= self.wanted() {
+                (slots, low) = (roomiest, steps);
+            }
+        }
         // A node's count is settled once it is the same at both ends of what is left to search.
         let mut unsettled: Vec<_> = slots.iter().enumerate().map(|(at, slot)| (at, slot.copies, 0)).collect();
         let mut tried = slots.clone();
@@ -102,7 +115,7 @@ impl<'a> Sizer<'a> {
             });
             holds
         };
-        let steps = if holds(high) { high } else { last_that_holds(0, high - 1, &mut holds) };
+        let steps = if holds(high) { high } else { last_that_holds(low, high - 1, &mut holds) };
         let loses_one = slots.iter().find(|slot| copies(slot, steps + 1) < copies(slot, steps).min(self.wanted()));
         (steps > 0).then_some((steps, loses_one.map(|slot| slot.node)))
     }

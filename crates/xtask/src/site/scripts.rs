@@ -17,10 +17,11 @@ pub(super) fn generate(modules: &[Module], split: &Split) -> Result<()> {
         writeln!(urls, "\"{name}\": new URL(\"./{}\", import.meta.url),", module.file_name())?;
     }
     let styles = serde_json::to_string(&styles()?)?;
-    let (part_count, embeds) = (split.part_count, serde_json::to_string(&split.embeds)?);
+    let (part_count, stamp, embeds) = (split.part_count, &split.stamp, serde_json::to_string(&split.embeds)?);
     let source = format!(
         "export const styles = {styles};\n\
          export const partCount = {part_count};\n\
+         export const partStamp = \"{stamp}\";\n\
          export const embeds = {embeds};\n\
          export const glues = {{\n{glues}}};\n\
          export const moduleUrls = () => ({{\n{urls}}});\n"

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
 
 use super::constants::Constants;
 use super::parts::{self, EMBEDS};
@@ -23,12 +25,14 @@ pub(crate) struct Split {
     pub(crate) part_count: usize,
     /// The parts that each of [`EMBEDS`] needs.
     pub(crate) embeds: BTreeMap<String, Vec<usize>>,
+    /// Tells this cut from any other. Parts of two cuts, as a cache may mix them, could give wrong answers.
+    pub(crate) stamp: String,
 }
 
 impl Split {
     pub(crate) fn last_built() -> Result<Self> {
-        let (part_count, embeds) = serde_json::from_slice(&read(staged(RECORD))?)?;
-        Ok(Self { part_count, embeds })
+        let (part_count, embeds, stamp) = serde_json::from_slice(&read(staged(RECORD))?)?;
+        Ok(Self { part_count, embeds, stamp })
     }
 
     pub(crate) fn modules(&self) -> Vec<Module> {
@@ -50,7 +54,7 @@ pub(crate) fn compile_for_parts() -> Result<(Module, PathBuf)> {
 /// The rehearsal runs the planner with `script`.
 pub(crate) fn split_planner(whole: &Module, linked: &Path, script: &str) -> Result<Split> {
     let sources = [list("web/rehearsal")?, vec![whole.wasm.clone(), std::env::current_exe()?]].concat();
-    if sources.iter().all(|source| is_newer(&staged(RECORD), source)) {
+    if sources.iter().all(|source| is_newer(staged(RECORD), source)) {
         return Split::last_built();
     }
 
@@ -65,20 +69,22 @@ pub(crate) fn split_planner(whole: &Module, linked: &Path, script: &str) -> Resu
     let parts = parts::group(&ran, &functions)?;
     let needs = |embed: usize| (0..parts.len()).filter(|&part| parts[part].is_for(embed)).collect();
     let embeds = EMBEDS.iter().enumerate().map(|(at, embed)| (embed.name.to_owned(), needs(at))).collect();
-    let split = Split { part_count: parts.len(), embeds };
+    let grouping = serde_json::to_vec(&parts.iter().map(|part| &part.functions).collect::<Vec<_>>())?;
+    let stamp = BASE64_STANDARD.encode(&Sha256::new().chain_update(&bytes).chain_update(grouping).finalize()[..9]);
+    let split = Split { part_count: parts.len(), embeds, stamp };
 
     let constants = Constants::read(&read(linked)?)?;
     let (plan, modules) = (Plan::new(&split::load(&bytes)?, &constants, &parts)?, split.modules());
     let finish = |number: usize| {
         let unoptimised = modules[number].wasm.with_extension("cut");
-        write(&unoptimised, split::cut(&bytes, &plan, number)?)?;
+        write(&unoptimised, split::cut(&bytes, &plan, number, &split.stamp)?)?;
         (if parts[number].is_for_any() { squeeze } else { tidy })(&unoptimised, &modules[number].wasm)
     };
     std::thread::scope(|scope| {
         let odd = scope.spawn(|| (1..modules.len()).step_by(2).try_for_each(finish));
         (0..modules.len()).step_by(2).try_for_each(finish).and(odd.join().expect("a part's thread panicked"))
     })?;
-    write(staged(RECORD), serde_json::to_vec(&(split.part_count, &split.embeds))?)?;
+    write(staged(RECORD), serde_json::to_vec(&(split.part_count, &split.embeds, &split.stamp))?)?;
     Ok(split)
 }
 

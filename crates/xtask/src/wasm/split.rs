@@ -57,8 +57,8 @@ pub(super) fn patch_glue(glue: &str) -> Result<String> {
     Ok(glue.replace(IMPORTS, &format!("{IMPORTS}\nimports.{HOST} = {{ load: (number) => {{ {instance}; }} }};")))
 }
 
-/// Makes one part's module.
-pub(super) fn cut(whole: &[u8], plan: &Plan, part: usize) -> Result<Vec<u8>> {
+/// Makes one part's module. The memory goes by the name `stamp`, by which the script knows its own build's parts.
+pub(super) fn cut(whole: &[u8], plan: &Plan, part: usize, stamp: &str) -> Result<Vec<u8>> {
     let mut module = load(whole)?;
     let ids: BTreeMap<_, _> = module.funcs.iter().map(|function| (function.id().index(), function.id())).collect();
     let (function_table, pointed_at) = function_table(&module)?;
@@ -66,7 +66,8 @@ pub(super) fn cut(whole: &[u8], plan: &Plan, part: usize) -> Result<Vec<u8>> {
     module.tables.iter_mut().for_each(|table| table.elem_segments.clear());
     let slots = plan.first_slot(plan.parts.len()).into();
     let table = module.tables.add_local(false, slots, Some(slots), RefType::FUNCREF);
-    let loader = if part == 0 { make_base(&mut module, plan, table)? } else { make_guest(&mut module, table) };
+    let loader =
+        if part == 0 { make_base(&mut module, plan, table, stamp)? } else { make_guest(&mut module, table, stamp) };
 
     for (home, contents) in plan.parts.iter().enumerate() {
         let slotted = (plan.first_slot(home)..).zip(contents.slotted.iter().map(|function| ids[function]));
@@ -99,7 +100,7 @@ fn fill(module: &mut Module, table: TableId, entries: impl Iterator<Item = (u32,
 }
 
 /// Gives the loader, which takes a slot, sees that it is filled and returns it.
-fn make_base(module: &mut Module, plan: &Plan, table: TableId) -> Result<FunctionId> {
+fn make_base(module: &mut Module, plan: &Plan, table: TableId, stamp: &str) -> Result<FunctionId> {
     let is_read_only = |kind: &DataKind| match kind {
         DataKind::Active { offset: ConstExpr::Value(Value::I32(at)), .. } => *at as u32 == plan.constants.start,
         _ => false,
@@ -111,7 +112,7 @@ fn make_base(module: &mut Module, plan: &Plan, table: TableId) -> Result<Functio
     module.memories.iter_mut().for_each(|memory| _ = memory.data_segments.remove(&read_only));
 
     let exports = &mut module.exports;
-    module.memories.iter().for_each(|memory| _ = exports.add(&name('m', memory.id().index()), memory.id()));
+    module.memories.iter().for_each(|memory| _ = exports.add(stamp, memory.id()));
     module.tables.iter().for_each(|other| _ = exports.add(&table_name(other.id(), table), other.id()));
     module.globals.iter().for_each(|global| _ = exports.add(&name('g', global.id().index()), global.id()));
 
@@ -133,12 +134,12 @@ fn make_base(module: &mut Module, plan: &Plan, table: TableId) -> Result<Functio
 }
 
 /// Makes the module take everything but its functions from the base, and gives the base's loader.
-fn make_guest(module: &mut Module, slots: TableId) -> FunctionId {
+fn make_guest(module: &mut Module, slots: TableId, stamp: &str) -> FunctionId {
     (module.start, module.exports, module.data) = Default::default();
     let imports = &mut module.imports;
     for memory in module.memories.iter_mut() {
         memory.data_segments.clear();
-        memory.import = Some(imports.add(BASE, &name('m', memory.id().index()), memory.id()));
+        memory.import = Some(imports.add(BASE, stamp, memory.id()));
     }
     for table in module.tables.iter_mut() {
         table.import = Some(imports.add(BASE, &table_name(table.id(), slots), table.id()));
