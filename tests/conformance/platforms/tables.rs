@@ -24,6 +24,9 @@ fn every_ordinary_way_of_saving_gives_the_same_nodes() {
     let expected = [("web".into(), 7500, 1_048_576), ("db".into(), 16_000, 64_000)];
     for table in [
         CLEAN,
+        "NAME,VCPU,MEMORY (GIB)\nweb,7.5,1024\ndb,16,62.5\n",
+        "NAME,VCPUS,MEMORY (GIB)\nweb,7.5,1024\ndb,16,62.5\n",
+        "NAME,CPUS,MEMORY (GIB)\nweb,7.5,1024\ndb,16,62.5\n",
         "Node\tvCPUs\tRAM (GiB)\t\r\nweb\t7.5\t1,024\r\n\t\t\r\ndb\t16\t62.5\r\n",
         "sep=;\nHostname;Cores;Memory [GiB]\nweb;7,5;1.024\ndb;16;62,5\n",
         "Our cluster, March\n,,\nname,cpu,memory_gib\n\nweb,7.5,\"1,024\"\ndb,16,62.5\nTotal,23.5,1086.5\nSource: stock list\n",

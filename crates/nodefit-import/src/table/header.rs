@@ -56,13 +56,22 @@ pub(super) enum Stage {
     Limit,
 }
 
+/// Capitals inside these begin no new word.
+const WHOLE_WORDS: [&str; 15] =
+    ["GiB", "MiB", "KiB", "TiB", "MHz", "GHz", "vCPUs", "vCPU", "VCPUs", "VCPU", "mCPU", "vCores", "CPUs", "CPU", "%"];
+
 /// Splits `Memory (GiB)`, `memory_gib` and `memoryGiB` alike.
 pub(super) fn words(header: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut rest = header;
     while let Some(first) = rest.chars().next() {
-        let whole = ["GiB", "MiB", "KiB", "TiB", "MHz", "GHz", "vCPUs", "vCPU", "mCPU", "vCores", "CPUs", "CPU", "%"];
-        let kept = whole.into_iter().find(|word| rest.starts_with(word));
+        // A capital S is a plural only at the end of a word: CPUS, but not CPUShares.
+        let is_plural =
+            |word: &&str| rest.strip_prefix(word).is_some_and(|after| !after.starts_with(char::is_alphabetic));
+        let kept = ["VCPUS", "CPUS"]
+            .into_iter()
+            .find(is_plural)
+            .or(WHOLE_WORDS.into_iter().find(|word| rest.starts_with(word)));
         let length = kept.map_or(first.len_utf8(), str::len);
         if kept.is_some() || first.is_ascii_uppercase() && spaced.ends_with(|c: char| c.is_ascii_lowercase()) {
             spaced.push(' ');
