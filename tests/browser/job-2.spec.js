@@ -102,6 +102,13 @@ test("errors name the formula, in the file and as inputs change", async ({ page,
   await expect(page.locator(".purchase")).toHaveCount(0);
 });
 
+test("the planner stays once a broken calculator's message is dismissed", async ({ page, site }) => {
+  await embedCalculator(page, site, "version: [");
+  await page.getByRole("button", { name: "Dismiss" }).click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(box(page, "Cluster snapshot")).toBeVisible();
+});
+
 test("an author's markup stays text", async ({ page, site }) => {
   const file = {
     version: 1,

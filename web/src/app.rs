@@ -86,7 +86,9 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     use_effect_with((), move |()| listener.listen(receive));
 
     // Until the calculator is here, the workload is the sample's, and its verdict would only mislead.
-    if options.awaits_calculator && state.calculator.is_none() && state.problem.is_none() {
+    let has_begun = use_mut_ref(|| false);
+    *has_begun.borrow_mut() |= !options.awaits_calculator || state.calculator.is_some() || state.problem.is_some();
+    if !*has_begun.borrow() {
         return Html::default();
     }
     frame(&Page::new(Parts { host: host.clone(), options: options.clone(), state, loader, outcome, advice }))
