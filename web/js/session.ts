@@ -42,7 +42,7 @@ export class Session implements Owner {
   }
 
   async start(root: Element): Promise<void> {
-    const { name, module } = await planner();
+    const { name, module, parts } = await planner();
     const glue = glues[name]?.((number) => this.#part(number));
     await glue?.({ module_or_path: module });
     if (this.signal.aborted || !glue) return;
@@ -53,7 +53,7 @@ export class Session implements Owner {
     for (const approach of ["pointerover", "focusin", "dragenter"]) {
       root.addEventListener(approach, () => loadRest().catch(() => {}), { signal: this.signal, once: true });
     }
-    if (this.element.hasAttribute("standalone")) warmUp({ kind: "warm-up", name, module, parts: [] });
+    if (this.element.hasAttribute("standalone")) warmUp({ kind: "warm-up", name, module, parts });
     if (this.#ownsUrl()) addEventListener("hashchange", () => this.#enqueue(() => this.#openLink()), this);
   }
 

@@ -2,7 +2,6 @@
 // Takes many embeds to their first answer in a simulated page, and prints the numbers of the wasm functions that ran
 // in each scene. crates/xtask/src/wasm/parts.rs groups them into what each kind of embed downloads.
 import { existsSync, readFileSync } from "node:fs";
-
 import { runInThisContext } from "node:vm";
 import { gunzipSync } from "node:zlib";
 import { Window } from "happy-dom";

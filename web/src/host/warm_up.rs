@@ -1,5 +1,5 @@
 //! Browsers compile wasm well only once it has run for a while, and share the result between threads. So a worker
-//! reads a made-up cluster while the page is idle, and the user's own is then read in about half the time.
+//! reads a made-up cluster while the page is idle, and the user's own is then read about a third sooner.
 
 use std::error::Error;
 

@@ -119,7 +119,7 @@ fn without_relocations(wasm: &[u8]) -> Result<Vec<u8>> {
     Ok(kept)
 }
 
-/// For modules that load on demand: most of the saving, in a fraction of the time.
+/// For modules that no budget holds: most of the saving, in a fraction of the time.
 fn tidy(from: &Path, to: &Path) -> Result<()> {
     eprintln!("  Optimising {}", to.display());
     run(tools::wasm_opt().arg(from).args(["-O1", "--reorder-functions-by-name"]).args(STRIP).arg("-o").arg(to))

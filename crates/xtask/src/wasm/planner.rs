@@ -16,7 +16,6 @@ use super::{Build, Module, PLANNER, bind, build_module, compile, squeeze, tidy};
 use crate::process::{is_newer, list, output, read, write};
 
 const REHEARSAL: &str = "web/rehearsal/rehearse.js";
-
 const RECORD: &str = "split.json";
 
 /// A development build has no parts.

@@ -2,8 +2,7 @@
 //!
 //! The first part, the base, owns the memory, tables and globals. Each other part imports those, brings the read-only
 //! data and function pointers that its code can reach, and puts the functions that others call into their slots in one
-//! added table.
-//! A call to a function of another part goes to a stub, which has that part loaded if the slot is empty.
+//! added table. A call to another part goes to a stub, which has that part loaded if the slot is empty.
 
 use std::collections::BTreeMap;
 

@@ -6,7 +6,6 @@ use nodefit_core::{CPU, Labels, MEMORY, Name, Resources, Taint, TaintEffect, par
 
 use crate::ImportError;
 use crate::error::{Result, quote};
-
 use crate::limits;
 
 #[derive(Default)]
