@@ -32,7 +32,7 @@ test("a cluster that is stored in many parts comes back whole", async ({ page })
   await start(page, cluster(NODES, pods));
   await ask(page, { CPU: "1", Memory: "1Gi", Replicas: 1 });
   await expectAnswer(page, "fits", 400);
-  await expect.poll(() => page.evaluate(() => localStorage.getItem("nodefit-cluster:planner"))).not.toBeNull();
+  await expect.poll(() => page.evaluate(() => localStorage.getItem("nodefit-cluster:planner"))).toMatch(/^\w+$/);
   await page.reload();
   await expectAnswer(page, "fits", 400);
 });

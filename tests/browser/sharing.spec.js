@@ -48,8 +48,9 @@ const stored = (page) =>
     return texts.join("\n");
   });
 
-/** The cluster is written in the background, and leaving the page would cut that short. */
-const untilStored = (page) => expect.poll(() => stored(page)).toContain("worker-1");
+/** Storage is at rest once the cluster has gone from its claim to IndexedDB. */
+const untilWritten = (page) =>
+  expect.poll(() => page.evaluate(() => localStorage.getItem("nodefit-cluster:planner"))).toMatch(/^\w+$/);
 
 /** Visits an address as someone with no stored work. */
 async function asNewcomer(page, url) {
@@ -138,7 +139,6 @@ test("work survives a reload without its secrets, and one button forgets it", as
   const sample = await reportOf(page);
   expect(await stored(page)).toBe("");
   await planOnNeighbour(page, withSecrets());
-  await untilStored(page);
   await type(page, "Memory", "2Gi");
   await page.reload();
   await expectAnswer(page, "fits", 2);
@@ -156,14 +156,13 @@ test("work that has moved on from a link survives a reload", async ({ page }) =>
   await asNewcomer(page, `./${fixture("link-1.txt")}`);
   await expectAnswer(page, "fits", 4);
   await type(page, "Memory", "2Gi");
-  await untilStored(page);
   await page.reload();
   await expectAnswer(page, "fits", 2);
 });
 
 test("a second tab does not put its cluster under the first tab's scenario", async ({ page, context }) => {
   await planOnNeighbour(page);
-  await untilStored(page);
+  await expect.poll(() => stored(page)).toContain(`"memory":"1Gi"`);
   const other = await context.newPage();
   await other.goto("./");
   await expectAnswer(other, "fits", 4);
@@ -171,7 +170,6 @@ test("a second tab does not put its cluster under the first tab's scenario", asy
   await expect.poll(() => stored(page)).toContain("ec2.internal");
   await other.close();
   await type(page, "Memory", "2Gi");
-  await untilStored(page);
   await page.reload();
   await expectAnswer(page, "fits", 2);
 });
@@ -185,7 +183,7 @@ for (const [kind, fragment, message] of [
 ]) {
   test(`a link ${kind} gets a message and overwrites nothing`, async ({ page }) => {
     await planOnNeighbour(page);
-    await untilStored(page);
+    await untilWritten(page);
     await page.goto("./nodefit.js");
     const before = await stored(page);
     await page.goto(`./${fragment()}`);

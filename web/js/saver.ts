@@ -5,6 +5,8 @@ import type { PlannerApp } from "./wasm.ts";
 
 const QUIET_MS = 250;
 const SLICE_MS = 6;
+/** A cluster up to this size survives a reload from the moment it is shown. */
+const SMALL_CLUSTER_BYTES = 300_000;
 
 /** Where a reload would find the current cluster: in the page itself, nowhere yet, or in the store. */
 export type ClusterHome = "page" | "nowhere" | { stamp: string };
@@ -17,8 +19,6 @@ export class Saver {
   #home: ClusterHome;
   #saved: string;
   #clusterChanged = false;
-  /** Counts the changes of cluster. */
-  #clusters = 0;
   #timer: number | undefined;
   #writes: Promise<void> = Promise.resolve();
 
@@ -30,14 +30,21 @@ export class Saver {
     this.#onSaved = onSaved;
     this.#saved = planner.document();
     addEventListener("pagehide", () => this.#save(), { signal });
+    // A phone may close a tab in the background without a `pagehide`.
+    document.addEventListener("visibilitychange", () => this.#save(), { signal });
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
   changed(clusterChanged: boolean): void {
     clearTimeout(this.#timer);
     this.#clusterChanged ||= clusterChanged;
-    this.#clusters += Number(clusterChanged);
     this.#timer = setTimeout(() => this.#save(), clusterChanged ? 0 : QUIET_MS);
+  }
+
+  /** For work that the user changed while the planner was still opening. */
+  catchUp(): void {
+    this.#saved = "";
+    this.changed(this.#planner.hasUsersCluster());
   }
 
   /** Resolves when every write that has begun is over. */
@@ -45,51 +52,68 @@ export class Saver {
     return this.#writes;
   }
 
+  /** The scenario must never be restored onto a cluster that it was not made for, so the cluster is settled first. */
   #save(): void {
     const scenario = this.#planner.document();
     if (scenario === this.#saved && !this.#clusterChanged) return;
-    const clusterChanged = this.#clusterChanged;
+    if (this.#clusterChanged) this.#home = "nowhere";
     this.#saved = scenario;
     this.#clusterChanged = false;
     try {
+      this.#settleCluster();
       this.#store.saveScenario(scenario);
       this.#onSaved();
     } catch {
       this.#warn();
     }
-    this.#writes = this.#writes.then(() => this.#saveCluster(clusterChanged)).catch(() => this.#warn());
   }
 
-  /** The stored scenario must never be restored onto a cluster that it was not made for. */
-  async #saveCluster(changed: boolean): Promise<void> {
-    const home = changed ? "nowhere" : this.#home;
-    const wanted = typeof home === "object" ? home.stamp : null;
-    if (this.#signal.aborted || (home !== "nowhere" && this.#store.stamp === wanted)) return;
-    if (home === "page") return this.#store.forgetCluster();
-    this.#home = "nowhere";
-    this.#store.disownCluster();
-    try {
-      const parts = await this.#clusterParts();
-      if (parts) this.#home = { stamp: await this.#store.saveCluster(parts) };
-    } catch (error) {
-      await this.#store.forgetCluster();
-      throw error;
+  #settleCluster(): void {
+    if (typeof this.#home === "object" && this.#home.stamp === this.#store.stamp) return;
+    if (this.#home === "page") {
+      if (this.#store.stamp === null) return;
+      this.#store.disownCluster();
+      this.#later(() => this.#store.sweep());
+      return;
     }
+    const home = { stamp: this.#store.claimCluster(this.#partsIfSmall()) };
+    this.#home = home;
+    this.#later(() => this.#write(home));
   }
 
-  /** A large cluster takes many frames. Gives nothing if it is replaced or the planner freed meanwhile. */
-  async #clusterParts(): Promise<Blob[] | undefined> {
-    const [parts, cluster] = [[] as Blob[], this.#clusters];
-    let paused = performance.now();
-    while (cluster === this.#clusters && !this.#signal.aborted) {
+  #later(write: () => Promise<void>): void {
+    this.#writes = this.#writes.then(write).catch(() => this.#warn());
+  }
+
+  #partsIfSmall(): Uint8Array[] {
+    const parts: Uint8Array[] = [];
+    for (let bytes = 0; bytes <= SMALL_CLUSTER_BYTES; bytes += parts.at(-1)?.length ?? 0) {
       const part = this.#planner.clusterPart(parts.length);
       if (!part) return parts;
+      parts.push(part);
+    }
+    return [];
+  }
+
+  /** A large cluster takes many frames. It is given up if it is replaced or the planner freed meanwhile. */
+  async #write(home: { stamp: string }): Promise<void> {
+    const parts: Blob[] = [];
+    let paused = performance.now();
+    for (;;) {
+      if (this.#home !== home || this.#clusterChanged || this.#signal.aborted) return;
+      const part = this.#planner.clusterPart(parts.length);
+      if (!part) break;
       parts.push(new Blob([part]));
       if (performance.now() - paused < SLICE_MS) continue;
       await pause();
       paused = performance.now();
     }
-    return undefined;
+    try {
+      home.stamp = (await this.#store.saveCluster(home.stamp, parts)) ?? home.stamp;
+    } catch (error) {
+      await this.#store.sweep();
+      throw error;
+    }
   }
 
   #warn(): void {

@@ -11,6 +11,10 @@ import { Store, storageIsAllowed } from "./store.ts";
 import { watchTheme } from "./theme.ts";
 import type { PlannerApp } from "./wasm.ts";
 
+const CLUSTER_NOT_KEPT =
+  "Your scenario is back, but not its cluster: the page closed before that was stored, or there was no room for it. " +
+  "Open the snapshot again.";
+
 interface Hooks {
   restart(): void;
   fail(message: string): void;
@@ -33,6 +37,7 @@ export class Session implements Owner {
   #steps = 0;
   #version = 0;
   #unannounced = false;
+  #isTouched = false;
 
   constructor(element: Element, hooks: Hooks) {
     this.element = element;
@@ -52,6 +57,9 @@ export class Session implements Owner {
     this.#enqueue(() => this.#open());
     for (const approach of ["pointerover", "focusin", "dragenter"]) {
       root.addEventListener(approach, () => loadRest().catch(() => {}), { signal: this.signal, once: true });
+    }
+    for (const change of ["input", "paste", "drop"]) {
+      root.addEventListener(change, () => (this.#isTouched = true), { signal: this.signal, once: true });
     }
     if (this.element.hasAttribute("standalone")) warmUp({ kind: "warm-up", name, module, parts });
     if (this.#ownsUrl()) addEventListener("hashchange", () => this.#enqueue(() => this.#openLink()), this);
@@ -136,6 +144,7 @@ export class Session implements Owner {
     if (!this.#store || !this.#planner || !restored || this.#version === 0) return;
     const home = linkHadCluster ? "nowhere" : restored;
     this.#saver = new Saver(this.#store, this.#planner, home, this.signal, () => this.#dropLink());
+    if (this.#isTouched) this.#saver.catchUp();
   }
 
   /** Gives nothing when the stored work cannot be read, so that it is not overwritten either. */
@@ -143,7 +152,9 @@ export class Session implements Owner {
     try {
       const work = await this.#store?.load();
       if (work) this.#planner?.open(work.scenario, work.cluster?.content);
-      return work?.cluster ? { stamp: work.cluster.stamp } : "page";
+      if (!work?.cluster) return "page";
+      if (work.cluster.content.length === 0) this.#planner?.receive("problem", CLUSTER_NOT_KEPT);
+      return work.cluster.stamp === undefined ? "nowhere" : { stamp: work.cluster.stamp };
     } catch (error) {
       this.#planner?.receive(
         "problem",

@@ -24,6 +24,8 @@ export interface PlannerApp {
   open(json: string, cluster?: string | Uint8Array[]): boolean;
   /** The current scenario as a stored document, in JSON. */
   document(): string;
+  /** Whether the cluster was pasted, opened or restored, and so is not one that the page brings. */
+  hasUsersCluster(): boolean;
   /** A slice of the current cluster in JSON, or nothing past the last. */
   clusterPart(at: number): Uint8Array<ArrayBuffer> | undefined;
   /** The current report in JSON, unless the scenario cannot be put to the cluster. */

@@ -12,7 +12,7 @@ use super::json::{from_json, to_js_json};
 use super::reader::encode;
 use super::{AppProps, Host, Incoming, Options, Source, envelope, work};
 use crate::app::App;
-use crate::state::Work;
+use crate::state::{Origin, Work};
 
 #[wasm_bindgen]
 pub struct PlannerApp {
@@ -61,6 +61,11 @@ impl PlannerApp {
 
     pub fn document(&self) -> JsString {
         work::document(&self.host.work().scenario, None)
+    }
+
+    #[wasm_bindgen(js_name = hasUsersCluster)]
+    pub fn has_users_cluster(&self) -> bool {
+        self.host.work().cluster.origin == Origin::Given
     }
 
     #[wasm_bindgen(js_name = clusterPart)]

@@ -33,7 +33,7 @@ pub(crate) struct Names {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Origin {
-    /// An attribute names one that has not been read yet.
+    /// There is none yet, though an attribute may name one.
     Awaited,
     Sample,
     /// Chosen by the page that embeds the planner. Like a sample, it gives way to whatever the user brings.
@@ -112,9 +112,13 @@ impl Cluster {
         Self::new(sample::snapshot(), Origin::Sample, Receipt::default())
     }
 
-    /// From a link, a file or storage, which may hold the sample.
+    /// From a link, a file or storage, which may hold the sample or no cluster at all.
     pub(crate) fn restored(snapshot: Snapshot) -> Self {
-        let origin = if snapshot == sample::snapshot() { Origin::Sample } else { Origin::Given };
+        let origin = match &snapshot {
+            stored if *stored == Snapshot::default() => Origin::Awaited,
+            stored if *stored == sample::snapshot() => Origin::Sample,
+            _ => Origin::Given,
+        };
         Self::new(snapshot, origin, Receipt::default())
     }
 
