@@ -31,7 +31,7 @@ mod scenario;
 mod sort;
 mod words;
 
-pub use advice::ResilienceCheck;
+pub use advice::{RemedySearch, ResilienceCheck, Search};
 pub use amount::*;
 pub use answer::{Answer, NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort};
 pub use fit::{ports_clash, term_matches};

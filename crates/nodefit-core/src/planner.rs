@@ -6,8 +6,8 @@ use crate::cluster::{self, Cache, Cluster, Edited, Target};
 use crate::fit::{Ground, Question};
 use crate::rules::{Rules, armada_takes};
 use crate::{
-    Answer, Edit, Name, Platform, Policy, REPORT_VERSION, Report, RunningWorkload, Scenario, ScenarioError, Snapshot,
-    Verdict, Workload,
+    Answer, Edit, Name, Platform, Policy, REPORT_VERSION, RemedySearch, Report, RunningWorkload, Scenario,
+    ScenarioError, Snapshot, Verdict, Workload,
 };
 
 /// The most combinations of alternatives that are tried.
@@ -19,7 +19,7 @@ pub struct Planner {
     cluster: Rc<Cluster>,
     has_armada_pods: bool,
     ready_only: bool,
-    edited: Cache<EditKey, Edited>,
+    edited: Rc<Cache<EditKey, Edited>>,
     pub(crate) today: TodayCaches,
     targets: Rc<Cache<(Name, crate::Kind), Result<Target, ScenarioError>>>,
 }
@@ -36,7 +36,7 @@ impl Planner {
             cluster,
             has_armada_pods,
             ready_only: false,
-            edited: Cache::new(2),
+            edited: Cache::new(2).into(),
             today: TodayCaches::default(),
             targets: Cache::new(64).into(),
         }
@@ -80,14 +80,15 @@ impl Planner {
         let mut summary = answer.summary().clone();
         summary.warnings.extend(self.other_design(scenario));
         let lacks_room = summary.verdict != Verdict::Fits || summary.verdict_today != Verdict::Fits;
+        let (feasible_nodes, levels) = (answer.feasible_nodes(), answer.levels());
         Ok(Report {
             version: REPORT_VERSION,
-            feasible_nodes: answer.feasible_nodes(),
+            feasible_nodes,
             nodes: (0..answer.node_count()).map(|node| answer.node(node)).collect(),
-            remedies: self.remedies_for(scenario, &answer),
+            remedies: RemedySearch::new(self.twin(), scenario.clone(), Some(answer)).finish(),
             smallest_ratio: lacks_room.then(|| self.smallest_ratio(scenario)).flatten(),
             growth_ceiling: (scenario.workloads.len() > 1).then(|| self.growth_ceiling(scenario)).flatten(),
-            levels: answer.levels(),
+            levels,
             summary,
         })
     }
@@ -114,10 +115,15 @@ impl Planner {
             cluster: self.cluster.clone(),
             has_armada_pods: self.has_armada_pods,
             ready_only: ready_only || self.ready_only,
-            edited: Cache::new(1),
+            edited: Cache::new(1).into(),
             today: TodayCaches::default(),
             targets: self.targets.clone(),
         }
+    }
+
+    /// A planner that shares this one's edited clusters.
+    pub(crate) fn twin(&self) -> Self {
+        Self { edited: self.edited.clone(), ..self.scratch(false) }
     }
 
     /// Whether the scenario is sure to fit now.

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::consequences::consequences;
 use super::{reason_tally, reasons_by_node, remedy_button, remedy_buttons, section, tone, verdict_badge, warnings};
 use crate::page::Page;
-use crate::state::{Action, Origin, edits, workloads};
+use crate::state::{Action, MOST_DISPLACED, Origin, edits, workloads};
 use crate::ui::{self, Tone, div, plain, text};
 
 /// The page's one `status`. It gives no verdict while the input that would change it is being read.
@@ -148,7 +148,16 @@ fn remedies(page: &Page, summary: &Summary) -> Html {
         let ratio = fixes.smallest_ratio.as_ref().map_or(Html::default(), overcommit);
         section("Remedies", vec![div("remedies", vec![remedy_buttons(page, &fixes.remedies, are_current), ratio])])
     };
-    ui::fragment(vec![ui::when(summary.verdict != Verdict::Fits && has_any, &list), make_it_real(page, summary)])
+    let skipped = || {
+        let why = format!("The what-ifs move over {MOST_DISPLACED} pods, so the page does not try remedies.");
+        section("Remedies", vec![ui::hint(&format!("{why} The nodefit command does."))])
+    };
+    let is_short = summary.verdict != Verdict::Fits;
+    ui::fragment(vec![
+        ui::when(is_short && has_any, &list),
+        ui::when(is_short && fixes.are_skipped, &skipped),
+        make_it_real(page, summary),
+    ])
 }
 
 fn make_it_real(page: &Page, summary: &Summary) -> Html {

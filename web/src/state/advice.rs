@@ -3,11 +3,13 @@
 use std::rc::{Rc, Weak};
 
 use nodefit_core::{
-    CPU, Ceilings, Corner, MEMORY, Planner, Ratio, Ratios, Readiness, Remedy, Resources, Scenario, Slider, Stretch,
-    Verdict, manifest_floor,
+    Answer, CPU, Ceilings, Corner, MEMORY, Planner, Ratio, Ratios, Readiness, Remedy, RemedySearch, Resources,
+    Scenario, Slider, Stretch, Verdict, manifest_floor,
 };
 
 use super::{Cluster, Work, sliders};
+
+pub(crate) const MOST_DISPLACED: usize = 10_000;
 
 #[derive(Default)]
 pub(crate) struct Advice {
@@ -24,6 +26,8 @@ pub(crate) struct Advice {
 pub(crate) struct Fixes {
     pub remedies: Vec<Remedy>,
     pub smallest_ratio: Option<Ratios>,
+    /// None were looked for, since more than [`MOST_DISPLACED`] pods would move for each.
+    pub are_skipped: bool,
 }
 
 /// The corner of the frontier that is nearest the workload in shape.
@@ -38,7 +42,11 @@ pub(crate) struct Largest {
 pub(crate) struct Cached<T> {
     pub value: T,
     inputs: Inputs,
+    successor: Option<(Inputs, Steps<T>)>,
 }
+
+/// Each call does a little of the work, and the last gives the value.
+type Steps<T> = Box<dyn FnMut() -> Option<T>>;
 
 #[derive(Default)]
 struct Inputs {
@@ -47,6 +55,10 @@ struct Inputs {
 }
 
 impl Inputs {
+    fn new(cluster: &Rc<Cluster>, scenario: &Scenario) -> Self {
+        Self { cluster: Rc::downgrade(cluster), scenario: scenario.clone() }
+    }
+
     fn are(&self, cluster: &Rc<Cluster>, scenario: &Scenario) -> bool {
         self.cluster.as_ptr() == Rc::as_ptr(cluster) && self.scenario == *scenario
     }
@@ -62,9 +74,24 @@ impl<T> Cached<T> {
         let is_stale = !self.inputs.are(cluster, scenario);
         if is_stale {
             self.value = work_out(&cluster.planner);
-            self.inputs = Inputs { cluster: Rc::downgrade(cluster), scenario: scenario.clone() };
+            self.inputs = Inputs::new(cluster, scenario);
         }
         is_stale
+    }
+
+    /// Like [`Self::refresh`], but takes one step of the work that `begin` starts.
+    fn advance(&mut self, cluster: &Rc<Cluster>, scenario: &Scenario, begin: &dyn Fn(&Planner) -> Steps<T>) -> bool {
+        let successor = self.successor.take().filter(|(inputs, _)| inputs.are(cluster, scenario));
+        if self.inputs.are(cluster, scenario) {
+            return false;
+        }
+        let (inputs, mut steps) =
+            successor.unwrap_or_else(|| (Inputs::new(cluster, scenario), begin(&cluster.planner)));
+        match steps() {
+            Some(value) => (self.value, self.inputs) = (value, inputs),
+            None => self.successor = Some((inputs, steps)),
+        }
+        true
     }
 }
 
@@ -73,34 +100,78 @@ impl Advice {
         sliders::ALL.iter().position(|known| known == slider).map_or(&[], |at| &self.tracks[at].value)
     }
 
-    /// Brings one answer up to date, the most wanted first. False when all of them were.
+    /// Works on one answer, the most wanted first. False when all of them were up to date.
     pub(crate) fn step(&mut self, Work { cluster, scenario }: &Work, with_readiness: bool) -> bool {
+        self.readiness.successor.take_if(|_| !with_readiness);
         let is_install = scenario.workloads.len() > 1;
         let any_size = sliders::without(scenario, &[sliders::CPU_REQUEST, sliders::MEMORY_REQUEST]);
         let any_growth = sliders::without(scenario, &[Slider::Growth]);
         let mut tracks =
             sliders::ALL.iter().zip(&mut self.tracks).filter(|(slider, _)| **slider != Slider::Growth || is_install);
 
-        self.fixes.refresh(cluster, scenario, &|planner| fixes(planner, scenario))
-            || (with_readiness
-                && self.readiness.refresh(cluster, scenario, &|planner| planner.readiness(scenario).ok()))
+        self.fixes.advance(cluster, scenario, &|planner| fixes(planner, scenario))
+            || (with_readiness && self.readiness.advance(cluster, scenario, &|planner| readiness(planner, scenario)))
             || self.frontier.refresh(cluster, &any_size, &|planner| planner.frontier(scenario))
             || self.largest.refresh(cluster, scenario, &|planner| largest(planner, scenario, &self.frontier.value))
             || (is_install
                 && self.growth_ceiling.refresh(cluster, &any_growth, &|planner| planner.growth_ceiling(scenario)))
             || tracks.any(|(slider, track)| {
-                let scale = sliders::scale(cluster, slider);
                 let others = sliders::without(scenario, std::slice::from_ref(slider));
-                track.refresh(cluster, &others, &|planner| planner.track(scenario, slider, scale.low(), scale.high()))
+                track.advance(cluster, &others, &|_| marks(cluster, scenario, slider))
             })
     }
 }
 
-fn fixes(planner: &Planner, scenario: &Scenario) -> Fixes {
+/// Whether the what-ifs move so many pods that placing them again for each trial would hold the page for a minute.
+fn moves_too_many(planner: &Planner, scenario: &Scenario) -> bool {
+    let count = |answer: Answer| answer.summary().displaced.as_ref().map(|pods| pods.moved.len() + pods.pending.len());
+    !scenario.edits.is_empty() && planner.evaluate(scenario).ok().and_then(count) > Some(MOST_DISPLACED)
+}
+
+fn at_once<T: 'static>(value: T) -> Steps<T> {
+    let mut value = Some(value);
+    Box::new(move || value.take())
+}
+
+fn fixes(planner: &Planner, scenario: &Scenario) -> Steps<Fixes> {
     match planner.verdict(scenario) {
-        Ok(Verdict::Fits) | Err(_) => Fixes::default(),
-        Ok(_) => Fixes { remedies: planner.remedies(scenario), smallest_ratio: planner.smallest_ratio(scenario) },
+        Ok(Verdict::Fits) | Err(_) => return at_once(Fixes::default()),
+        _ if moves_too_many(planner, scenario) => return at_once(Fixes { are_skipped: true, ..Fixes::default() }),
+        _ => {}
     }
+    let (mut search, mut ratio) = (in_steps(planner.remedy_search(scenario)), planner.smallest_ratio_search(scenario));
+    let mut remedies = None;
+    Box::new(move || {
+        if remedies.is_none() {
+            remedies = search();
+            return None;
+        }
+        Some(Fixes { smallest_ratio: ratio.step()?, remedies: remedies.take()?, are_skipped: false })
+    })
+}
+
+fn readiness(planner: &Planner, scenario: &Scenario) -> Steps<Option<Readiness>> {
+    let Ok((readiness, search)) = planner.readiness_before_remedies(scenario) else { return at_once(None) };
+    if moves_too_many(planner, scenario) {
+        return at_once(Some(readiness));
+    }
+    let (mut readiness, mut remedies) = (Some(readiness), in_steps(search));
+    Box::new(move || remedies().map(|remedies| readiness.take().map(|rest| Readiness { remedies, ..rest })))
+}
+
+fn in_steps(search: RemedySearch) -> impl FnMut() -> Option<Vec<Remedy>> + use<> {
+    let mut search = Some(search);
+    move || search.take_if(RemedySearch::step).map(RemedySearch::finish)
+}
+
+fn marks(cluster: &Cluster, scenario: &Scenario, slider: &Slider) -> Steps<Vec<Stretch>> {
+    let planner = &cluster.planner;
+    if matches!(slider, Slider::CpuRatio | Slider::MemoryRatio) && moves_too_many(planner, scenario) {
+        return at_once(Vec::new());
+    }
+    let scale = sliders::scale(cluster, slider);
+    let mut search = planner.track_search(scenario, slider, scale.low(), scale.high());
+    Box::new(move || search.step())
 }
 
 fn largest(planner: &Planner, scenario: &Scenario, frontier: &[Corner]) -> Option<Largest> {

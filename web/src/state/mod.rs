@@ -21,7 +21,7 @@ use nodefit_calculator::Calculator;
 use nodefit_core::{Scenario, Summary};
 use yew::Reducible;
 
-pub(crate) use self::advice::{Advice, Largest};
+pub(crate) use self::advice::{Advice, Largest, MOST_DISPLACED};
 pub(crate) use self::axis::Axis;
 pub(crate) use self::bar::{Bar, backing_in_words};
 pub(crate) use self::cluster::{Cluster, Origin, Receipt};

@@ -12,11 +12,21 @@ use crate::{
 
 /// Past this many pods each trial takes long, so only the likeliest plan is tried.
 const LARGE_CLUSTER: usize = 20_000;
+/// The most trials that go into aiming.
+const MOST_AIMS: usize = 4;
 
 /// Nodes to copy, taken in turn, and the size to give the copies.
 struct Plan {
     models: Vec<usize>,
     allocatable: Resources,
+}
+
+/// Where to start the search for a plan's count.
+enum Aim {
+    /// Its nodes add no room.
+    Hopeless,
+    Near(i64),
+    Rough(i64),
 }
 
 impl Adviser<'_> {
@@ -45,15 +55,9 @@ impl Adviser<'_> {
         let mut best: Option<(i64, Plan)> = None;
         for plan in plans(ground, ask, summary.verdict == Verdict::TooLarge) {
             let most = best.as_ref().map_or(most, |(count, _)| count - 1);
-            let fails = |count: i64| !self.works(&plan.changes(ground, count));
             let each = copies_when_new(ground, ask, plan.models[0]).max(1);
             let guess = ((missing + each - 1) / each).clamp(1, most.max(1));
-            let count = match fails(guess) {
-                true if guess >= most || fails(most) => continue,
-                true => last_that_holds_near(guess, most - 1, &mut |count| fails(count)) + 1,
-                false => guess - last_that_holds_near(0, guess - 1, &mut |fewer| !fails(guess - fewer)),
-            };
-            if count <= most {
+            if let Some(count) = self.fewest(ground, &plan, guess, most).filter(|&count| count <= most) {
                 best = Some((count, plan));
             }
             if best.as_ref().is_some_and(|(count, _)| *count == 1 || ground.cluster.residents.len() > LARGE_CLUSTER) {
@@ -71,6 +75,43 @@ impl Adviser<'_> {
             label += ", spread over the zones";
         }
         self.offer(RemedyKind::AddNodes, label, plan.changes(ground, count))
+    }
+
+    /// The fewest of a plan's nodes, up to `most`, with which everything fits.
+    fn fewest(&self, ground: &Ground, plan: &Plan, guess: i64, most: i64) -> Option<i64> {
+        let mut fails = |count: i64| !self.works(&plan.changes(ground, count));
+        let (guess, is_near) = match self.aim(ground, plan, guess, most.max(1)) {
+            Aim::Hopeless => return None,
+            Aim::Near(count) => (count, true),
+            Aim::Rough(count) => (count, false),
+        };
+        match fails(guess) {
+            true if guess >= most || (!is_near && fails(most)) => None,
+            true => Some(last_that_holds_near(guess, most, &mut fails) + 1),
+            false => Some(guess - last_that_holds_near(0, guess - 1, &mut |fewer| !fails(guess - fewer))),
+        }
+    }
+
+    /// Room grows about evenly with the nodes added, so two trials point to the count that is needed.
+    fn aim(&self, ground: &Ground, plan: &Plan, mut count: i64, most: i64) -> Aim {
+        let question = self.answer.question();
+        let has_choices = self.scenario.workloads.iter().any(|workload| !workload.alternatives.is_empty());
+        let Some(room) = question.room().filter(|_| !has_choices) else { return Aim::Rough(count) };
+        let (wanted, mut earlier) = (f64::from(question.asks[0].replicas), (0, room as f64));
+        for _ in 0..MOST_AIMS {
+            let Some(room) = self.tried(&plan.changes(ground, count)).room.map(|room| room as f64) else { break };
+            let per_node = (room - earlier.1) / (count - earlier.0) as f64;
+            if per_node <= 0.0 {
+                let has_tried_each = earlier.0 == 0 && count >= plan.models.len() as i64;
+                return if has_tried_each && room < wanted { Aim::Hopeless } else { Aim::Rough(count) };
+            }
+            let next = count.saturating_add(((wanted - room) / per_node).ceil() as i64).clamp(1, most);
+            if (next - count).abs() <= 1 {
+                return Aim::Near(next);
+            }
+            (earlier, count) = ((count, room), next);
+        }
+        Aim::Rough(count)
     }
 }
 
@@ -93,8 +134,9 @@ impl Plan {
 
 /// What the node's own agents take of a resource.
 fn agents_hold(ground: &Ground, node: usize, resource: &str) -> i64 {
-    let agents = ground.cluster.residents_of(node).iter().filter(|each| each.pod.is_node_bound());
-    agents.map(|each| each.request(resource)).fold(0, i64::saturating_add)
+    let cluster = &ground.cluster;
+    let agents = cluster.residents_of(node).iter().filter(|each| cluster.pod(each).is_node_bound());
+    agents.map(|each| cluster.request(each, resource)).fold(0, i64::saturating_add)
 }
 
 /// About how many replicas a new node like this one takes.

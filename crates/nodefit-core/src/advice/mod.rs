@@ -4,11 +4,15 @@ mod add_nodes;
 mod ceiling;
 mod readiness;
 mod remedy;
+mod remedy_search;
 mod resilience;
+mod search;
 mod sliders;
 
 pub(crate) use ceiling::{Ceiling, Sizer, container_ceiling, most_writable};
+pub use remedy_search::RemedySearch;
 pub use resilience::ResilienceCheck;
+pub use search::Search;
 
 /// The largest value up to `high` for which `holds` is true, given that it is true at `low`.
 pub(crate) fn last_that_holds(mut low: i64, mut high: i64, holds: &mut dyn FnMut(i64) -> bool) -> i64 {

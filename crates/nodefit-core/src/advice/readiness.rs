@@ -2,8 +2,8 @@
 
 use crate::{
     Amounts, Answer, CPU, Coverage, DISK, Finding, GIB, GrowthHint, Headline, LedgerLine, MEMORY, Name, NodeReadiness,
-    Phase, Planner, Pod, REPORT_VERSION, Readiness, Resources, Scenario, ScenarioError, Severity, Snapshot, Verdict,
-    Workload, counted, listed,
+    Phase, Planner, Pod, REPORT_VERSION, Readiness, RemedySearch, Resources, Scenario, ScenarioError, Severity,
+    Snapshot, Verdict, Workload, counted, listed,
 };
 
 const STUCK_AFTER_SECONDS: i64 = 300;
@@ -16,6 +16,12 @@ fn is_gpu(resource: &str) -> bool {
 impl Planner {
     /// Checks the scenario's workload, or else the envelope in the snapshot, or else 2 CPU and 8Gi, on the Ready nodes.
     pub fn readiness(&self, scenario: &Scenario) -> Result<Readiness, ScenarioError> {
+        let (readiness, search) = self.readiness_before_remedies(scenario)?;
+        Ok(Readiness { remedies: search.finish(), ..readiness })
+    }
+
+    /// The same with no remedies yet, and the search for them.
+    pub fn readiness_before_remedies(&self, scenario: &Scenario) -> Result<(Readiness, RemedySearch), ScenarioError> {
         let (planner, mut scenario) = (self.scratch(true), scenario.clone());
         let (source, is_readable) = fill_in_envelope(self.snapshot(), &mut scenario);
         let skipped_disk = skip_disk_if_unstated(self.snapshot(), &mut scenario);
@@ -55,7 +61,7 @@ impl Planner {
         let rank = |finding: &Finding| rank_of(&finding.code, verdict);
         crate::sort_by(&mut findings, |left, right| rank(left).cmp(&rank(right)));
         let headline = rank(&findings[0]).1;
-        Ok(Readiness {
+        let readiness = Readiness {
             version: REPORT_VERSION,
             platform: summary.platform,
             headline,
@@ -72,9 +78,10 @@ impl Planner {
             waits_for: summary.waits_for.clone(),
             reasons: summary.reasons.clone(),
             nodes,
-            remedies: if is_readable { planner.remedies_for(&scenario, &answer) } else { Vec::new() },
+            remedies: Vec::new(),
             warnings: summary.warnings.clone(),
-        })
+        };
+        Ok((readiness, RemedySearch::new(planner, scenario, is_readable.then_some(answer))))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The smallest changes that turn a refusal into a fit.
 
+use super::search::Trials;
 use super::{Sizer, last_that_holds};
-use crate::fit::{Arrival, Ask, Outlook, Question, units};
+use crate::fit::{Arrival, Outlook, Question, units};
 use crate::rules::Screening;
 use crate::rules::kubernetes::{selects, untolerated};
 use crate::words::amounts;
@@ -16,40 +17,56 @@ const MOST_TAINT_SETS: usize = 6;
 /// Collects the remedies that work.
 pub(super) struct Adviser<'a> {
     pub planner: &'a Planner,
-    /// For changes to the cluster.
-    scratch: Planner,
     pub scenario: &'a Scenario,
     pub answer: &'a Answer,
-    remedies: Vec<Remedy>,
+    pub trials: &'a Trials<Vec<Change>, Tried>,
+    pub remedies: Vec<Remedy>,
 }
 
-impl Planner {
-    /// For a workload that is refused or must wait: changes that make it fit, the mildest first. Each has been tried.
-    pub fn remedies(&self, scenario: &Scenario) -> Vec<Remedy> {
-        self.evaluate(scenario).map(|answer| self.remedies_for(scenario, &answer)).unwrap_or_default()
-    }
+/// What the scenario gives once it is changed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tried {
+    pub fits: bool,
+    /// After a change to the cluster, the most replicas of a lone workload that any order could place.
+    pub room: Option<u64>,
+}
 
-    pub(crate) fn remedies_for(&self, scenario: &Scenario, answer: &Answer) -> Vec<Remedy> {
-        let mut adviser =
-            Adviser { planner: self, scratch: self.scratch(false), scenario, answer, remedies: Vec::new() };
-        match answer.summary().verdict {
-            // Waiting is enough, so nothing is to be resized or bought.
-            Verdict::WaitsForJobs => adviser.wait(),
-            verdict if verdict.is_refusal() => {
-                adviser.change_workload();
-                adviser.add_nodes();
-            }
-            _ => {}
-        }
-        adviser.remedies
+/// What to look for, the mildest first.
+pub(super) fn stages(verdict: Verdict) -> &'static [fn(&mut Adviser<'_>)] {
+    match verdict {
+        // Waiting is enough, so nothing is to be resized or bought.
+        Verdict::WaitsForJobs => &[|adviser| adviser.wait()],
+        verdict if verdict.is_refusal() => &[
+            |adviser| adviser.uncordon(),
+            |adviser| adviser.for_workload(|adviser, _| adviser.reorder()),
+            |adviser| adviser.for_workload(Adviser::tolerate),
+            |adviser| adviser.for_workload(Adviser::shrink),
+            |adviser| adviser.for_workload(Adviser::fewer_replicas),
+            |adviser| adviser.for_workload(Adviser::relax),
+            |adviser| adviser.for_workload(|adviser, _| adviser.grow_pools()),
+            |adviser| adviser.add_nodes(),
+        ],
+        _ => &[],
     }
 }
 
 impl Adviser<'_> {
+    pub(super) fn tried(&self, changes: &[Change]) -> Tried {
+        let try_out = || {
+            let mut changed = self.scenario.clone();
+            changes.iter().for_each(|change| changed.apply(change));
+            if changed.edits == self.scenario.edits {
+                return Tried { fits: self.planner.fits(&changed), room: None };
+            }
+            let planner = self.planner.scratch(false);
+            let room = Question::new(&planner, changed.clone().into()).ok().and_then(|question| question.room());
+            Tried { fits: planner.fits(&changed), room }
+        };
+        self.trials.get_or(changes.to_vec(), &try_out).unwrap_or_default()
+    }
+
     pub(super) fn works(&self, changes: &[Change]) -> bool {
-        let mut changed = self.scenario.clone();
-        changes.iter().for_each(|change| changed.apply(change));
-        if changed.edits == self.scenario.edits { self.planner } else { &self.scratch }.fits(&changed)
+        self.tried(changes).fits
     }
 
     pub(super) fn offer(&mut self, kind: RemedyKind, label: String, changes: Vec<Change>) -> bool {
@@ -68,17 +85,17 @@ impl Adviser<'_> {
         self.offer(RemedyKind::Wait, format!("Wait for {} to finish", listed(jobs)), vec![Change::Edit(finish)]);
     }
 
-    fn change_workload(&mut self) {
-        let Some(ask) = self.answer.subject() else { return };
-        self.uncordon(ask);
-        let Some(workload) = ask.workload else { return };
-        let whose = if self.scenario.workloads.len() > 1 { format!(" of {}", ask.name) } else { String::new() };
-        self.reorder();
-        self.tolerate(ask, workload);
-        self.shrink(workload, &whose);
-        self.fewer_replicas(workload, &whose);
-        self.relax(workload, &whose);
-        self.grow_pools();
+    /// Pods that edits have displaced are no workload of the user's to change.
+    fn for_workload(&mut self, advise: fn(&mut Self, usize)) {
+        self.answer.subject().and_then(|ask| ask.workload).into_iter().for_each(|workload| advise(self, workload));
+    }
+
+    /// Names the workload where there are several.
+    fn whose(&self, workload: usize) -> String {
+        match self.scenario.workloads.as_slice() {
+            [_] => String::new(),
+            all => format!(" of {}", all[workload].name),
+        }
     }
 
     fn reorder(&mut self) {
@@ -95,7 +112,8 @@ impl Adviser<'_> {
         }
     }
 
-    fn shrink(&mut self, workload: usize, whose: &str) {
+    fn shrink(&mut self, workload: usize) {
+        let whose = self.whose(workload);
         let trial = self.question().trial(Outlook::Cautious);
         let Some(ask) = trial.asks.iter().position(|ask| ask.workload == Some(workload)) else { return };
         let Some(requests) = Sizer::new(&trial, &trial.state(), ask).shrunk() else { return };
@@ -103,7 +121,8 @@ impl Adviser<'_> {
         self.offer(RemedyKind::Shrink, label, vec![Change::Requests { workload, requests }]);
     }
 
-    fn fewer_replicas(&mut self, workload: usize, whose: &str) {
+    fn fewer_replicas(&mut self, workload: usize) {
+        let whose = self.whose(workload);
         let written = &self.scenario.workloads[workload];
         let asked = written.autoscaler_max.filter(|_| self.scenario.autoscale).unwrap_or(0).max(written.replicas);
         let change = |replicas: i64| vec![Change::Replicas { workload, replicas: replicas as u32 }];
@@ -119,7 +138,8 @@ impl Adviser<'_> {
     }
 
     /// Taints that mark a sick or cordoned node are not worth tolerating.
-    fn tolerate(&mut self, ask: &Ask, workload: usize) {
+    fn tolerate(&mut self, workload: usize) {
+        let Some(ask) = self.answer.subject() else { return };
         let mut sets: Vec<Vec<Toleration>> = Vec::new();
         for node in
             self.question().ground.cluster.nodes.iter().filter(|node| !node.cordoned && selects(node, &ask.template))
@@ -152,7 +172,8 @@ impl Adviser<'_> {
         }
     }
 
-    fn uncordon(&mut self, ask: &Ask) {
+    fn uncordon(&mut self) {
+        let Some(ask) = self.answer.subject() else { return };
         let ground = &self.question().ground;
         let screen = ground.screen(&ask.template);
         let is_cordoned = |(_, screening): &(_, &Screening)| matches!(screening, Screening::Refuse(Code::Cordoned, _));
@@ -179,7 +200,8 @@ impl Adviser<'_> {
         self.offer(RemedyKind::Uncordon, format!("Uncordon {}", listed(&names)), changes(&names));
     }
 
-    fn relax(&mut self, workload: usize, whose: &str) {
+    fn relax(&mut self, workload: usize) {
+        let whose = self.whose(workload);
         let written = &self.scenario.workloads[workload];
         let template = &written.template;
         let selects_nodes =

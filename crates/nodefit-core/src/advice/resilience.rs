@@ -42,7 +42,7 @@ impl Planner {
             .residents
             .iter()
             .filter(|each| each.asks_for_more)
-            .for_each(|each| in_use.raise_to(&each.pod.footprint.requests()));
+            .for_each(|each| in_use.raise_to(&cluster.pod(each).footprint.requests()));
         let ground =
             base.on(cluster, &[Ask::of_pod(&base, &Pod { footprint: Footprint::of(in_use).into(), ..Pod::default() })]);
 
@@ -90,7 +90,7 @@ impl ResilienceCheck {
             && work < PODS_PER_STEP
             && let Some((name, nodes)) = self.losses.get(self.outcomes.len())
         {
-            let residents = nodes.iter().flat_map(|&node| cluster.residents_of(node)).map(|each| &each.pod);
+            let residents = nodes.iter().flat_map(|&node| cluster.residents_of(node)).map(|each| cluster.pod(each));
             let pods: Vec<_> =
                 residents.filter(|pod| !pod.is_node_bound() && !pod.status.terminating).cloned().collect();
             let (displaced, mut state, mut batches) = (pods.len(), intact.clone(), Batch::all(&self.ground, pods));

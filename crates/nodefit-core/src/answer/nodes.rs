@@ -68,7 +68,7 @@ impl Answer {
             .resident_ids(at)
             .map(|id| (&cluster.residents[id as usize], self.outcome.victims.binary_search(&id).is_ok()));
         let describe = |(resident, victim): (&Resident, bool)| {
-            let (pod, template) = (&resident.pod, &resident.pod.template);
+            let (pod, template) = (cluster.pod(resident), cluster.template(resident));
             let container = |each: &crate::Container| ContainerLine {
                 name: each.name.clone(),
                 role: each.role,
@@ -90,7 +90,8 @@ impl Answer {
                 overhead: (&pod.footprint.overhead).into(),
             }
         };
-        bound.chain(self.nominated_to(at).map(|nominee| (nominee, false))).map(describe).collect()
+        let nominated = cluster.nominated.iter().filter(|nominee| nominee.node as usize == at);
+        bound.chain(nominated.map(|nominee| (nominee, false))).map(describe).collect()
     }
 
     pub(super) fn placed_on(&self, node: usize) -> u32 {
@@ -123,10 +124,6 @@ impl Answer {
             .includes
     }
 
-    fn nominated_to(&self, node: usize) -> impl Iterator<Item = &Resident> {
-        self.question.ground.cluster.nominated.iter().filter(move |nominee| nominee.node as usize == node)
-    }
-
     /// All that the node has, that its pods ask for or that the workloads do.
     fn resources_of(&self, at: usize) -> Resources {
         let cluster = &self.question.ground.cluster;
@@ -135,7 +132,7 @@ impl Answer {
         names.raise_to(&cluster.unlisted[at]);
         self.question.asks.iter().for_each(|ask| names.raise_to(&ask.demand));
         for resident in cluster.residents_of(at).iter().filter(|each| each.asks_for_more) {
-            resident.pod.footprint.resources().for_each(|name| names.set(name, 0));
+            cluster.pod(resident).footprint.resources().for_each(|name| names.set(name, 0));
         }
         names
     }
@@ -159,9 +156,9 @@ impl Answer {
             };
             *part = part.saturating_add(stock.held.by_resident[id]);
         }
-        let ahead =
-            self.nominated_to(at).filter(|nominee| nominee.pod.template.priority.unwrap_or(0) >= self.priority());
-        let set_aside = ahead.map(|nominee| nominee.request(resource)).fold(line.set_aside, i64::saturating_add);
+        let ahead = cluster.nominated_ahead_of(self.priority()).filter(|nominee| nominee.node as usize == at);
+        let set_aside =
+            ahead.map(|nominee| cluster.request(nominee, resource)).fold(line.set_aside, i64::saturating_add);
         let taken = |(ask, each): (usize, &crate::fit::Ask)| {
             let for_cores = if resource == CPU { ground.rules.cpu_for_cores(node, each.unpriced_cores()) } else { 0 };
             each.demand.amount(resource).saturating_add(for_cores).saturating_mul(self.outcome.on(ask, at).into())

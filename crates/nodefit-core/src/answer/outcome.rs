@@ -55,8 +55,7 @@ impl Outcome {
 
     pub(super) fn preemption(&self, question: &Question) -> Option<Preemption> {
         let cluster = &question.ground.cluster;
-        let mut victims: Vec<_> =
-            self.victims.iter().map(|&id| cluster.residents[id as usize].pod.full_name()).collect();
+        let mut victims: Vec<_> = self.victims.iter().map(|&id| cluster.pod_at(id).full_name()).collect();
         crate::sort_by(&mut victims, Ord::cmp);
         let node = cluster.nodes[self.first_node.filter(|_| !victims.is_empty())?].name.clone();
         Some(Preemption { node, victims, budget_violations: self.budget_violations })
@@ -125,9 +124,9 @@ fn tally(landed: &[usize], nodes: usize) -> Vec<(usize, u32)> {
 fn jobs_in_the_way(trial: &Trial, attempt: &Attempt<'_>, needs_all: bool) -> Vec<String> {
     let cluster = &trial.ground.cluster;
     let chosen = attempt.toll.victims.iter().map(|&id| &cluster.residents[id as usize]);
-    let all = cluster.residents.iter().filter(|each| needs_all && each.pod.template.batch);
-    let mut jobs: Vec<_> =
-        chosen.chain(all).map(|each| format!("{}/{}", each.pod.template.namespace, each.pod.workload_name())).collect();
+    let all = cluster.residents.iter().filter(|each| needs_all && cluster.template(each).batch);
+    let pods = chosen.chain(all).map(|each| cluster.pod(each));
+    let mut jobs: Vec<_> = pods.map(|pod| format!("{}/{}", pod.template.namespace, pod.workload_name())).collect();
     crate::sort_by(&mut jobs, Ord::cmp);
     jobs.dedup();
     jobs

@@ -74,6 +74,9 @@ impl Answer {
             (0..nodes.len()).filter(passes).filter(|&at| text.is_empty() || mentions(&nodes[at], text)).collect();
         self.sort(&mut chosen, query.sort, query.descending);
 
+        if query.group == NodeGrouping::None && !chosen.is_empty() {
+            return vec![NodeGroup { name: None, nodes: chosen }];
+        }
         let mut groups: Vec<NodeGroup> = Vec::new();
         for at in chosen {
             let name = match query.group {

@@ -100,16 +100,25 @@ pub(super) fn settle(base: &Ground, edited: &mut Edited, mut movers: Vec<Mover>)
         let rank = |pod| (!Pod::is_node_bound(pod), importance(pod));
         rank(&left.pod).cmp(&rank(&right.pod))
     });
-    let asks: Vec<_> = movers.iter().map(|mover| Ask::of_pod(base, &mover.pod)).collect();
+    // Replicas share an ask, or thousands of new nodes' agents would fill the memory.
+    let (mut asks, mut ask_at) = (Vec::new(), FxHashMap::default());
+    let shape = |pod: &Pod| (Arc::as_ptr(&pod.template).addr(), Arc::as_ptr(&pod.footprint).addr());
+    for Mover { pod, .. } in &movers {
+        ask_at.entry(shape(pod)).or_insert_with(|| {
+            asks.push(Ask::of_pod(base, pod));
+            asks.len() - 1
+        });
+    }
     let ground = base.on(edited.cluster.clone(), &asks);
     let (nodes, mut state) = (&ground.cluster.nodes, State::new(&ground, Basis::CAUTIOUS, i32::MIN));
-    let node_at = positions(nodes);
+    let node_at = positions(ground.cluster.names.iter());
 
     let (mut pods, mut homeless, mut stranded) = (Vec::new(), Vec::new(), Vec::new());
-    for (Mover { pod, home }, mut ask) in movers.into_iter().zip(asks) {
+    for Mover { pod, home } in movers {
         match home.and_then(|name| node_at.get(&name).copied()) {
-            Some(node) if state.stay(&ask, node) => pods.push(bound(&pod, &nodes[node].name)),
+            Some(node) if state.stay(&asks[ask_at[&shape(&pod)]], node) => pods.push(bound(pod, &nodes[node].name)),
             Some(node) if pod.is_node_bound() => {
+                let mut ask = Ask::of_pod(base, &pod);
                 Arc::make_mut(&mut ask.template).node_name = Some(nodes[node].name.clone());
                 stranded.push(Batch { ask, pods: vec![pod] });
             }
@@ -147,13 +156,12 @@ fn rehouse(state: &mut State<'_>, edited: &mut Edited, homeless: Vec<Arc<Pod>>, 
     let moved = &mut edited.displaced.get_or_insert_default().moved;
     place_again(state, &mut batches, &mut |pod, node| {
         moved.push(Move { pod: pod.full_name(), from: pod.status.node.clone(), to: cluster.names[node].clone() });
-        placed.push(bound(&pod, &cluster.names[node]));
+        placed.push(bound(pod, &cluster.names[node]));
     });
     edited.stranded.extend(batches.into_iter().map(|batch| Batch { ask: batch.whole_ask(), ..batch }));
 }
 
-fn bound(pod: &Pod, node: &Name) -> Arc<Pod> {
-    let mut pod = pod.clone();
-    pod.status.node = Some(node.clone());
-    Arc::new(pod)
+fn bound(mut pod: Arc<Pod>, node: &Name) -> Arc<Pod> {
+    Arc::make_mut(&mut pod).status.node = Some(node.clone());
+    pod
 }

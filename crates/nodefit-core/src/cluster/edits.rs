@@ -145,10 +145,9 @@ impl Draft<'_> {
 
     /// The nodes' pods must go elsewhere, except for those that exist only for their node.
     fn vacate(&mut self, positions_lost: &[usize]) {
-        let lost: Vec<_> = positions_lost.iter().map(|&at| self.nodes[at].clone()).collect();
         let is_unknown = |&at: &usize| !self.ground.knows_pods_of(&self.nodes[at], &self.unlisted[at]);
         self.edited.incomplete |= positions_lost.iter().any(is_unknown);
-        let lost = positions(&lost);
+        let lost = positions(positions_lost.iter().map(|&at| &self.nodes[at].name));
         let is_lost = |node: &Option<Name>| node.as_ref().is_some_and(|name| lost.contains_key(name));
         for &at in positions_lost {
             let ids = self.pods.on(&self.nodes[at].name);
@@ -231,7 +230,7 @@ impl Draft<'_> {
         // Without the pod list the DaemonSets are unknown, and so is what a new node would hold.
         let is_known = snapshot.facts().pod_list == Coverage::Complete
             || snapshot.nodes().iter().all(|node| node.usage == Usage::Reported);
-        let (taken, mut agents) = (positions(&self.nodes), None);
+        let (taken, mut agents) = (positions(self.nodes.iter().map(|node| &node.name)), None);
         for _ in 0..count {
             self.added += 1;
             let mut name = Name::from(format!("new-node-{}", self.added));

@@ -4,11 +4,14 @@ mod cache;
 mod displace;
 mod domains;
 mod edits;
+mod held;
+mod kin;
 mod new_nodes;
 mod resident;
 mod roster;
 mod running;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,12 +22,14 @@ pub(crate) use cache::Cache;
 pub(crate) use displace::{Batch, place_again};
 pub(crate) use domains::Domains;
 pub(crate) use edits::Edited;
+pub(crate) use held::Held;
+use kin::Kin;
 pub(crate) use resident::Resident;
-use resident::importance;
+use resident::{KnownSizes, Register, importance};
 pub(crate) use running::{Target, pending_pods, running_workloads, workload_of};
 
 use crate::fit::GroundCaches;
-use crate::{CPU, MEMORY, Name, Node, Phase, Pod, Resources, Snapshot, Template};
+use crate::{Name, Node, Phase, Pod, Resources, Snapshot, Template};
 
 pub(crate) struct Cluster {
     pub nodes: Vec<Arc<Node>>,
@@ -40,56 +45,50 @@ pub(crate) struct Cluster {
     pub templates: Vec<Arc<Template>>,
     /// Some pods' labels and rules are not known.
     pub has_opaque: bool,
-
-    /// Each template's residents.
-    pub replicas: Vec<Vec<u32>>,
     /// What each node's stated totals hold beyond its listed pods.
     pub unlisted: Vec<Resources>,
     pub caches: GroundCaches,
+    register: Register,
+    kin: Rc<Kin>,
     first_resident: Vec<u32>,
+    /// Each template's residents.
+    replicas: OnceCell<Vec<Vec<u32>>>,
     held: Cache<Name, Held>,
-
     domains: Cache<Option<Name>, Domains>,
     labelled: Cache<(&'static str, &'static str), bool>,
 }
 
-/// One resource's requests.
-pub(crate) struct Held {
-    pub by_resident: Vec<i64>,
-    /// By node, as are the rest. It includes what is unlisted.
-    pub total: Vec<i64>,
-    pub batch: Vec<i64>,
-    pub armada: Vec<i64>,
-    pub limits: Vec<i64>,
-}
-
 impl Cluster {
-    pub(crate) fn of(snapshot: &Snapshot) -> Self {
-        let nodes = snapshot.nodes();
-        let mut cluster = Self::empty().changed(nodes.to_vec(), Vec::new(), &[], snapshot.pods());
+    pub(crate) fn of(snapshot: &Arc<Snapshot>) -> Self {
+        let mut cluster = Self::new(snapshot.nodes().to_vec(), Register::of(snapshot), Vec::new());
+        cluster.move_in(0, &|_, _| {});
+        cluster.kin = Kin::new(&cluster.templates).into();
         let unlisted = |(at, node): (usize, &Arc<Node>)| {
             let listed = |resource: &str| {
-                cluster.residents_of(at).iter().map(|each| each.request(resource)).fold(0, i64::saturating_add)
+                cluster.residents_of(at).iter().map(|each| cluster.request(each, resource)).fold(0, i64::saturating_add)
             };
             node.reported_held.iter().map(|(name, stated)| (name, stated - listed(name))).collect()
         };
-        cluster.unlisted = nodes.iter().enumerate().map(unlisted).collect();
+        cluster.unlisted = cluster.nodes.iter().enumerate().map(unlisted).collect();
         cluster
     }
 
-    fn empty() -> Self {
+    /// With no residents yet.
+    fn new(nodes: Vec<Arc<Node>>, register: Register, templates: Vec<Arc<Template>>) -> Self {
         Self {
-            nodes: Vec::new(),
-            names: Rc::new([]),
+            names: nodes.iter().map(|node| node.name.clone()).collect(),
+            nodes,
             residents: Vec::new(),
             nominated: Vec::new(),
             unbound: Vec::new(),
-            templates: Vec::new(),
+            templates,
             has_opaque: false,
-            replicas: Vec::new(),
             unlisted: Vec::new(),
             caches: GroundCaches::default(),
+            register,
+            kin: Rc::default(),
             first_resident: vec![0],
+            replicas: OnceCell::new(),
             held: Cache::new(32),
             domains: Cache::new(16),
             labelled: Cache::new(1),
@@ -102,7 +101,6 @@ impl Cluster {
     }
 
     /// A cluster of `nodes`, with the residents that have not left and the pods of `arriving`.
-    /// Finished and unbound pods hold nothing, and nor do those on a node that is not there.
     fn changed(
         &self,
         nodes: Vec<Arc<Node>>,
@@ -110,49 +108,105 @@ impl Cluster {
         has_left: &[bool],
         arriving: &[Arc<Pod>],
     ) -> Self {
-        let mut next = Self {
-            names: nodes.iter().map(|node| node.name.clone()).collect(),
-            templates: self.templates.clone(),
-            unlisted,
-            ..Self::empty()
-        };
-        let (node_at, earlier_at) = (positions(&nodes), positions(&self.nodes));
+        let mut next =
+            Self { unlisted, kin: self.kin.clone(), ..Self::new(nodes, self.register.clone(), self.templates.clone()) };
+        let (first_arrival, earlier_at) = (next.register.add(arriving), positions(self.names.iter()));
+        let names = next.names.clone();
+        next.residents.reserve_exact(self.residents.len() + arriving.len());
+        next.move_in(first_arrival, &|node, residents| {
+            let earlier = earlier_at.get(&names[node]).map_or(0..0, |&at| self.resident_ids(at));
+            let staying = earlier.filter(|&id| has_left.get(id as usize) != Some(&true));
+            residents.extend(staying.map(|id| self.residents[id as usize].on(node)));
+        });
+        next
+    }
+
+    /// Gives each node the register's pods from `first` on, and whatever `add_staying` adds for it, which is in order.
+    fn move_in(&mut self, first: usize, add_staying: &dyn Fn(usize, &mut Vec<Resident>)) {
+        for (node, mut on_node) in self.arrivals(first).into_iter().enumerate() {
+            if on_node.is_empty() {
+                add_staying(node, &mut self.residents);
+            } else {
+                add_staying(node, &mut on_node);
+                crate::sort_by(&mut on_node, |left, right| {
+                    importance(self.pod(left)).cmp(&importance(self.pod(right)))
+                });
+                self.residents.append(&mut on_node);
+            }
+            self.first_resident.push(self.residents.len() as u32);
+        }
+        self.has_opaque = self.templates.iter().any(|template| template.opaque)
+            && self.residents.iter().any(|resident| self.template(resident).opaque);
+    }
+
+    /// By node. Finished and unbound pods hold nothing, and nor do those on a node that is not there.
+    fn arrivals(&mut self, first: usize) -> Vec<Vec<Resident>> {
+        let node_at = positions(self.names.iter());
         let address = |template: &Arc<Template>| Arc::as_ptr(template).addr();
         let mut template_at: FxHashMap<_, _> = self.templates.iter().map(address).zip(0..).collect();
-        let (mut arrivals, mut sizes) = (vec![Vec::new(); nodes.len()], FxHashMap::default());
-        for pod in arriving.iter().filter(|pod| pod.status.phase != Phase::Finished) {
-            next.unbound.extend(pod.status.node.is_none().then(|| pod.clone()));
+        let (mut arrivals, mut sizes) = (vec![Vec::new(); self.nodes.len()], KnownSizes::default());
+        for position in first..self.register.len() {
+            let pod = self.register.at(position);
+            if pod.status.phase == Phase::Finished {
+                continue;
+            }
+            let is_bound = pod.status.node.is_some();
+            self.unbound.extend((!is_bound).then(|| pod.clone()));
             let Some(&node) =
                 pod.status.node.as_ref().or(pod.status.nominated_node.as_ref()).and_then(|name| node_at.get(name))
             else {
                 continue;
             };
             let template = *template_at.entry(address(&pod.template)).or_insert_with(|| {
-                next.templates.push(pod.template.clone());
-                next.templates.len() - 1
+                self.templates.push(pod.template.clone());
+                self.templates.len() - 1
             });
-            if pod.status.node.is_some() { &mut arrivals[node] } else { &mut next.nominated }
-                .push(Resident::new(pod, node, template, &mut sizes));
+            let resident = self.register.resident(position, node, template, &mut sizes);
+            if is_bound { &mut arrivals[node] } else { &mut self.nominated }.push(resident);
         }
-        next.residents.reserve(self.residents.len() + arriving.len());
-        for (node, mut on_node) in arrivals.into_iter().enumerate() {
-            let is_in_order = on_node.is_empty();
-            let earlier = earlier_at.get(&next.names[node]).into_iter().flat_map(|&at| self.resident_ids(at));
-            let staying = earlier
-                .filter(|&id| has_left.get(id as usize) != Some(&true))
-                .map(|id| self.residents[id as usize].clone());
-            on_node.extend(staying.map(|resident| resident.on(node)));
-            if !is_in_order {
-                crate::sort_by(&mut on_node, |left, right| importance(&left.pod).cmp(&importance(&right.pod)));
-            }
-            next.residents.append(&mut on_node);
-            next.first_resident.push(next.residents.len() as u32);
-        }
-        next.replicas = vec![Vec::new(); next.templates.len()];
-        next.residents.iter().zip(0..).for_each(|(resident, id)| next.replicas[resident.template as usize].push(id));
-        next.has_opaque =
-            next.templates.iter().zip(&next.replicas).any(|(template, ids)| template.opaque && !ids.is_empty());
-        Self { nodes, ..next }
+        arrivals
+    }
+
+    pub(crate) fn pod(&self, resident: &Resident) -> &Arc<Pod> {
+        self.register.pod(resident)
+    }
+
+    /// By its position in `residents`.
+    pub(crate) fn pod_at(&self, id: u32) -> &Arc<Pod> {
+        self.pod(&self.residents[id as usize])
+    }
+
+    pub(crate) fn template(&self, resident: &Resident) -> &Template {
+        &self.templates[resident.template as usize]
+    }
+
+    /// Its position in `templates`, if it is one of the snapshot's.
+    pub(crate) fn position_of(&self, template: &Arc<Template>) -> Option<usize> {
+        self.kin.position_of(template)
+    }
+
+    /// In order, the templates that `me` may have a rule about, or that may have one about it.
+    pub(crate) fn kin_of(&self, me: &Template) -> Vec<usize> {
+        self.kin.candidates(me, self.templates.len())
+    }
+
+    pub(crate) fn request(&self, resident: &Resident, resource: &str) -> i64 {
+        self.register.request(resident, resource)
+    }
+
+    /// The nominated pods that keep their room against a priority.
+    pub(crate) fn nominated_ahead_of(&self, priority: i32) -> impl Iterator<Item = &Resident> {
+        self.nominated.iter().filter(move |nominee| self.template(nominee).priority.unwrap_or(0) >= priority)
+    }
+
+    /// A template's residents, as positions in `residents`.
+    pub(crate) fn replicas_of(&self, template: usize) -> &[u32] {
+        let all = self.replicas.get_or_init(|| {
+            let mut all = vec![Vec::new(); self.templates.len()];
+            self.residents.iter().zip(0..).for_each(|(resident, id)| all[resident.template as usize].push(id));
+            all
+        });
+        &all[template]
     }
 
     /// Positions in `residents`.
@@ -165,35 +219,7 @@ impl Cluster {
     }
 
     pub(crate) fn held(&self, resource: &Name) -> Rc<Held> {
-        self.held.get_or(resource, || {
-            let by_resident: Vec<_> = self.residents.iter().map(|resident| resident.request(resource)).collect();
-            let sums = |amount: &dyn Fn(usize) -> i64| -> Vec<i64> {
-                let sum = |node| self.resident_ids(node).map(|id| amount(id as usize)).fold(0, i64::saturating_add);
-                (0..self.nodes.len()).map(sum).collect()
-            };
-            let is_held = by_resident.iter().any(|&amount| amount > 0);
-            let part = |is_part: fn(&Template) -> bool| {
-                let includes: Vec<_> = self.templates.iter().map(|template| is_held && is_part(template)).collect();
-                match includes.contains(&true) {
-                    true => {
-                        sums(&|id| if includes[self.residents[id].template as usize] { by_resident[id] } else { 0 })
-                    }
-                    false => vec![0; self.nodes.len()],
-                }
-            };
-            let mut total = part(|_| true);
-            total
-                .iter_mut()
-                .zip(&self.unlisted)
-                .for_each(|(total, unlisted)| *total = total.saturating_add(unlisted.amount(resource)));
-            let (batch, armada) = (part(|template| template.batch), part(|template| template.armada.is_some()));
-            let limits = if resource == CPU || resource == MEMORY {
-                sums(&|id| self.residents[id].limit(resource))
-            } else {
-                vec![0; self.nodes.len()]
-            };
-            Held { by_resident, total, batch, armada, limits }
-        })
+        self.held.get_or(resource, || Held::new(self, resource))
     }
 
     pub(crate) fn has_pod_labelled(&self, label @ (key, value): (&'static str, &'static str)) -> bool {
@@ -208,6 +234,6 @@ impl Cluster {
     }
 }
 
-fn positions(nodes: &[Arc<Node>]) -> FxHashMap<Name, usize> {
-    nodes.iter().enumerate().map(|(at, node)| (node.name.clone(), at)).collect()
+fn positions<'a>(names: impl IntoIterator<Item = &'a Name>) -> FxHashMap<Name, usize> {
+    names.into_iter().cloned().zip(0..).collect()
 }

@@ -2,68 +2,126 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{CPU, MEMORY, Name, PODS, Pod};
+use crate::{CPU, MEMORY, Name, PODS, Pod, Snapshot};
 
-/// A pod on a node. What is summed or compared for every pod is copied here, side by side, since following pointers to
-/// 150,000 pods takes longer than a frame.
-#[derive(Clone)]
+/// A pod on a node. It holds no pointer, since following or counting those of 150,000 pods takes longer than a frame.
+#[derive(Clone, Copy)]
 pub(crate) struct Resident {
-    pub pod: Arc<Pod>,
+    /// Positions in the cluster's [`Register`].
+    pod: u32,
+    size: u32,
     pub node: u32,
     pub template: u32,
     pub started: i64,
     pub terminating: bool,
-    /// Of CPU and memory, as is `limits`.
-    requests: [i64; 2],
-    limits: [i64; 2],
     /// It asks for something besides CPU and memory.
     pub asks_for_more: bool,
 }
 
-/// Requests, limits and `asks_for_more` by a footprint's address, since replicas share one.
-type Sizes = FxHashMap<usize, ([i64; 2], [i64; 2], bool)>;
-
 impl Resident {
-    pub(super) fn new(pod: &Arc<Pod>, node: usize, template: usize, sizes: &mut Sizes) -> Self {
-        let footprint = &pod.footprint;
-        let (requests, limits, asks_for_more) = *sizes.entry(Arc::as_ptr(footprint).addr()).or_insert_with(|| {
-            (
-                [CPU, MEMORY].map(|resource| footprint.request(resource)),
-                [CPU, MEMORY].map(|resource| footprint.limit(resource)),
-                footprint.resources().any(|name| name != CPU && name != MEMORY),
-            )
-        });
-        Self {
-            pod: pod.clone(),
-            node: node as u32,
-            template: template as u32,
-            started: pod.status.started.unwrap_or(i64::MAX),
-            terminating: pod.status.terminating,
-            requests,
-            limits,
-            asks_for_more,
-        }
-    }
-
     pub(super) fn on(self, node: usize) -> Self {
         Self { node: node as u32, ..self }
     }
 
-    pub(crate) fn request(&self, resource: &str) -> i64 {
-        match resource {
-            CPU => self.requests[0],
-            MEMORY => self.requests[1],
-            PODS => 1,
-            _ if self.asks_for_more => self.pod.footprint.request(resource),
-            _ => 0,
-        }
+    /// Its entry in a list that has one for each size.
+    pub(super) fn share(&self, by_size: &[i64]) -> i64 {
+        by_size[self.size as usize]
+    }
+}
+
+/// What the pods of one footprint ask for.
+#[derive(Clone, Copy)]
+struct Size {
+    /// One of those pods.
+    pod: u32,
+    /// Of CPU and memory, as is `limits`.
+    requests: [i64; 2],
+    limits: [i64; 2],
+    asks_for_more: bool,
+}
+
+/// The pods that residents stand for: the snapshot's, then those that edits have made or moved.
+#[derive(Clone)]
+pub(super) struct Register {
+    snapshot: Arc<Snapshot>,
+    added: Vec<Arc<Pod>>,
+    sizes: Vec<Size>,
+}
+
+/// Positions of sizes by a footprint's address, since replicas share one.
+pub(super) type KnownSizes = FxHashMap<usize, u32>;
+
+impl Register {
+    pub(super) fn of(snapshot: &Arc<Snapshot>) -> Self {
+        Self { snapshot: snapshot.clone(), added: Vec::new(), sizes: Vec::new() }
     }
 
-    /// Zero for all but CPU and memory, which alone can be used beyond their request.
-    pub(crate) fn limit(&self, resource: &str) -> i64 {
+    /// Gives the position of the first.
+    pub(super) fn add(&mut self, pods: &[Arc<Pod>]) -> usize {
+        let first = self.len();
+        self.added.extend_from_slice(pods);
+        first
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.snapshot.pods().len() + self.added.len()
+    }
+
+    pub(super) fn at(&self, position: usize) -> &Arc<Pod> {
+        let own = self.snapshot.pods();
+        own.get(position).unwrap_or_else(|| &self.added[position - own.len()])
+    }
+
+    pub(super) fn pod(&self, resident: &Resident) -> &Arc<Pod> {
+        self.at(resident.pod as usize)
+    }
+
+    pub(super) fn resident(
+        &mut self,
+        position: usize,
+        node: usize,
+        template: usize,
+        known: &mut KnownSizes,
+    ) -> Resident {
+        let pod = self.at(position);
+        let (started, terminating) = (pod.status.started.unwrap_or(i64::MAX), pod.status.terminating);
+        let size = *known.entry(Arc::as_ptr(&pod.footprint).addr()).or_insert_with(|| {
+            let footprint = &self.at(position).footprint;
+            let size = Size {
+                pod: position as u32,
+                requests: [CPU, MEMORY].map(|resource| footprint.request(resource)),
+                limits: [CPU, MEMORY].map(|resource| footprint.limit(resource)),
+                asks_for_more: footprint.resources().any(|name| name != CPU && name != MEMORY),
+            };
+            self.sizes.push(size);
+            self.sizes.len() as u32 - 1
+        });
+        let asks_for_more = self.sizes[size as usize].asks_for_more;
+        let (pod, node, template) = (position as u32, node as u32, template as u32);
+        Resident { pod, size, node, template, started, terminating, asks_for_more }
+    }
+
+    pub(super) fn request(&self, resident: &Resident, resource: &str) -> i64 {
+        self.request_of(&self.sizes[resident.size as usize], resource)
+    }
+
+    /// By size.
+    pub(super) fn requests(&self, resource: &str) -> Vec<i64> {
+        self.sizes.iter().map(|size| self.request_of(size, resource)).collect()
+    }
+
+    /// By size. Only CPU and memory can be used beyond their request.
+    pub(super) fn limits(&self, resource: &str) -> Option<Vec<i64>> {
+        let column = [CPU, MEMORY].iter().position(|&name| name == resource)?;
+        Some(self.sizes.iter().map(|size| size.limits[column]).collect())
+    }
+
+    fn request_of(&self, size: &Size, resource: &str) -> i64 {
         match resource {
-            CPU => self.limits[0],
-            MEMORY => self.limits[1],
+            CPU => size.requests[0],
+            MEMORY => size.requests[1],
+            PODS => 1,
+            _ if size.asks_for_more => self.at(size.pod as usize).footprint.request(resource),
             _ => 0,
         }
     }

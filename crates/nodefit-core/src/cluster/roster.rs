@@ -17,11 +17,11 @@ pub(super) struct Roster<'a> {
 impl<'a> Roster<'a> {
     pub(super) fn new(cluster: &'a Cluster) -> Self {
         let has_left = vec![false; cluster.residents.len()];
-        Self { cluster, node_at: positions(&cluster.nodes), has_left, unbound: cluster.unbound.clone() }
+        Self { cluster, node_at: positions(cluster.names.iter()), has_left, unbound: cluster.unbound.clone() }
     }
 
     pub(super) fn pod(&self, id: u32) -> &'a Arc<Pod> {
-        &self.cluster.residents[id as usize].pod
+        self.cluster.pod_at(id)
     }
 
     /// The residents still on a node.
@@ -32,9 +32,9 @@ impl<'a> Roster<'a> {
 
     /// The residents of the chosen templates that are still there.
     pub(super) fn of_templates(&self, is_chosen: &dyn Fn(&Template) -> bool) -> Vec<u32> {
-        let chosen =
-            self.cluster.templates.iter().zip(&self.cluster.replicas).filter(|(template, _)| is_chosen(template));
-        chosen.flat_map(|(_, ids)| ids).copied().filter(|&id| !self.has_left[id as usize]).collect()
+        let templates = &self.cluster.templates;
+        let chosen = (0..templates.len()).filter(|&at| is_chosen(&templates[at]));
+        chosen.flat_map(|at| self.cluster.replicas_of(at)).copied().filter(|&id| !self.has_left[id as usize]).collect()
     }
 
     /// The target's residents that are still there.

@@ -1,5 +1,7 @@
 //! How many replicas fit, without placing them one by one wherever the order cannot matter.
 
+use std::rc::Rc;
+
 use super::gauge::{Gauge, Test};
 use super::state::{Need, Seat};
 use super::{Order, State};
@@ -22,7 +24,7 @@ pub(crate) struct Counter<'c> {
     pub state: &'c State<'c>,
     pub seat: Seat<'c>,
     /// What each node takes by the rules that concern it alone.
-    by_rules: Vec<Slot>,
+    by_rules: Rc<[Slot]>,
     /// The gauges through which replicas on different nodes affect each other.
     coupled: Vec<usize>,
     /// Every order of placement gives the same count, which is then `bound`.
@@ -68,28 +70,28 @@ impl<'c> Counter<'c> {
             };
             neighbours.gauges.iter().enumerate().map(by_gauge).min().unwrap_or(UNBOUNDED)
         };
-        let candidates = state.nodes_in(None).filter(|&node| state.admits(&seat, node));
-        let by_rules =
-            candidates.map(|node| Slot { node, copies: copies(node) }).filter(|slot| slot.copies > 0).collect();
+        let candidates = state.candidates(&seat);
+        let by_rules = match neighbours.gauges.is_empty() {
+            true => candidates,
+            false => {
+                let slots = candidates.iter().map(|&Slot { node, .. }| Slot { node, copies: copies(node) });
+                slots.filter(|slot| slot.copies > 0).collect()
+            }
+        };
         let is_exact = coupled.len() <= 1 && !is_first && neighbours.nominated.is_empty();
         Self { state, seat, by_rules, coupled, is_exact }
     }
 
     /// What each node takes by its own rules and its room for `needs`.
     pub(crate) fn slots(&self, needs: &[Need]) -> Vec<Slot> {
-        let mut slots = self.by_rules.clone();
-        for need in needs {
-            slots.retain_mut(|slot| {
-                slot.copies = self.state.copies_by(need, slot.node, slot.copies);
-                slot.copies > 0
-            });
-        }
+        let mut slots = self.by_rules.to_vec();
+        needs.iter().for_each(|need| self.state.narrow(&mut slots, need));
         slots
     }
 
     /// No order places more than this.
     pub(crate) fn bound(&self, slots: &[Slot]) -> u64 {
-        let plain = slots.iter().fold(0, |sum, slot| (sum + slot.copies).min(UNBOUNDED));
+        let plain = sum_of(slots);
         let by_gauge = |&at: &usize| {
             let gauge = &self.seat.neighbours.gauges[at];
             let outside = slots.iter().filter(|slot| gauge.domains.of(slot.node).is_none()).map(|slot| slot.copies);
@@ -100,6 +102,9 @@ impl<'c> Counter<'c> {
 
     /// Whether `wanted` replicas with these needs fit in every order tried.
     pub(crate) fn holds(&self, needs: &[Need], wanted: u64) -> bool {
+        if self.is_exact && self.coupled.is_empty() {
+            return self.reaches(needs, wanted);
+        }
         let slots = self.slots(needs);
         self.bound(&slots) >= wanted
             && (self.is_exact
@@ -109,6 +114,20 @@ impl<'c> Counter<'c> {
                     .all(|order| self.simulate(needs, wanted, order).len() as u64 >= wanted))
     }
 
+    /// Whether the nodes' own counts add up to `wanted`. The first few nodes often settle that.
+    fn reaches(&self, needs: &[Need], wanted: u64) -> bool {
+        let mut missing = wanted;
+        for chunk in self.by_rules.chunks(256) {
+            let mut slots = chunk.to_vec();
+            needs.iter().for_each(|need| self.state.narrow(&mut slots, need));
+            missing = missing.saturating_sub(sum_of(&slots));
+            if missing == 0 {
+                break;
+            }
+        }
+        missing == 0 && self.state.copies_by_pools(self.seat.ask) >= wanted
+    }
+
     /// What stops more replicas on most of the nodes that take any.
     fn binding(&self, slots: &[Slot], total: u64) -> Option<Binding> {
         let (needs, gauges) = (&self.seat.needs, &self.seat.neighbours.gauges);
@@ -116,7 +135,7 @@ impl<'c> Counter<'c> {
         if total >= self.state.copies_by_pools(self.seat.ask) {
             return (total < UNBOUNDED).then_some(Binding::Pool);
         }
-        if total < slots.iter().fold(0, |sum, slot| (sum + slot.copies).min(UNBOUNDED)) {
+        if total < sum_of(slots) {
             return self.coupled.first().or(self.seat.neighbours.own.first()).map(rule);
         }
         // The last entry counts the nodes that a rule, and no resource, fills.
@@ -176,7 +195,7 @@ impl<'c> Counter<'c> {
     fn share_out(&self, mut slots: Vec<Slot>, mut total: u64, by_node: &mut [u64]) {
         let gauge = self.coupled.first().map(|&at| &self.seat.neighbours.gauges[at]);
         let mut quotas = gauge.map(|gauge| quotas(gauge, &slots)).unwrap_or_default();
-        if slots.iter().fold(0, |sum, slot| (sum + slot.copies).min(UNBOUNDED)) == total {
+        if sum_of(&slots) == total {
             return slots.iter().for_each(|slot| by_node[slot.node] = slot.copies);
         }
         // Each round deals an even share, so that the outcome looks like the scheduler's spreading.
@@ -194,6 +213,10 @@ impl<'c> Counter<'c> {
             });
         }
     }
+}
+
+fn sum_of(slots: &[Slot]) -> u64 {
+    slots.iter().fold(0, |sum, slot| (sum + slot.copies).min(UNBOUNDED))
 }
 
 /// How many replicas each domain ends up with when this gauge is the only link between nodes.

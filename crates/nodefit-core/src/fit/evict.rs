@@ -82,7 +82,7 @@ impl Evictor {
         ground.budgets()[resident.template as usize]
             .iter()
             .copied()
-            .filter(move |&at| !budgets[at].disrupted.contains(&resident.pod.name))
+            .filter(move |&at| !budgets[at].disrupted.contains(&ground.cluster.pod(resident).name))
     }
 
     pub(super) fn budget_breakers(&self, ground: &Ground, ids: &[u32]) -> Vec<u32> {
@@ -188,7 +188,7 @@ impl Evictor {
         let in_gangs = templates.filter(|&at| gang_of(at).is_some_and(|gang| gangs.contains(&gang)));
         toll.budget_violations += self.budget_breakers(ground, victims).len() as u32;
         toll.levels += victims.iter().map(|&id| i64::from(self.cutoffs[template_of(id)]) + 3).max().unwrap_or(0);
-        for &id in victims.iter().chain(in_gangs.flat_map(|template| &cluster.replicas[template])) {
+        for &id in victims.iter().chain(in_gangs.flat_map(|template| cluster.replicas_of(template))) {
             if state.depart(id) {
                 seat.hear_of(ground, id, -1);
                 self.spend_budgets(ground, id);

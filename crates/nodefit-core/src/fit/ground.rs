@@ -3,7 +3,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::neighbours::Neighbours;
-use super::{Ask, Movable, Stock};
+use super::{Ask, Movable, Slot, Stock, UNBOUNDED};
 use crate::cluster::{Cache, Cluster};
 use crate::rules::{IMMOVABLE, Rules, Screening, rules_for};
 use crate::{
@@ -69,6 +69,8 @@ pub(crate) struct Screen {
     pub has_unknown: bool,
     /// By outlook, then by node.
     pub(super) passes: [Vec<bool>; 2],
+    /// By outlook, the nodes that pass.
+    pub(super) slots: [Rc<[Slot]>; 2],
 }
 
 impl Ground {
@@ -131,11 +133,16 @@ impl Ground {
                 false => self.rules.screen(at, node, &key.2),
             };
             let nodes: Vec<_> = self.cluster.nodes.iter().enumerate().map(screen).collect();
-            let passes = [
+            let passes: [Vec<bool>; 2] = [
                 nodes.iter().map(|each| *each == Screening::Pass).collect(),
                 nodes.iter().map(|each| !matches!(each, Screening::Refuse(..))).collect(),
             ];
-            Screen { has_unknown: passes[0] != passes[1], nodes, passes }
+            let slots = |passes: &[bool]| -> Rc<[Slot]> {
+                (0..passes.len()).filter(|&node| passes[node]).map(|node| Slot { node, copies: UNBOUNDED }).collect()
+            };
+            let (has_unknown, sure) = (passes[0] != passes[1], slots(&passes[0]));
+            let hoped = if has_unknown { slots(&passes[1]) } else { sure.clone() };
+            Screen { has_unknown, nodes, passes, slots: [sure, hoped] }
         })
     }
 

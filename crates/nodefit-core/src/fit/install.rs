@@ -205,9 +205,8 @@ impl<'a> Attempt<'a> {
     fn place_in_shares(&mut self, at: usize, total: usize, share: usize, scope: Option<&[usize]>) {
         let ask = &self.asks[at];
         let mut seat = self.state.seat(ask);
-        let copies =
-            |node: usize| seat.needs.iter().fold(u64::MAX, |copies, need| self.state.copies_by(need, node, copies));
-        let mut open: Vec<_> = self.state.open_nodes(&seat, scope).map(|node| (copies(node), node)).collect();
+        let mut open: Vec<_> =
+            self.state.open_slots(&seat, scope).iter().map(|slot| (slot.copies, slot.node)).collect();
         open.retain(|(_, node)| !self.landed[at].contains(node));
         crate::sort_by(&mut open, Ord::cmp);
         while self.landed[at].len() < total && self.landed[at].len().is_multiple_of(share) {

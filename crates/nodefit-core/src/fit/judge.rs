@@ -144,7 +144,7 @@ impl Trial {
         // Every node that is large enough for one replica is tainted or cordoned.
         let empty = self.on_empty_nodes(Ask::clone);
         let state = empty.state();
-        let has_no_node = |ask: &Ask| state.open_nodes(&state.seat(ask), None).next().is_none();
+        let has_no_node = |ask: &Ask| state.open_slots(&state.seat(ask), None).is_empty();
         empty.asks.iter().any(has_no_node) && self.on_empty_nodes(Ask::tolerating_all).can_fit()
     }
 

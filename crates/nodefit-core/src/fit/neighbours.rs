@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::gauge::{Gauge, Limit, Skew, Test};
 use super::matching::{ports_clash, term_matches};
 use super::{Ground, Movable};
@@ -20,10 +22,8 @@ pub(crate) struct Neighbours {
     pub(super) gauges: Vec<Gauge>,
     /// The effect of one of its own replicas.
     pub(super) own: Effect,
-    /// The effect of each of the cluster's templates.
-    effects: Rc<[Effect]>,
-    /// The templates that have any effect.
-    felt: Rc<[usize]>,
+    /// Those of the cluster's templates that have an effect, in order, each with it.
+    felt: Rc<[(usize, Effect)]>,
     /// Nominated pods that it must leave room for, as (node, template).
     pub(super) nominated: Rc<[(usize, usize)]>,
     /// How many pods meet its affinity.
@@ -40,7 +40,7 @@ impl Neighbours {
             me: me.clone(),
             gauges,
             own: Vec::new(),
-            effects: Rc::new([]),
+
             felt: Rc::new([]),
             nominated: Rc::new([]),
             companions: 0,
@@ -48,14 +48,13 @@ impl Neighbours {
         };
         view.own = view.effect_of(ground, me);
         view.is_own_companion = view.own.iter().any(|&at| view.gauges[at].code == Code::PodAffinity);
-        let effects: Rc<[Effect]> = cluster.templates.iter().map(|template| view.effect_of(ground, template)).collect();
-        view.felt = (0..effects.len()).filter(|&template| !effects[template].is_empty()).collect();
-        view.effects = effects.clone();
+        let effects = cluster.kin_of(me).into_iter().map(|at| (at, view.effect_of(ground, &cluster.templates[at])));
+        let felt: Rc<[_]> = effects.filter(|(_, effect)| !effect.is_empty()).collect();
+        view.felt = felt;
         view.apply_all(ground, &|_| true, 1);
-        let ahead =
-            cluster.nominated.iter().filter(|each| each.pod.template.priority.unwrap_or(0) >= me.priority.unwrap_or(0));
+        let ahead = cluster.nominated_ahead_of(me.priority.unwrap_or(0));
         let ahead = ahead.map(|each| (each.node as usize, each.template as usize));
-        view.nominated = ahead.filter(|&(_, template)| !effects[template].is_empty()).collect();
+        view.nominated = ahead.filter(|&(_, template)| view.position_in_felt(template).is_some()).collect();
         view
     }
 
@@ -100,23 +99,36 @@ impl Neighbours {
 
     /// A pod of one of the cluster's templates arrives or leaves.
     pub(super) fn apply_template(&mut self, template: usize, node: usize, delta: i32, terminating: bool) {
-        if !self.effects[template].is_empty() {
-            self.apply(&self.effects.clone()[template], node, delta, terminating);
+        if let Some(at) = self.position_in_felt(template) {
+            self.apply(&self.felt.clone()[at].1, node, delta, terminating);
+        }
+    }
+
+    fn position_in_felt(&self, template: usize) -> Option<usize> {
+        self.felt.binary_search_by_key(&template, |(felt, _)| *felt).ok()
+    }
+
+    /// Pods of the cluster's templates arrive on the nodes that `nodes_of` gives for each.
+    pub(super) fn apply_arrivals(&mut self, nodes_of: &FxHashMap<usize, Vec<usize>>) {
+        for (template, effect) in self.felt.clone().iter() {
+            nodes_of.get(template).into_iter().flatten().for_each(|&node| self.apply(effect, node, 1, false));
         }
     }
 
     /// All residents of the chosen templates arrive or leave.
     pub(super) fn apply_all(&mut self, ground: &Ground, is_chosen: &dyn Fn(usize) -> bool, delta: i32) {
-        for &template in self.felt.clone().iter().filter(|&&template| is_chosen(template)) {
-            for resident in ground.cluster.replicas[template].iter().map(|&id| &ground.cluster.residents[id as usize]) {
-                self.apply_template(template, resident.node as usize, delta, resident.terminating);
+        for (template, effect) in self.felt.clone().iter().filter(|(template, _)| is_chosen(*template)) {
+            for resident in
+                ground.cluster.replicas_of(*template).iter().map(|&id| &ground.cluster.residents[id as usize])
+            {
+                self.apply(effect, resident.node as usize, delta, resident.terminating);
             }
         }
     }
 
     /// Whether any of these pods moves one of its gauges.
     pub(super) fn feels(&self, movable: &Movable) -> bool {
-        self.felt.iter().any(|&template| movable.includes[template])
+        self.felt.iter().any(|(template, _)| movable.includes[*template])
     }
 
     pub(super) fn apply_own(&mut self, node: usize, delta: i32) {

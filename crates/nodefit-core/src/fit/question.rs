@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::matching::needs_missing_namespaces;
-use super::{Ask, Ground, Layout, Outlook, Trial};
+use super::{Ask, Counter, Ground, Layout, Outlook, Trial};
 use crate::cluster::{Edited, Target};
 use crate::rules::Admission;
 use crate::{MAX_REPLICAS, Planner, Scenario, ScenarioError, Verdict, Warning, Workload};
@@ -141,6 +141,14 @@ impl Question {
     /// Whether it is sure to fit now.
     pub(crate) fn fits(&self) -> bool {
         self.is_sizable() && self.trial(Outlook::Cautious).fits()
+    }
+
+    /// For one workload alone: no order places more replicas than this.
+    pub(crate) fn room(&self) -> Option<u64> {
+        let trial = self.trial(Outlook::Cautious);
+        let (ask, state) = (trial.lone_ask().filter(|_| self.is_sizable())?, trial.state());
+        let counter = Counter::new(&state, state.seat(ask));
+        Some(counter.bound(&counter.slots(&counter.seat.needs)))
     }
 
     pub(crate) fn judge(&self) -> Judgement {

@@ -53,7 +53,8 @@ impl Attempt<'_> {
             if state.admits(&seat, node) { 1 + copies(true) - copies(false) } else { 0 }
         };
         let residents = state.ground.cluster.residents.iter().zip(0..);
-        let running = residents.filter(|&(each, id)| target.includes(&each.pod) && !state.has_departed(id));
+        let running =
+            residents.filter(|&(each, id)| target.includes(state.ground.cluster.pod(each)) && !state.has_departed(id));
         let mut old: Vec<_> = running.map(|(each, id)| (gain(id, each.node as usize), id)).collect();
         crate::sort_by(&mut old, |left, right| right.0.cmp(&left.0));
         old.into_iter().map(|(_, id)| id).collect()

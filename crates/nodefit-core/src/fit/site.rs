@@ -135,7 +135,7 @@ impl<'a, 's> Site<'a, 's> {
     }
 
     pub(crate) fn pod(&self, id: u32) -> &Pod {
-        &self.state.ground.cluster.residents[id as usize].pod
+        self.state.ground.cluster.pod_at(id)
     }
 
     pub(crate) fn started(&self, id: u32) -> i64 {

@@ -5,11 +5,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ground::Screen;
 use super::neighbours::Neighbours;
-use super::{Ask, Ground, Movable, UNBOUNDED};
+use super::{Ask, Ground, Movable, Slot, UNBOUNDED};
 
 use crate::{CPU, Code, Reason, Template};
 
@@ -44,7 +44,9 @@ pub(crate) struct State<'a> {
     /// Pods that are taken to be gone, all together.
     without: Option<Rc<Movable>>,
     pool_room: Vec<i64>,
-    /// Replicas placed so far, in runs of one template.
+    /// The nodes of the pods placed so far, by their position in the cluster's templates.
+    returned: FxHashMap<usize, Vec<usize>>,
+    /// Those of other templates, in runs of one.
     arrivals: Vec<(Arc<Template>, Vec<usize>)>,
     /// Residents that have left, in order.
     pub departed: Vec<u32>,
@@ -81,22 +83,17 @@ impl<'a> State<'a> {
     /// Nominated pods keep their room against `priority` and below.
     pub(crate) fn new(ground: &'a Ground, basis: Basis, priority: i32) -> Self {
         let mut room: Vec<_> = ground.stocks.iter().map(|stock| stock.rooms(basis).to_vec()).collect();
-        for nominee in ground
-            .cluster
-            .nominated
-            .iter()
-            .filter(|each| !basis.empty && each.pod.template.priority.unwrap_or(0) >= priority)
-        {
+        for nominee in ground.cluster.nominated_ahead_of(priority).filter(|_| !basis.empty) {
             for (stock, room) in ground.stocks.iter().zip(&mut room) {
                 let left = &mut room[nominee.node as usize];
-                *left = left.saturating_sub(nominee.request(&stock.resource));
+                *left = left.saturating_sub(ground.cluster.request(nominee, &stock.resource));
             }
         }
         let pool_room = ground.pools.iter().map(|pool| match (pool.used, basis) {
             (_, Basis { empty: true, .. }) | (None, Basis { outlook: Outlook::Hopeful, .. }) => pool.total,
             (used, _) => pool.total - used.unwrap_or(pool.total),
         });
-        let (arrivals, departed, is_departed, lost) = Default::default();
+        let (returned, arrivals, departed, is_departed, lost) = Default::default();
         let largest = ground.stocks.iter().map(|stock| stock.largest(basis.outlook)).collect();
         let per_schedulable = [0, 1].map(|column| ground.stocks[column].per_schedulable());
         Self {
@@ -107,6 +104,7 @@ impl<'a> State<'a> {
             per_schedulable,
             without: None,
             pool_room: pool_room.collect(),
+            returned,
             arrivals,
             departed,
             is_departed,
@@ -136,6 +134,7 @@ impl<'a> State<'a> {
         if let Some(gone) = &self.without {
             neighbours.apply_all(ground, &|template| gone.includes[template], -1);
         }
+        neighbours.apply_arrivals(&self.returned);
         for (template, nodes) in &self.arrivals {
             let effect = neighbours.effect_of(ground, template);
             if !effect.is_empty() {
@@ -180,17 +179,33 @@ impl<'a> State<'a> {
             && (self.lost.is_empty() || self.lost.binary_search(&node).is_err())
     }
 
+    /// The nodes that [`Self::admits`] passes, with no limit on their counts yet.
+    pub(super) fn candidates(&self, seat: &Seat<'_>) -> Rc<[Slot]> {
+        let passing = &seat.screen.slots[self.basis.outlook as usize];
+        match seat.ask.rejected.is_none() && self.lost.is_empty() {
+            true => passing.clone(),
+            false => passing.iter().filter(|slot| self.admits(seat, slot.node)).copied().collect(),
+        }
+    }
+
+    /// Lowers each count to what one resource has room for, and drops the nodes that take none.
+    pub(super) fn narrow(&self, slots: &mut Vec<Slot>, need: &Need) {
+        let (room, largest) = (&self.room[need.column][..], self.largest[need.column]);
+        let mut kept = 0;
+        // No branch depends on a node's figures, since the processor cannot guess those.
+        for at in 0..slots.len() {
+            let Slot { node, copies } = slots[at];
+            let copies = copies_in(room[node], largest[node], need.on(node), copies);
+            slots[kept] = Slot { node, copies };
+            kept += usize::from(copies > 0);
+        }
+        slots.truncate(kept);
+    }
+
     /// How many of `copies` replicas one resource of a node has room for.
     #[inline(always)]
     pub(crate) fn copies_by(&self, need: &Need, node: usize, copies: u64) -> u64 {
-        let (amount, room) = (need.on(node), self.room[need.column][node]);
-        match amount {
-            0 => copies,
-            _ if amount > room || amount > self.largest[need.column][node] => 0,
-            // Division is the slow step, and most resources do not lower the count.
-            _ if copies < 1 << 16 && amount < 1 << 46 && copies as i64 * amount <= room => copies,
-            _ => (room as u64 / amount as u64).min(copies),
-        }
+        copies_in(self.room[need.column][node], self.largest[need.column][node], need.on(node), copies)
     }
 
     #[inline(always)]
@@ -242,7 +257,10 @@ impl<'a> State<'a> {
         }
         match self.arrivals.last_mut() {
             Some((template, nodes)) if Arc::ptr_eq(template, &ask.template) => nodes.push(node),
-            _ => self.arrivals.push((ask.template.clone(), vec![node])),
+            _ => match self.ground.cluster.position_of(&ask.template) {
+                Some(template) => self.returned.entry(template).or_default().push(node),
+                None => self.arrivals.push((ask.template.clone(), vec![node])),
+            },
         }
     }
 
@@ -273,6 +291,14 @@ impl<'a> State<'a> {
         for id in nodes.iter().flat_map(|&node| self.ground.cluster.resident_ids(node)) {
             self.depart(id);
         }
+    }
+}
+
+#[inline(always)]
+fn copies_in(room: i64, largest: i64, amount: i64, copies: u64) -> u64 {
+    match amount {
+        0 => copies,
+        _ => (room.max(0) as u64 / amount as u64).min(copies) * u64::from(amount <= largest),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::install::units;
 use super::state::{Need, Seat};
-use super::{Arrival, Attempt, Basis, Binding, Counter, Evicting, Layout, Order, State, Trial};
+use super::{Arrival, Attempt, Basis, Binding, Counter, Evicting, Layout, Order, Slot, State, Trial};
 use crate::rules::{IMMOVABLE, Screening};
 use crate::{Code, PODS, Platform, Reason, ReasonSet};
 
@@ -29,10 +29,8 @@ impl Trial {
         let mut seat = state.seat(ask);
         let mut feasible = vec![false; self.ground.cluster.nodes.len()];
         if state.copies_by_pools(ask) > 0 {
-            for (node, feasible) in feasible.iter_mut().enumerate() {
-                *feasible = state.admits(&seat, node)
-                    && state.has_room(&seat.needs, node)
-                    && seat.neighbours.refusal(node).is_none();
+            for Slot { node, .. } in state.open_slots(&seat, None) {
+                feasible[node] = seat.neighbours.refusal(node).is_none();
             }
         }
         let mut binding = None;
@@ -140,7 +138,7 @@ fn shortage(state: &State<'_>, need: &Need, node: usize, taken: i64, cutoffs: Op
         let cluster = &state.ground.cluster;
         let ids = cluster.resident_ids(node).filter(|&id| {
             let resident = &cluster.residents[id as usize];
-            resident.pod.template.batch && cutoffs[resident.template as usize] == IMMOVABLE
+            cluster.template(resident).batch && cutoffs[resident.template as usize] == IMMOVABLE
         });
         ids.map(|id| stock.held.by_resident[id as usize]).fold(0, i64::saturating_add)
     };
