@@ -6,7 +6,7 @@ import { chromium } from "@playwright/test";
 import { dump } from "js-yaml";
 import { launchOptions } from "../tests/browser/support/browser.js";
 import { dist, root, serve } from "../tests/browser/support/server.js";
-import { drag, timeOpening, watchHeaps } from "./probes.js";
+import { drag, timeOpening, watchHeaps, watchPauses } from "./probes.js";
 import { FRAME_MS, input, LARGE_REPLICAS, MIB, medians, percentile, row } from "./rows.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -122,7 +122,21 @@ export async function measureLargest() {
       }
     }
     row("Largest: wasm heaps together, after all that", "MiB", await heaps(page), ["limit", 200], 1);
+    await measureRemedies(page);
   });
+}
+
+/**
+ * The worker has ended by now, so the page's heap is all that there is.
+ * @type {(page: Page) => Promise<void>}
+ */
+async function measureRemedies(page) {
+  await page.evaluate(watchPauses);
+  await ask(page, { ...ENVELOPE, replicas: 20_000 });
+  await page.locator(`.remedy:not([aria-disabled="true"])`, { hasText: /^Add \d{4} nodes/ }).waitFor();
+  const [pause, heap] = [Number(await page.evaluate("longestPause()")), Number(await page.evaluate("pageHeap()"))];
+  row("Largest, 20,000 replicas: the longest pause while remedies are tried", "ms", pause, ["limit", 250], 1);
+  row("Largest: the page's wasm heap after those", "MiB", heap / MIB, ["limit", 200], 1);
 }
 
 /** @returns {Promise<void>} */

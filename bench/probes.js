@@ -1,7 +1,8 @@
 // Measurements that run inside the page. Playwright sends each function's text, so none may use anything outside it.
 
 /**
- * Makes `globalThis.peakHeaps()` give the page's wasm memory plus the most that any worker had, in bytes.
+ * Makes `globalThis.peakHeaps()` give the page's wasm memory plus the most that any worker had, in bytes,
+ * and `pageHeap()` the first alone.
  * @returns {void}
  */
 export function watchHeaps() {
@@ -36,7 +37,7 @@ export function watchHeaps() {
       });
     }
   };
-  Object.assign(globalThis, { peakHeaps: () => (workerHeap > 0 ? pageHeap() + workerHeap : NaN) });
+  Object.assign(globalThis, { pageHeap, peakHeaps: () => (workerHeap > 0 ? pageHeap() + workerHeap : NaN) });
 }
 
 /**
@@ -88,4 +89,19 @@ export async function drag(slider) {
   document.removeEventListener("nodefit-report", count);
   if (times.length < STEPS / 2) throw new Error(`only ${times.length} moves gave a new answer within their frame`);
   return times;
+}
+
+/**
+ * Makes `globalThis.longestPause()` give the most milliseconds that have passed between two frames since.
+ * @returns {void}
+ */
+export function watchPauses() {
+  let [longest, last] = [0, performance.now()];
+  const onFrame = () => {
+    const now = performance.now();
+    [longest, last] = [Math.max(longest, now - last), now];
+    requestAnimationFrame(onFrame);
+  };
+  requestAnimationFrame(onFrame);
+  Object.assign(globalThis, { longestPause: () => longest });
 }

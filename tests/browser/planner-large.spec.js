@@ -1,8 +1,24 @@
 // What changes once a cluster has hundreds of nodes.
 import { expectAnswer } from "./support/embedding.js";
-import { addChange, ask, box, cluster, NO_PODS, node, nodeRows, pod, start } from "./support/planner.js";
+import {
+  addChange,
+  ask,
+  box,
+  button,
+  cluster,
+  expectVerdict,
+  list,
+  NO_PODS,
+  node,
+  nodeRows,
+  part,
+  pod,
+  slider,
+  start,
+} from "./support/planner.js";
 import { expect, test } from "./support/test.js";
 
+const ZONE = "topology.kubernetes.io/zone";
 const NODES = Array.from({ length: 400 }, (_, at) => node(`node-${at}`));
 
 test("a node is typed and not picked from a list, and a part of its name gets suggestions", async ({ page }) => {
@@ -35,4 +51,24 @@ test("a cluster that is stored in many parts comes back whole", async ({ page })
   await expect.poll(() => page.evaluate(() => localStorage.getItem("nodefit-cluster:planner"))).toMatch(/^\w+$/);
   await page.reload();
   await expectAnswer(page, "fits", 400);
+});
+
+test("controls that wait while a slider moves follow the next change of any other kind", async ({ page }) => {
+  await start(page, cluster(NODES));
+
+  await list(page, "Preset").selectOption({ index: 1 });
+  await slider(page, "CPU ratio").press("End");
+  await expect(box(page, "CPU ratio value")).toHaveValue(/^16/);
+  await button(page, "Reset policy").click();
+  await expect(list(page, "Preset").locator("option:checked")).toHaveText("None");
+});
+
+test("what-ifs that move over 10,000 pods get their verdict, and a note in place of remedies", async ({ page }) => {
+  const zoned = NODES.map((_, at) => node(`node-${at}`, { labels: { [ZONE]: at < 200 ? "a" : "b" } }));
+  const pods = Array.from({ length: 10_200 }, (_, at) => pod(`p${at}`, `node-${at % 200}`, { cpu: "50m" }));
+  await start(page, cluster(zoned, pods));
+  await ask(page, { Memory: "1Gi", Replicas: 1, CPU: "3" });
+  await addChange(page, "Lose a zone");
+  await expectVerdict(page, "over-committed");
+  await expect(part(page, "Remedies")).toContainText("the page does not try remedies");
 });

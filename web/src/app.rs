@@ -19,7 +19,7 @@ use crate::components::tabs::{Tab, tabs};
 use crate::components::verdict::{status, verdict_card};
 use crate::components::what_if::what_if_card;
 use crate::components::workload::workload_card;
-use crate::deferred::use_advice;
+use crate::deferred::{use_advice, use_calm_renders};
 use crate::host::{AppProps, Incoming};
 use crate::loader::{Loader, Target, use_loader};
 use crate::page::{Page, Parts};
@@ -76,6 +76,8 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     let outcome = use_memo(state.work.clone(), |work| work.cluster.planner.evaluate(&work.scenario));
     let advice = use_advice(&state.work, state.tab == READINESS || options.shows_panel("readiness", false));
 
+    let calm_renders = use_calm_renders(&state);
+
     let (publisher, listener) = (host.clone(), host.clone());
     use_effect_with((state.work.clone(), loader.is_reading()), move |(work, is_reading)| {
         if !is_reading {
@@ -91,7 +93,8 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     if !*has_begun.borrow() {
         return Html::default();
     }
-    frame(&Page::new(Parts { host: host.clone(), options: options.clone(), state, loader, outcome, advice }))
+    let (host, options) = (host.clone(), options.clone());
+    frame(&Page::new(Parts { host, options, state, loader, outcome, advice, calm_renders }))
 }
 
 fn receiver(loader: Loader, state: UseReducerDispatcher<State>) -> Callback<Incoming> {
@@ -115,10 +118,10 @@ fn frame(page: &Page) -> Html {
         vec![
             panel("workload", true, calculator::view),
             ui::when(sizing::is_inline(page), &|| sizing::view(page)),
-            panel("cluster", true, cluster_card),
+            panel("cluster", true, |page| page.steady(cluster_card)),
             ui::when(page.state.calculator.is_none(), &|| panel("workload", true, workload_card)),
             panel("policy", false, policy_card),
-            panel("what-if", false, what_if_card),
+            panel("what-if", false, |page| page.steady(what_if_card)),
         ],
     );
     let answer = div(

@@ -7,7 +7,7 @@ use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use yew::prelude::*;
 
-use crate::state::{Advice, Work};
+use crate::state::{Advice, State, Work};
 
 const SLICE_MS: f64 = 8.0;
 /// On a larger cluster one step may outlast a frame, so steps wait until the slider has come to rest.
@@ -66,4 +66,15 @@ pub(crate) fn use_advice(work: &Work, with_readiness: bool) -> Rc<RefCell<Advice
         move || drop(slices)
     });
     advice
+}
+
+/// Counts the renders, but for those that follow a slider on a large cluster. The advice brings one once it rests.
+#[hook]
+pub(crate) fn use_calm_renders(state: &State) -> u64 {
+    let last = use_mut_ref(|| (Weak::new(), 0));
+    let (scenario, count) = &mut *last.borrow_mut();
+    let has_moved = scenario.as_ptr() != Rc::as_ptr(&state.work.scenario);
+    *scenario = Rc::downgrade(&state.work.scenario);
+    *count += u64::from(!(has_moved && state.is_sliding && is_large(&state.work)));
+    *count
 }

@@ -1,6 +1,7 @@
 //! The handle that every view gets: what to show, and how to change it.
 
 use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,12 +24,23 @@ pub(crate) struct Parts {
     pub loader: Loader,
     pub outcome: Rc<Result<Answer, ScenarioError>>,
     pub advice: Rc<RefCell<Advice>>,
+    /// Counts the renders that were not for a slider's move on a large cluster.
+    pub calm_renders: u64,
 }
 
 /// For a view that needs hooks, and so is a component.
 #[derive(PartialEq, Properties)]
 pub(crate) struct PageProps {
     pub page: Page,
+}
+
+/// A view that [`Page::steady`] holds back.
+struct Steady(Page, fn(&Page) -> Html);
+
+impl Hash for Steady {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.calm_renders.hash(state);
+    }
 }
 
 impl PartialEq for Page {
@@ -129,6 +141,11 @@ impl Page {
     pub(crate) fn act(&self, action: impl Fn() -> Action + 'static) -> Callback<()> {
         let dispatcher = self.state.dispatcher();
         Callback::from(move |()| dispatcher.dispatch(action()))
+    }
+
+    /// For a view that shows no slider's value or answer. On a large cluster it is not built again until the slider rests.
+    pub(crate) fn steady(&self, view: fn(&Self) -> Html) -> Html {
+        ui::memo(Steady(self.clone(), view), |Steady(page, view)| view(page))
     }
 
     /// A button that copies text, which is made only on a click.

@@ -32,5 +32,6 @@ fn a_selector_may_match_a_node_that_was_not_read() {
     workload.template.node_selector.insert("pool", "gpu");
     assert_eq!(cluster.ask(workload.clone()).summary.verdict, Verdict::Blocked);
     cluster.facts.gaps.push("The file ends early.".into());
-    assert_eq!(cluster.ask(workload).summary.verdict, Verdict::Unverified);
+    let summary = cluster.ask(workload).summary;
+    assert_eq!((summary.verdict, summary.max_replicas), (Verdict::Unverified, None));
 }

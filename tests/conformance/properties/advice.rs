@@ -1,6 +1,6 @@
 //! Every ceiling and remedy is applied, and judged by a fresh planner.
 
-use nodefit_core::{CPU, GIB, MEMORY, MIB, Ratio, RemedyKind, Resources, Scenario, Slider, Verdict};
+use nodefit_core::{CPU, Edit, GIB, MEMORY, MIB, Ratio, RemedyKind, Resources, Scenario, Search, Slider, Verdict};
 
 use crate::support::seeded::{Case, for_each_case};
 
@@ -81,6 +81,50 @@ fn every_remedy_fits_once_applied() {
     {
         assert!(kinds.contains(&kind), "{kind:?} was never offered");
     }
+}
+
+#[test]
+fn the_nodes_offered_are_the_fewest_of_their_kind() {
+    let mut offered = 0;
+    for_each_case(200, |case| {
+        let mut workload = case.workload("new");
+        workload.replicas *= 7;
+        let scenario = Scenario::of(workload);
+        for remedy in case.cluster.planner().remedies(&scenario) {
+            let mut fewer = scenario.clone();
+            remedy.apply(&mut fewer);
+            let counts = fewer.edits.iter_mut().filter_map(|edit| match edit {
+                Edit::AddNodes { count, .. } => Some(count),
+                _ => None,
+            });
+            // Zones are dealt nodes in turn, so the last of the fullest got the last node.
+            if let Some(last) = counts.max_by_key(|count| **count) {
+                *last -= 1;
+                assert_ne!(case.cluster.verdict(&fewer), Verdict::Fits, "{}", remedy.label);
+                offered += 1;
+            }
+        }
+    });
+    assert!(offered > 50);
+}
+
+#[test]
+fn a_search_in_steps_finds_what_it_finds_at_once() {
+    fn in_steps<T>(mut search: Search<T>, steps: &mut usize) -> T {
+        std::iter::repeat_with(|| search.step()).inspect(|_| *steps += 1).flatten().next().unwrap()
+    }
+    let (mut slider_steps, mut remedy_steps) = (0, 0);
+    for_each_case(100, |case| {
+        let (scenario, planner) = (case.any_scenario(), case.cluster.planner());
+        let track = in_steps(planner.track_search(&scenario, &Slider::CpuRatio, 100, 1600), &mut slider_steps);
+        assert_eq!(track, planner.track(&scenario, &Slider::CpuRatio, 100, 1600));
+        let ratio = in_steps(planner.smallest_ratio_search(&scenario), &mut slider_steps);
+        assert_eq!(ratio, planner.smallest_ratio(&scenario));
+        let mut search = planner.remedy_search(&scenario);
+        remedy_steps += std::iter::repeat_with(|| search.step()).take_while(|is_over| !is_over).count();
+        assert_eq!(search.finish(), planner.remedies(&scenario));
+    });
+    assert!(slider_steps > 400 && remedy_steps > 400, "{slider_steps} and {remedy_steps} steps");
 }
 
 #[test]

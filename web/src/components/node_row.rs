@@ -1,6 +1,6 @@
 //! One line of the nodes list: a name, a stacked bar for each resource, and what the node makes of the workload.
 
-use nodefit_core::{Answer, LedgerLine, Name, NodeGroup, NodeReport, Platform, Reason};
+use nodefit_core::{Answer, LedgerLine, Name, NodeGroup, NodeReport, PODS, Platform, Reason};
 use nodefit_render::{count, phrase};
 use yew::prelude::*;
 
@@ -63,6 +63,7 @@ fn outcome(node: &NodeReport, platform: Platform) -> Html {
 /// The open row has the reason in full.
 fn in_brief(reason: &Reason, platform: Platform) -> String {
     match (&reason.resource, reason.missing) {
+        (Some(resource), _) if resource == PODS => "no pod slot free".to_owned(),
         (Some(resource), Some(missing)) if missing > 0 => {
             format!("{} {} missing", platform.show(resource, missing), platform.resource_name(resource))
         }

@@ -73,6 +73,12 @@ impl Hash for Line {
     }
 }
 
+/// The groups' nodes, one after another.
+struct Rows<'a> {
+    groups: &'a [NodeGroup],
+    has_headings: bool,
+}
+
 enum Row<'a> {
     Group(&'a NodeGroup),
     Node(usize),
@@ -93,20 +99,20 @@ pub(crate) fn Nodes(PageProps { page }: &PageProps) -> Html {
     let Some(answer) = page.answer() else { return Html::default() };
 
     let groups = answer.nodes(&settings.query());
-    let rows = rows(&groups, settings.grouping > 0);
+    let rows = Rows { groups: &groups, has_headings: settings.grouping > 0 };
     let open = settings.open.as_ref().filter(|(at, name)| *at < answer.node_count() && answer.node(*at).name == *name);
-    let is_open = |row: &Row| matches!(row, Row::Node(node) if open.is_some_and(|(at, _)| at == node));
-    let window = viewport.window(rows.len(), rows.iter().position(is_open));
+    let open_row = open.and_then(|(node, _)| rows.position_of(*node));
+    let window = viewport.window(rows.len(), open_row);
     let columns =
         Columns { resources: resources(answer), platform: page.platform(), shows_backing: settings.shows_backing };
     let is_moving = is_large(&page.state.work) && !page.advice.borrow().fixes.is_for(&page.state.work);
     let (latest, rested, seen) = Freshness::next(&freshness, list.cast().filter(|_| is_moving), *viewport);
-    let seen = seen.window(rows.len(), rows.iter().position(is_open)).rows;
-    let draw = |at: usize| match rows[at] {
+    let seen = seen.window(rows.len(), open_row).rows;
+    let draw = |at: usize| match rows.at(at) {
         Row::Group(group) => ui::keyed(usize::MAX - at, group_row(answer, group, &columns)),
         Row::Node(node) => {
             let (page, settings, columns, is_open) =
-                (page.clone(), settings.clone(), columns.clone(), is_open(&rows[at]));
+                (page.clone(), settings.clone(), columns.clone(), open_row == Some(at));
             let render = if seen.contains(&at) { latest } else { rested };
             ui::keyed(node, ui::memo(Line { page, settings, columns, node, is_open, render }, line))
         }
@@ -145,13 +151,28 @@ impl Settings {
     }
 }
 
-fn rows(groups: &[NodeGroup], with_headings: bool) -> Vec<Row<'_>> {
-    let mut rows = Vec::new();
-    for group in groups {
-        rows.extend(with_headings.then_some(Row::Group(group)));
-        rows.extend(group.nodes.iter().map(|&node| Row::Node(node)));
+impl Rows<'_> {
+    fn len(&self) -> usize {
+        self.groups.iter().map(|group| self.height_of(group)).sum()
     }
-    rows
+
+    fn at(&self, mut row: usize) -> Row<'_> {
+        let mut groups = self.groups;
+        while row >= self.height_of(&groups[0]) {
+            (row, groups) = (row - self.height_of(&groups[0]), &groups[1..]);
+        }
+        row.checked_sub(self.has_headings.into()).map_or(Row::Group(&groups[0]), |at| Row::Node(groups[0].nodes[at]))
+    }
+
+    fn position_of(&self, node: usize) -> Option<usize> {
+        let heading = || std::iter::repeat_n(None, self.has_headings.into());
+        let mut nodes = self.groups.iter().flat_map(|group| heading().chain(group.nodes.iter().map(Some)));
+        nodes.position(|each| each == Some(&node))
+    }
+
+    fn height_of(&self, group: &NodeGroup) -> usize {
+        usize::from(self.has_headings) + group.nodes.len()
+    }
 }
 
 /// CPU and memory, whatever else is short or asked for, and no more than fit across.

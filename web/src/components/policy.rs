@@ -13,7 +13,7 @@ use crate::ui::{self, div, hint};
 
 pub(crate) fn policy_card(page: &Page) -> Html {
     let policy = &page.scenario().policy;
-    let in_use = !policy.reserved.is_empty() || !policy.groups.is_empty();
+
     let is_cube = page.platform() == Platform::CubeSandbox;
     let [cpu_ratio, memory_ratio] = [CPU, MEMORY].map(|resource| page.planner().ratio(page.scenario(), resource));
     let is_what_if = !is_cube && [cpu_ratio, memory_ratio] != [Default::default(); 2];
@@ -23,14 +23,20 @@ pub(crate) fn policy_card(page: &Page) -> Html {
         ratio_slider(page, "CPU ratio", Slider::CpuRatio, cpu_ratio),
         ratio_slider(page, "Memory ratio", Slider::MemoryRatio, memory_ratio),
         ui::when(is_what_if, &what_if),
-        ui::when(!is_cube && page.shows_advanced("advanced"), &|| preset_choice(page)),
-        ui::when(page.shows_advanced("advanced"), &|| {
-            page.disclosure("Reservations and groups", in_use, &|| more(page))
-        }),
+        ui::when(page.shows_advanced("advanced"), &|| page.steady(further_controls)),
     ];
     let reset =
         || ui::button("Reset policy", "small quiet", page.edit(|scenario| scenario.policy = Default::default()));
     ui::card("Policy", vec![ui::when(*policy != Default::default(), &reset)], body)
+}
+
+fn further_controls(page: &Page) -> Html {
+    let policy = &page.scenario().policy;
+    let in_use = !policy.reserved.is_empty() || !policy.groups.is_empty();
+    ui::fragment(vec![
+        ui::when(page.platform() != Platform::CubeSandbox, &|| preset_choice(page)),
+        page.disclosure("Reservations and groups", in_use, &|| more(page)),
+    ])
 }
 
 fn more(page: &Page) -> Vec<Html> {

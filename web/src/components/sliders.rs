@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::tone;
 use crate::page::Page;
-use crate::state::{sliders, typed};
+use crate::state::{Action, sliders, typed};
 use crate::ui::{self, OnText, SliderView};
 
 /// CPU or memory of the focused workload.
@@ -46,8 +46,8 @@ fn fits_up_to(limit: Option<String>) -> String {
 }
 
 fn setter(page: &Page, name: &'static str, slider: &Slider) -> Callback<i64> {
-    let slider = slider.clone();
-    page.adjust(name, move |scenario, value| slider.set(scenario, value))
+    let (slider, dispatcher) = (slider.clone(), page.state.dispatcher());
+    Callback::from(move |value| dispatcher.dispatch(Action::Slide { control: name, slider: slider.clone(), value }))
 }
 
 fn view(

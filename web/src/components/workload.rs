@@ -28,6 +28,18 @@ pub(crate) fn workload_card(page: &Page) -> Html {
             ratio_slider(page, "Growth", Slider::Growth, scenario.growth)
         }),
         scenario.focused().map_or_else(nothing, |workload| size(page, workload)),
+        page.steady(further_controls),
+    ];
+    let actions = vec![
+        ui::when(is_advanced, &|| ui::button("Add workload", "small quiet", page.edit(workloads::add))),
+        ui::when(takes_manifests, &|| open_button(page, Target::Workloads, "Open manifest")),
+    ];
+    drop_zone(page, Target::Workloads, ui::card("Workload", actions, body))
+}
+
+fn further_controls(page: &Page) -> Html {
+    let (scenario, is_advanced) = (page.scenario(), page.shows_advanced("advanced"));
+    ui::fragment(vec![
         autoscale(page),
         ui::when(page.shows_advanced("manifest"), &|| {
             page.disclosure("From a manifest or the cluster", false, &|| sources(page))
@@ -42,12 +54,7 @@ pub(crate) fn workload_card(page: &Page) -> Html {
                 ui::when(is_advanced, &|| parallel::parallel_work(page, workload)),
             ])
         }),
-    ];
-    let actions = vec![
-        ui::when(is_advanced, &|| ui::button("Add workload", "small quiet", page.edit(workloads::add))),
-        ui::when(takes_manifests, &|| open_button(page, Target::Workloads, "Open manifest")),
-    ];
-    drop_zone(page, Target::Workloads, ui::card("Workload", actions, body))
+    ])
 }
 
 fn what_was_read(page: &Page) -> Html {

@@ -18,7 +18,7 @@ pub(crate) mod workloads;
 use std::rc::Rc;
 
 use nodefit_calculator::Calculator;
-use nodefit_core::{Scenario, Summary};
+use nodefit_core::{Scenario, Slider, Summary};
 use yew::Reducible;
 
 pub(crate) use self::advice::{Advice, Largest, MOST_DISPLACED};
@@ -48,6 +48,8 @@ pub(crate) struct State {
     pub tab: &'static str,
     /// The chart's point is being dragged.
     pub holds_chart: bool,
+    /// The last action was a move of a slider.
+    pub is_sliding: bool,
     /// The titles of the open disclosures.
     pub open: Vec<&'static str>,
 }
@@ -84,6 +86,11 @@ pub(crate) enum Action {
         control: Option<&'static str>,
         change: Box<dyn FnOnce(&mut Scenario)>,
     },
+    Slide {
+        control: &'static str,
+        slider: Slider,
+        value: i64,
+    },
     /// A new cluster. The scenario stays, but for what names parts that the cluster lacks.
     Load(Rc<Cluster>),
     /// A scenario from a link, a file or storage, with its cluster if it has one.
@@ -112,19 +119,24 @@ impl State {
             problem: None,
             tab: "",
             holds_chart: false,
+            is_sliding: false,
             open: Vec::new(),
         }
     }
 
     fn apply(&mut self, action: Action) {
         let Work { cluster, scenario } = self.work.clone();
+        self.is_sliding = matches!(action, Action::Slide { .. });
         match action {
+            Action::Slide { control, slider, value } => {
+                let mut changed = Scenario::clone(&scenario);
+                slider.set(&mut changed, value);
+                self.change_to(changed, Some(control));
+            }
             Action::Edit { control, change } => {
                 let mut changed = Scenario::clone(&scenario);
                 change(&mut changed);
-                if changed != *scenario {
-                    self.go_to(Work { cluster, scenario: Rc::new(changed) }, control);
-                }
+                self.change_to(changed, control);
             }
             Action::Load(cluster) => {
                 let scenario = Rc::new(cluster.adopt(&scenario));
@@ -160,6 +172,12 @@ impl State {
             Action::ShowTab(tab) => self.tab = tab,
             Action::Toggle(title) if self.open.contains(&title) => self.open.retain(|&open| open != title),
             Action::Toggle(title) => self.open.push(title),
+        }
+    }
+
+    fn change_to(&mut self, scenario: Scenario, control: Option<&'static str>) {
+        if scenario != *self.work.scenario {
+            self.go_to(Work { cluster: self.work.cluster.clone(), scenario: Rc::new(scenario) }, control);
         }
     }
 

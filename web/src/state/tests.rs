@@ -93,11 +93,23 @@ fn advice_is_worked_out_again_only_when_its_inputs_change() {
     let (mut state, mut advice) = (State::new(false), Advice::default());
     let all = steps_to_settle(&mut advice, &state);
     assert_eq!(steps_to_settle(&mut advice, &state), 0);
-    slide(&mut state, "CPU", CPU_REQUEST, 7000);
+    slide(&mut state, "CPU", CPU_REQUEST, 100);
     assert!(!advice.fixes.is_for(&state.work));
     // The frontier and the CPU slider's own track still hold.
     assert_eq!(steps_to_settle(&mut advice, &state), all - 2);
-    assert!(advice.fixes.is_for(&state.work) && !advice.fixes.value.remedies.is_empty());
+    assert!(advice.fixes.is_for(&state.work));
+}
+
+#[test]
+fn a_search_for_remedies_starts_afresh_when_the_slider_moves_under_it() {
+    let (mut state, mut advice) = (State::new(false), Advice::default());
+    slide(&mut state, "CPU", CPU_REQUEST, 7000);
+    assert!((0..4).all(|_| advice.step(&state.work, false)) && !advice.fixes.is_for(&state.work));
+    slide(&mut state, "CPU", CPU_REQUEST, 70_000);
+    steps_to_settle(&mut advice, &state);
+    let expected = state.work.cluster.planner.remedies(&state.work.scenario);
+    assert!(!expected.is_empty());
+    assert_eq!(advice.fixes.value.remedies, expected);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::Hearing;
 use crate::advice::{Ceiling, Sizer, container_ceiling, last_that_holds_near, most_writable};
 use crate::fit::{Evicting, Layout, Outlook, Question, Trial, UNBOUNDED};
-use crate::{ByResource, CPU, Ceilings, MAX_REPLICAS, MEMORY, Name, PODS, Planner, Ratio, Scenario};
+use crate::{ByResource, CPU, Ceilings, MAX_REPLICAS, MEMORY, Name, PODS, Planner, Ratio, Scenario, Verdict};
 
 pub(super) struct Counts {
     pub max_replicas: Option<u64>,
@@ -13,7 +13,7 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    pub(super) fn new(planner: &Planner, question: &Question, hearing: &Hearing) -> Self {
+    pub(super) fn new(planner: &Planner, question: &Question, hearing: &Hearing, verdict: Verdict) -> Self {
         let nodes = question.ground.cluster.nodes.len();
         let Some(focus) = question.focus() else {
             return Self { max_replicas: None, feasible: vec![false; nodes], replicas: vec![None; nodes] };
@@ -34,7 +34,8 @@ impl Counts {
         let hoped = (question.outlooks().len() > 1).then(|| look(Outlook::Hopeful).1);
         let total = |by_node: &[u64]| by_node.iter().fold(0, |sum, copies| (sum + copies).min(UNBOUNDED));
         let (least, hoped) = (total(&sure), hoped.as_ref().unwrap_or(&sure));
-        let is_settled = least == total(hoped) && least < UNBOUNDED && (least == 0 || !question.has_gaps());
+        let stands_despite_gaps = least == 0 && verdict != Verdict::Unverified;
+        let is_settled = least == total(hoped) && least < UNBOUNDED && (stands_despite_gaps || !question.has_gaps());
         let replicas = sure
             .iter()
             .zip(hoped)

@@ -78,7 +78,7 @@ impl Answer {
         let judgement = question.judge();
         let hearing = Hearing::new(&question, judgement);
         let outcome = Outcome::new(&question, judgement);
-        let counts = Counts::new(planner, &question, &hearing);
+        let counts = Counts::new(planner, &question, &hearing, judgement.verdict);
         let sizes = Sizes::new(&question);
 
         let today = Today::new(planner, scenario, &question.ground.scenario, judgement.verdict)?;

@@ -73,7 +73,11 @@ fn subject(question: &Question, summary: &Summary) -> (String, bool) {
         (1, Some(ask)) => {
             let size = Some(amounts(summary.platform, &ask.requests)).filter(|size| !size.is_empty());
             let size = size.map_or(" with no requests".into(), |size| format!(" of {size}"));
-            (format!("{}{size}", counted(replicas, "replica")), replicas == 1)
+            // A rolling update's first ask is its surge.
+            let is_rolling = question.asks.last().is_some_and(|last| last.release.is_some());
+            let surge =
+                if is_rolling { format!(" (rolled out with a surge of {})", ask.replicas) } else { String::new() };
+            (format!("{}{size}{surge}", counted(replicas, "replica")), replicas == 1)
         }
         (workloads, Some(_)) => (format!("{workloads} workloads with {}", counted(replicas, "replica")), false),
         (_, None) => {

@@ -74,3 +74,63 @@ fn rarest(labelled: &ByLabel, selector: &Selector) -> Option<u64> {
 fn hash(label: (&Name, &Name)) -> u64 {
     FxBuildHasher.hash_one(label)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{DomainLimit, HostPort, Labels, Operator, PodTerm, Requirement, Spread};
+
+    /// Each way of having labels, with each kind of rule about each way of selecting them.
+    fn templates() -> Vec<Arc<Template>> {
+        let labels = [vec![], vec![("app", "a")], vec![("app", "b")], vec![("app", "a"), ("tier", "web")]];
+        let labels = labels.map(Labels::from_iter);
+        let has_tier = Requirement { key: "tier".into(), operator: Operator::Exists, values: Vec::new() };
+        let by_expression = Selector { expressions: vec![has_tier], ..Selector::default() };
+        let mut all = Vec::new();
+        for selector in labels.iter().cloned().map(Selector::of).chain([by_expression]) {
+            let term = PodTerm { selector: Some(selector.clone()), ..PodTerm::default() };
+            let spread = Spread { selector: Some(selector.clone()), ..Spread::default() };
+            for rules in [
+                Template { pod_affinity: vec![term.clone()], ..Template::default() },
+                Template { pod_anti_affinity: vec![term], ..Template::default() },
+                Template { spread: vec![spread], ..Template::default() },
+                Template {
+                    domain_limits: vec![DomainLimit { selector, ..DomainLimit::default() }],
+                    ..Template::default()
+                },
+                Template { host_ports: vec![HostPort::default()], ..Template::default() },
+            ] {
+                all.extend(labels.iter().map(|labels| Arc::new(Template { labels: labels.clone(), ..rules.clone() })));
+            }
+        }
+        all
+    }
+
+    fn matters(me: &Template, other: &Template) -> bool {
+        let terms = me.pod_affinity.iter().chain(&me.pod_anti_affinity).flat_map(|term| &term.selector);
+        let own = terms.chain(me.spread.iter().flat_map(|spread| &spread.selector));
+        own.chain(me.domain_limits.iter().map(|limit| &limit.selector)).any(|selector| selector.matches(&other.labels))
+            || other.pod_anti_affinity.iter().flat_map(|term| &term.selector).any(|theirs| theirs.matches(&me.labels))
+            || (!me.host_ports.is_empty() && !other.host_ports.is_empty())
+    }
+
+    #[test]
+    fn no_template_that_matters_is_left_out_whether_it_is_indexed_or_came_later() {
+        let all = templates();
+        for kin in [Kin::new(&all), Kin::new(&all[..all.len() / 2])] {
+            for me in &all {
+                let found = kin.candidates(me, all.len());
+                assert!(found.is_sorted_by(|left, right| left < right));
+                let missed = (0..all.len()).find(|at| matters(me, &all[*at]) && !found.contains(at));
+                assert_eq!(missed.map(|at| &all[at]), None, "for {me:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_template_with_no_rules_meets_only_those_that_may_repel_it() {
+        let all = templates();
+        let found = Kin::new(&all).candidates(&Template::default(), all.len());
+        assert!(!found.is_empty() && found.iter().all(|&at| !all[at].pod_anti_affinity.is_empty()));
+    }
+}
