@@ -178,6 +178,7 @@ impl Planner {
         if let Some(edited) = self.edited.get(&key) {
             return Ok(edited);
         }
+        self.edited.make_room();
         // Displaced pods go back to the platform's own scheduler, even where Armada places the workload.
         let edited = Edited::new(&self.ground(self.cluster_platform(scenario), scenario.clone())?, &key.1)?;
         Ok(self.edited.put(key, edited))

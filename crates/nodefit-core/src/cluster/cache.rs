@@ -22,12 +22,18 @@ impl<K: PartialEq + Clone, V> Cache<K, V> {
     }
 
     pub(crate) fn put(&self, key: K, value: V) -> Rc<V> {
-        let (mut entries, value) = (self.entries.borrow_mut(), Rc::new(value));
+        self.make_room();
+        let value = Rc::new(value);
+        self.entries.borrow_mut().push((key, value.clone()));
+        value
+    }
+
+    /// Drops the oldest entry if the cache is full. Before a large value is made, that lets it reuse the memory.
+    pub(crate) fn make_room(&self) {
+        let mut entries = self.entries.borrow_mut();
         if entries.len() >= self.capacity {
             entries.remove(0);
         }
-        entries.push((key, value.clone()));
-        value
     }
 
     pub(crate) fn get_or(&self, key: &K, make: impl FnOnce() -> V) -> Rc<V> {

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gauge::{Gauge, Limit, Skew, Test};
 use super::matching::{ports_clash, term_matches};
 use super::{Ground, Movable};
+use crate::cluster::Cluster;
 use crate::rules::kubernetes::{selects, untolerated};
 use crate::{Code, Name, PodTerm, Selector, Template};
 
@@ -112,6 +113,20 @@ impl Neighbours {
     pub(super) fn apply_arrivals(&mut self, nodes_of: &FxHashMap<usize, Vec<usize>>) {
         for (template, effect) in self.felt.clone().iter() {
             nodes_of.get(template).into_iter().flatten().for_each(|&node| self.apply(effect, node, 1, false));
+        }
+    }
+
+    /// The residents in `departed` leave. When a zone has gone, it is quicker to look among the few that are felt.
+    pub(super) fn apply_departures(&mut self, cluster: &Cluster, departed: &[u32], is_departed: &FxHashSet<u32>) {
+        let felt = self.felt.clone();
+        let replicas = || felt.iter().map(|(template, _)| cluster.replicas_of(*template));
+        let leave = |&id: &u32| {
+            let resident = &cluster.residents[id as usize];
+            self.apply_template(resident.template as usize, resident.node as usize, -1, resident.terminating);
+        };
+        match !departed.is_empty() && replicas().map(<[u32]>::len).sum::<usize>() < departed.len() {
+            true => replicas().flatten().filter(|id| is_departed.contains(id)).for_each(leave),
+            false => departed.iter().for_each(leave),
         }
     }
 

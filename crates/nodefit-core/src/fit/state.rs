@@ -141,11 +141,10 @@ impl<'a> State<'a> {
                 nodes.iter().for_each(|&node| neighbours.apply(&effect, node, 1, false));
             }
         }
-        let mut seat = Seat { ask, needs: self.needs(ask), screen: ground.screen(&ask.template), neighbours };
-        if !seat.neighbours.gauges.is_empty() {
-            self.departed.iter().for_each(|&id| seat.hear_of(ground, id, -1));
+        if !neighbours.gauges.is_empty() {
+            neighbours.apply_departures(&ground.cluster, &self.departed, &self.is_departed);
         }
-        seat
+        Seat { ask, needs: self.needs(ask), screen: ground.screen(&ask.template), neighbours }
     }
 
     /// Like [`State::seat`], but reuses the seat that made the latest changes if its template is the same.
