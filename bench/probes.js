@@ -56,38 +56,42 @@ export function timeOpening(fileInput) {
 }
 
 /**
- * Drags a slider there and back, a step a frame. Gives each step's milliseconds from its input event, sent as a frame
- * begins, to the end of that frame's paint.
+ * Drags a slider there and back, a step a frame. For each step that moves the thumb, gives the milliseconds from its
+ * input event, sent as a frame begins, to the end of the paint that shows its answer.
  * @param {HTMLInputElement} slider
  * @returns {Promise<number[]>}
  */
 export async function drag(slider) {
   const STEPS = 60;
-  const [low, high, origin] = [Number(slider.min), Number(slider.max), slider.value];
-  let reports = 0;
-  const count = () => reports++;
-  document.addEventListener("nodefit-report", count);
-  /** @type {(value: string) => Promise<number>} */
-  const move = (value) =>
-    new Promise((resolve) =>
-      requestAnimationFrame(() => {
-        const start = performance.now();
-        slider.value = value;
-        slider.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => resolve(performance.now() - start);
-        port2.postMessage(null);
-      }),
-    );
+  const [low, high, origin] = [Number(slider.min), Number(slider.max), Number(slider.value)];
+  const frame = () => new Promise(requestAnimationFrame);
+  const painted = () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = resolve;
+      port2.postMessage(null);
+    });
+  /** @type {(position: number) => Promise<number | undefined>} */
+  const move = async (position) => {
+    await frame();
+    if (position === Number(slider.value)) return undefined;
+    const answered = new Promise((resolve) => document.addEventListener("nodefit-report", resolve, { once: true }));
+    // It is queued ahead of any task that the render puts off.
+    const paint = painted().then(() => Promise.race([answered, "late"]));
+    const start = performance.now();
+    slider.value = String(position);
+    slider.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    // Yew finishes a long render in later tasks, and then its answer misses this frame's paint.
+    if ((await paint) === "late") await answered.then(frame).then(painted);
+    return performance.now() - start;
+  };
   const times = [];
   for (let step = 1; step <= 2 * STEPS; step++) {
-    const before = reports;
-    const time = await move(String(low + ((high - low) * Math.abs(STEPS - step)) / STEPS));
-    if (reports > before) times.push(time);
+    const time = await move(Math.round(low + ((high - low) * Math.abs(STEPS - step)) / STEPS));
+    if (time !== undefined) times.push(time);
   }
   await move(origin);
-  document.removeEventListener("nodefit-report", count);
-  if (times.length < STEPS / 2) throw new Error(`only ${times.length} moves gave a new answer within their frame`);
+  if (times.length < STEPS / 2) throw new Error(`only ${times.length} steps moved the thumb`);
   return times;
 }
 

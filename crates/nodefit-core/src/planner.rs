@@ -19,7 +19,8 @@ pub struct Planner {
     cluster: Rc<Cluster>,
     has_armada_pods: bool,
     ready_only: bool,
-    edited: Rc<Cache<EditKey, Edited>>,
+    /// Without and with edits. An answer needs one of the first and two of the second: under its policy and today's.
+    edited: Rc<[Cache<EditKey, Edited>; 2]>,
     pub(crate) today: TodayCaches,
     targets: Rc<Cache<(Name, crate::Kind), Result<Target, ScenarioError>>>,
 }
@@ -36,7 +37,7 @@ impl Planner {
             cluster,
             has_armada_pods,
             ready_only: false,
-            edited: Cache::new(2).into(),
+            edited: [2, 2].map(Cache::new).into(),
             today: TodayCaches::default(),
             targets: Cache::new(64).into(),
         }
@@ -115,7 +116,7 @@ impl Planner {
             cluster: self.cluster.clone(),
             has_armada_pods: self.has_armada_pods,
             ready_only: ready_only || self.ready_only,
-            edited: Cache::new(1).into(),
+            edited: [1, 1].map(Cache::new).into(),
             today: TodayCaches::default(),
             targets: self.targets.clone(),
         }
@@ -175,13 +176,14 @@ impl Planner {
     pub(crate) fn edited(&self, scenario: &Rc<Scenario>, given_back: Vec<Target>) -> Result<Rc<Edited>, ScenarioError> {
         let setting = (!scenario.edits.is_empty()).then(|| (scenario.policy.clone(), scenario.empty));
         let key = (scenario.edits.clone(), given_back, setting);
-        if let Some(edited) = self.edited.get(&key) {
+        let cache = &self.edited[usize::from(!scenario.edits.is_empty())];
+        if let Some(edited) = cache.get(&key) {
             return Ok(edited);
         }
-        self.edited.make_room();
+        cache.make_room();
         // Displaced pods go back to the platform's own scheduler, even where Armada places the workload.
         let edited = Edited::new(&self.ground(self.cluster_platform(scenario), scenario.clone())?, &key.1)?;
-        Ok(self.edited.put(key, edited))
+        Ok(cache.put(key, edited))
     }
 }
 
@@ -201,4 +203,26 @@ pub(crate) fn plans(scenario: &Scenario) -> impl Iterator<Item = Rc<Scenario>> {
         }
         Rc::new(plan)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{CPU, GIB, Node, NodeSize, Ratio, Resources, SnapshotBuilder};
+
+    #[test]
+    fn a_request_can_change_under_a_ratio_without_the_edits_being_made_again() {
+        let mut cluster = SnapshotBuilder::default();
+        let size = NodeSize::from_capacity(Resources::cpu_memory(4000, 16 * GIB), &Resources::default());
+        cluster.add_node(Node::new("worker", size));
+        let planner = Planner::new(cluster.finish().into());
+        let mut scenario = Scenario::of(Workload::envelope(Resources::cpu_memory(1000, GIB), 1));
+        scenario.edits.push(Edit::Cordon { node: "worker".into() });
+        scenario.policy.cpu_ratio = Some(Ratio::percent(200));
+
+        let before = planner.evaluate(&scenario).unwrap();
+        scenario.workloads[0].requests.set(CPU, 2000);
+        let after = planner.evaluate(&scenario).unwrap();
+        assert!(Rc::ptr_eq(&before.question().edited, &after.question().edited));
+    }
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::tone;
 use crate::page::Page;
-use crate::state::{Action, sliders, typed};
+use crate::state::{Action, Origin, sliders, typed};
 use crate::ui::{self, OnText, SliderView};
 
 /// CPU or memory of the focused workload.
@@ -63,7 +63,11 @@ fn view(
         return Html::default();
     }
     let marks = || page.advice.borrow().track(&slider).iter().map(|it| (it.up_to, tone(it.verdict))).collect();
-    let (marks, caption) = if page.is_only_sizing() { Default::default() } else { (marks(), caption) };
+    let (marks, caption) = if page.is_only_sizing() || page.cluster().origin == Origin::Awaited {
+        Default::default()
+    } else {
+        (marks(), caption)
+    };
     let (scale, on_slide) = (sliders::scale(page.cluster(), &slider), setter(page, name, &slider));
     ui::slider(SliderView { name, scale, value, shown, marks, caption, on_slide, on_text })
 }
