@@ -51,7 +51,7 @@ impl Answer {
         let cluster = &self.question.ground.cluster;
         let (ids, residents) = (cluster.resident_ids(node), cluster.residents_of(node));
         let held = |stock: &Stock, from: usize, count: usize| {
-            stock.held.by_resident[from..from + count].iter().copied().fold(0, i64::saturating_add)
+            (from..from + count).map(|id| stock.held.by(id as u32)).fold(0, i64::saturating_add)
         };
         let base = stocks.iter().map(|stock| {
             (

@@ -145,8 +145,8 @@ impl Answer {
         }
         let (node, evictable) = (&cluster.nodes[at], self.evictable());
         let (mut batch, mut preemptible) = (0_i64, 0_i64);
-        for id in cluster.resident_ids(at).map(|id| id as usize) {
-            let template = cluster.residents[id].template as usize;
+        for id in cluster.resident_ids(at) {
+            let template = cluster.residents[id as usize].template as usize;
             let part = if evictable[template] {
                 &mut preemptible
             } else if cluster.templates[template].batch {
@@ -154,7 +154,7 @@ impl Answer {
             } else {
                 continue;
             };
-            *part = part.saturating_add(stock.held.by_resident[id]);
+            *part = part.saturating_add(stock.held.by(id));
         }
         let ahead = cluster.nominated_ahead_of(self.priority()).filter(|nominee| nominee.node as usize == at);
         let set_aside =

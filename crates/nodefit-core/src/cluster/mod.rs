@@ -53,6 +53,8 @@ pub(crate) struct Cluster {
     first_resident: Vec<u32>,
     /// Each template's residents.
     replicas: OnceCell<Vec<Vec<u32>>>,
+    /// Each resident's.
+    sizes: OnceCell<Rc<[u32]>>,
     held: Cache<Name, Held>,
     domains: Cache<Option<Name>, Domains>,
     labelled: Cache<(&'static str, &'static str), bool>,
@@ -89,6 +91,7 @@ impl Cluster {
             kin: Rc::default(),
             first_resident: vec![0],
             replicas: OnceCell::new(),
+            sizes: OnceCell::new(),
             held: Cache::new(32),
             domains: Cache::new(16),
             labelled: Cache::new(1),

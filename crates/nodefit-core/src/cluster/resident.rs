@@ -9,7 +9,7 @@ use crate::{CPU, MEMORY, Name, PODS, Pod, Snapshot};
 pub(crate) struct Resident {
     /// Positions in the cluster's [`Register`].
     pod: u32,
-    size: u32,
+    pub(super) size: u32,
     pub node: u32,
     pub template: u32,
     pub started: i64,
@@ -21,11 +21,6 @@ pub(crate) struct Resident {
 impl Resident {
     pub(super) fn on(self, node: usize) -> Self {
         Self { node: node as u32, ..self }
-    }
-
-    /// Its entry in a list that has one for each size.
-    pub(super) fn share(&self, by_size: &[i64]) -> i64 {
-        by_size[self.size as usize]
     }
 }
 

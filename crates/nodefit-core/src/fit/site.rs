@@ -70,10 +70,10 @@ impl<'a, 's> Site<'a, 's> {
         let mut short = self.seat.needs.iter().zip(&mut self.missing).filter(|(_, missing)| **missing > 0);
         // Most often one resource is short and no rule cares, and this runs for every node.
         if let (Some((need, missing)), None, false) = (short.next(), short.next(), self.evictor.is_felt) {
-            let amounts = &stocks[need.column].held.by_resident;
-            *missing = ids.iter().fold(*missing, |missing, &id| missing.saturating_sub(amounts[id as usize]));
+            let held = &stocks[need.column].held;
+            *missing = ids.iter().fold(*missing, |missing, &id| missing.saturating_sub(held.by(id)));
             for &id in ids {
-                match missing.saturating_add(amounts[id as usize]) {
+                match missing.saturating_add(held.by(id)) {
                     spared if spared <= 0 => *missing = spared,
                     _ => self.removed.push(id),
                 }

@@ -121,6 +121,6 @@ impl Stock {
 
     /// What a node gains when a resident leaves. Nothing, if its total is too large to have been summed exactly.
     pub(crate) fn refund(&self, node: usize, resident: u32) -> i64 {
-        if self.held.total[node] >= NO_LIMIT { 0 } else { self.held.by_resident[resident as usize] }
+        if self.held.total[node] >= NO_LIMIT { 0 } else { self.held.by(resident) }
     }
 }

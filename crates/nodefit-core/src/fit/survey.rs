@@ -140,7 +140,7 @@ fn shortage(state: &State<'_>, need: &Need, node: usize, taken: i64, cutoffs: Op
             let resident = &cluster.residents[id as usize];
             cluster.template(resident).batch && cutoffs[resident.template as usize] == IMMOVABLE
         });
-        ids.map(|id| stock.held.by_resident[id as usize]).fold(0, i64::saturating_add)
+        ids.map(|id| stock.held.by(id)).fold(0, i64::saturating_add)
     };
     let after_jobs = room.saturating_add(stock.held.batch[node]);
     let code = match cutoffs.map(immovable) {
