@@ -81,7 +81,7 @@ export async function drag(slider) {
     const start = performance.now();
     slider.value = String(position);
     slider.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-    // Yew finishes a long render in later tasks, and then its answer misses this frame's paint.
+    // An answer that comes in a later task has missed this frame's paint.
     if ((await paint) === "late") await answered.then(frame).then(painted);
     return performance.now() - start;
   };

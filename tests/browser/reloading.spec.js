@@ -36,6 +36,22 @@ test("a small cluster survives a reload that comes before it is written", async 
   await expectAnswer(page, "fits", 2);
 });
 
+test("an answer that is on show survives a reload, however long it took to draw", async ({ page }) => {
+  await start(page);
+  await planOnNeighbour(page);
+  // Yew puts off the rest of its work to a timer whenever the clock says that a frame is over.
+  await page.evaluate(() => {
+    const [now, later] = [Date.now, setTimeout];
+    let skipped = 0;
+    Date.now = () => now() + 20 * skipped++;
+    globalThis.setTimeout = (act) => later(act, 1500);
+  });
+  await ask(page, { Memory: "2Gi" });
+  await expectAnswer(page, "fits", 2);
+  await page.reload();
+  await expectAnswer(page, "fits", 2);
+});
+
 test("a large cluster that was not written is asked for again, and the scenario is kept", async ({ page }) => {
   const open = () =>
     page.getByLabel("Open snapshot").setInputFiles([asFile("nodes.json", LARGE), asFile("pods.json", NO_PODS)]);

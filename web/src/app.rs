@@ -78,12 +78,11 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
 
     let calm_renders = use_calm_renders(&state);
 
-    let (publisher, listener) = (host.clone(), host.clone());
-    use_effect_with((state.work.clone(), loader.is_reading()), move |(work, is_reading)| {
-        if !is_reading {
-            publisher.publish(work);
-        }
-    });
+    // An effect can come a task after a long render, and a reload in between would lose what is on show.
+    if !loader.is_reading() {
+        host.publish(&state.work);
+    }
+    let listener = host.clone();
     let receive = receiver(loader.clone(), state.dispatcher());
     use_effect_with((), move |()| listener.listen(receive));
 
