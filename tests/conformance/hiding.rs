@@ -1,16 +1,15 @@
 //! Hiding names changes no answer and leaves no name.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use nodefit_core::{Document, Edit, Planner, Report, Scenario, Snapshot, hide_names};
+use nodefit_core::{Document, Edit, Report, Scenario, Snapshot, hide_names};
 use serde_json::Value;
 
 use crate::support::recordings::{self, test_each};
-use crate::support::seeded;
+use crate::support::{planner_with_selectors, seeded};
 
 /// Fields that hold a name or a sentence.
-const WORDS: [&str; 17] = [
+const WORDS: [&str; 20] = [
     "name",
     "node",
     "pool",
@@ -28,6 +27,9 @@ const WORDS: [&str; 17] = [
     "ceiling_nodes",
     "feasible_nodes",
     "scheduler_message",
+    "working",
+    "quota",
+    "key",
 ];
 
 /// Everything in a report but its names and sentences. Lists of names keep their length.
@@ -52,12 +54,12 @@ fn victims(snapshot: &Snapshot, report: &Report) -> Vec<usize> {
 
 pub(crate) fn assert_same_answers(snapshot: &Snapshot, scenario: &Scenario) {
     let answer = |snapshot: &Snapshot, scenario: &Scenario| {
-        let report = Planner::new(Arc::new(snapshot.clone())).report(scenario).unwrap();
+        let report = planner_with_selectors(snapshot.clone()).report(scenario).unwrap();
         let mut json = serde_json::to_value(&report).unwrap();
         figures(&mut json);
         (json, victims(snapshot, &report))
     };
-    let (hidden_snapshot, hidden_scenario) = hide_names(snapshot, scenario);
+    let (hidden_snapshot, hidden_scenario) = planner_with_selectors(snapshot.clone()).hide_names(scenario);
     let ((hidden, hidden_victims), (plain, plain_victims)) =
         (answer(&hidden_snapshot, &hidden_scenario), answer(snapshot, scenario));
     for (field, value) in plain.as_object().unwrap() {

@@ -3,6 +3,7 @@
 mod examples;
 mod field;
 mod fuzzed;
+mod gates;
 mod hiding;
 mod kubernetes;
 mod platforms;

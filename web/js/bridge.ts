@@ -1,4 +1,5 @@
 // What the Rust side may ask of the page. Its declaration there is web/src/host/bridge.rs.
+import { glues } from "#generated";
 import { download } from "./download.ts";
 import { perform } from "./jobs.ts";
 import { toFragment } from "./link.ts";
@@ -67,6 +68,27 @@ export class Bridge {
     return this.#start(listener, async (signal, post) =>
       perform({ kind: "run", name, module: await loadModule(name), request }, signal, post),
     ).controller;
+  }
+
+  /** Gives the listener an add-on's `run`, to call on the page's thread. */
+  loadAddon(name: string, listener: (kind: "done" | "failed", data: unknown) => void): AbortController {
+    const controller = new AbortController();
+    const signal = AbortSignal.any([controller.signal, this.#owner.signal]);
+    const load = async (): Promise<unknown> => {
+      const glue = glues[name]?.();
+      await glue?.({ module_or_path: await loadModule(name) });
+      return glue?.run;
+    };
+    const tell = (kind: "done" | "failed", data: unknown): void => {
+      if (!signal.aborted) listener(kind, data);
+    };
+    const ended = load().then(
+      (run) => tell("done", run),
+      (error) => tell("failed", messageOf(error)),
+    );
+    this.#reads.add(ended);
+    ended.then(() => this.#reads.delete(ended));
+    return controller;
   }
 
   /** Resolves when the app has acted on all that it was given. */

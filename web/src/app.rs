@@ -17,6 +17,10 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     });
     use_view_in_address(options, &state);
     let loader = use_loader(host, options, &state);
+    let awaits_selectors = state.awaits_selectors();
+    let selectors_host = host.clone();
+    // It starts before the answer is published, so that whoever waits for the app to be idle waits for this too.
+    let _loading = use_memo(awaits_selectors, move |&awaits| awaits.then(|| selectors_host.load_selectors()));
     let needs = needs(&state, options);
     let asked = use_asked(&state.work, needs.workload);
     // The one call to the engine in a slider's frame.

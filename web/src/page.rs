@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use nodefit_calculator::Calculator;
-use nodefit_core::{Answer, Planner, Platform, Scenario, ScenarioError, Snapshot, Workload};
+use nodefit_core::{Answer, CPU, MEMORY, Planner, Platform, Resources, Scenario, ScenarioError, Snapshot, Workload};
 use yew::prelude::*;
 
 use crate::host::{Host, Options};
@@ -143,6 +143,20 @@ impl Page {
     /// Whose rules apply to the question.
     pub(crate) fn platform(&self) -> Platform {
         self.planner().platform(self.scenario())
+    }
+
+    /// Where the sliders stand: a whole replica's requests, with the defaults and sidecars that admission adds.
+    pub(crate) fn requests_of_focused(&self, workload: &Workload) -> Resources {
+        let mut requests = workload.effective_requests();
+        let is_admitted =
+            self.platform() == Platform::Kubernetes && workload.alternatives.is_empty() && !self.is_only_sizing();
+        let outcomes = self.answer().filter(|_| is_admitted).map_or(&[][..], |answer| &answer.summary().workloads);
+        if let Some(outcome) = outcomes.get(self.scenario().focus_position()) {
+            for resource in [CPU, MEMORY].into_iter().filter(|resource| workload.requests.get(resource).is_none()) {
+                requests.set(resource, outcome.requests.amount(resource));
+            }
+        }
+        requests
     }
 
     /// For a button: each click is one step to undo.

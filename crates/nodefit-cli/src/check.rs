@@ -130,7 +130,7 @@ impl Check {
         if let Some(namespace) = &self.namespace {
             let unnamed = Template::default().namespace;
             let new = scenario.workloads.iter_mut().filter(|workload| workload.resize.is_none());
-            new.filter(|it| it.template.namespace == unnamed).for_each(|it| it.template.namespace = namespace.clone());
+            new.filter(|it| it.template.namespace == unnamed).for_each(|it| it.move_to(namespace));
         }
         if !has_question(scenario) && self.survive.is_none() && self.ledger.is_empty() {
             bail!(
@@ -195,6 +195,7 @@ impl Check {
         }
         self.session.question.show_working(&mut page);
         if !has_question(&session.scenario) {
+            page.heading("Assumptions").list(nodefit_render::phrase::assumed(&summary.assumptions));
             page.heading("Warnings").list(summary.warnings.iter().map(|warning| warning.message.clone()).collect());
         }
         session.describe_input(&mut page);

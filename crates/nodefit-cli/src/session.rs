@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use nodefit_core::{Document, Planner, Platform, Scenario, Snapshot, SnapshotPart, Warning};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use nodefit_core::{Assumption, Document, Planner, Platform, Scenario, Snapshot, SnapshotPart, Warning};
 use nodefit_import::Importer;
 use nodefit_render::Page;
 
@@ -25,6 +26,9 @@ pub(crate) struct SessionFlags {
     #[command(flatten)]
     edits: EditFlags,
 
+    /// Take this to be so where the input cannot show it; repeatable
+    #[arg(long, value_name = "NAME", value_parser = assumption(), value_delimiter = ',', help_heading = "Scenario")]
+    assume: Vec<Assumption>,
     /// Save the question as a scenario file, which the page opens too
     #[arg(long, value_name = "FILE", help_heading = "Scenario")]
     save: Option<PathBuf>,
@@ -34,6 +38,12 @@ pub(crate) struct SessionFlags {
     /// Replace names and labels, in the report and in the saved file
     #[arg(long, help_heading = "Scenario")]
     hide_names: bool,
+}
+
+fn assumption() -> impl TypedValueParser<Value = Assumption> {
+    let names = Assumption::ALL.map(|assumption| PossibleValue::new(assumption.as_str()).help(assumption.statement()));
+    PossibleValuesParser::new(names)
+        .try_map(|name| Assumption::ALL.into_iter().find(|it| it.as_str() == name).ok_or("there is no such assumption"))
 }
 
 pub(crate) struct Session {
@@ -57,7 +67,7 @@ impl SessionFlags {
                     Importer::for_snapshot().with_columns(self.question.workload.column.clone()),
                     &self.snapshots,
                 )?;
-                (Planner::new(Arc::new(imported.snapshot)), imported.summary.lines())
+                (planner_for(imported.snapshot), imported.summary.lines())
             }
             Some(part) => (planner_of(part)?, Vec::new()),
             None => bail!(
@@ -67,6 +77,9 @@ impl SessionFlags {
         };
         self.policy.apply(&mut scenario, planner.snapshot().platform())?;
         self.edits.apply(&mut scenario, planner.snapshot().platform())?;
+        for &assumption in &self.assume {
+            scenario.assume(assumption);
+        }
         Ok(Session { planner, scenario, warnings: Vec::new(), input, cluster_is_in_document })
     }
 
@@ -83,8 +96,8 @@ impl SessionFlags {
             session.planner.verdict(&session.scenario)?;
         }
         if self.hide_names {
-            let (snapshot, scenario) = nodefit_core::hide_names(session.planner.snapshot(), &session.scenario);
-            (session.planner, session.scenario) = (Planner::new(Arc::new(snapshot)), scenario);
+            let (snapshot, scenario) = session.planner.hide_names(&session.scenario);
+            (session.planner, session.scenario) = (planner_for(snapshot), scenario);
             session.warnings = session.warnings.iter().map(Warning::without_names).collect();
             session.input.clear();
         }
@@ -105,5 +118,9 @@ impl Session {
 
 /// A planner for the cluster that a scenario file carries.
 pub(crate) fn planner_of(cluster: SnapshotPart) -> Result<Planner> {
-    Ok(Planner::new(Arc::new(Snapshot::from_part(cluster)?)))
+    Ok(planner_for(Snapshot::from_part(cluster)?))
+}
+
+fn planner_for(snapshot: Snapshot) -> Planner {
+    Planner::with_selectors(Arc::new(snapshot), nodefit_cel::evaluate)
 }

@@ -3,7 +3,9 @@
 use std::str::FromStr;
 
 use anyhow::Result;
-use nodefit_core::{CPU, MEMORY, Name, PODS, Platform, Resources, SharedPool, TaintEffect, Toleration, parse_typed};
+use nodefit_core::{
+    CPU, Edit, MEMORY, Name, PODS, Platform, Resources, SharedPool, TaintEffect, Toleration, parse_typed, unit_of_quota,
+};
 
 /// A `LIST` such as `cpu=500m,memory=8Gi`. It stays text until the platform is known: on Nomad, `cpu=500` is MHz.
 #[derive(Clone, Default)]
@@ -102,7 +104,8 @@ pub(crate) fn toleration(text: &str) -> Result<Toleration, String> {
         return Err("write KEY[=VALUE][:EFFECT], or all".into());
     }
     let key = if taint == "all" { "" } else { key };
-    Ok(Toleration { key: key.into(), any_value: value.is_none(), value: value.unwrap_or_default().into(), effect })
+    let (any_value, value) = (value.is_none(), value.unwrap_or_default().into());
+    Ok(Toleration { key: key.into(), any_value, value, effect, comparison: None })
 }
 
 /// `NAME=USED[/TOTAL]`. `USED` may be left out when it is unknown.
@@ -114,6 +117,15 @@ pub(crate) fn pool(text: &str) -> Result<SharedPool, String> {
     };
     let (used, total) = amounts.split_once('/').unwrap_or((amounts, ""));
     Ok(SharedPool { name: name.into(), used: amount(used)?, total: amount(total)? })
+}
+
+/// `NAMESPACE/NAME:KEY=QUANTITY`.
+pub(crate) fn quota(text: &str) -> Result<Edit, String> {
+    const FORM: &str = "NAMESPACE/NAME:KEY=QUANTITY, like shop/compute:requests.cpu=40";
+    let (quota, setting) = split(text, ':', FORM)?;
+    let (key, amount) = split(setting, '=', FORM)?;
+    let hard = parse_typed(unit_of_quota(key), amount, Platform::Kubernetes).map_err(|error| error.to_string())?;
+    Ok(Edit::SetQuota { quota: quota.into(), key: key.into(), hard })
 }
 
 fn split<'a>(text: &'a str, separator: char, form: &str) -> Result<(&'a str, &'a str), String> {

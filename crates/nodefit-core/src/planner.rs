@@ -3,13 +3,13 @@ use std::sync::Arc;
 use crate::advice::{self, RemedySearch, ResilienceCheck, Search};
 use crate::amount::Ratio;
 use crate::answer::Answer;
-use crate::model::{Platform, Snapshot};
+use crate::model::{Platform, SelectorEvaluator, Snapshot};
 use crate::question::Evaluator;
 use crate::report::{
     Corner, Ratios, Readiness, Remedy, Report, RunningWorkload, Slider, Stretch, UpgradeReport, Verdict, Warning,
 };
 use crate::scenario::{Scenario, ScenarioError, Workload};
-use crate::{Name, cluster};
+use crate::{Name, cluster, hiding};
 
 /// Answers scenarios about one snapshot. It remembers what a slider leaves unchanged, so keep it between questions.
 pub struct Planner {
@@ -17,8 +17,19 @@ pub struct Planner {
 }
 
 impl Planner {
+    /// It cannot evaluate device selectors, so a workload that depends on one is unverified.
     pub fn new(snapshot: Arc<Snapshot>) -> Self {
-        Self { evaluator: Evaluator::new(snapshot) }
+        Self { evaluator: Evaluator::new(snapshot, None) }
+    }
+
+    /// One that can, given `nodefit_cel::evaluate`.
+    pub fn with_selectors(snapshot: Arc<Snapshot>, selectors: SelectorEvaluator) -> Self {
+        Self { evaluator: Evaluator::new(snapshot, Some(selectors)) }
+    }
+
+    /// Like [`hide_names`](crate::hide_names). Device selectors are hidden too, and keep their results.
+    pub fn hide_names(&self, scenario: &Scenario) -> (Snapshot, Scenario) {
+        hiding::hide(self.snapshot(), scenario, self.evaluator.platforms.selectors())
     }
 
     pub fn snapshot(&self) -> &Arc<Snapshot> {

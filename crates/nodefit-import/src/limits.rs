@@ -38,8 +38,16 @@ pub const LABELS: Limit = Limit { name: "labels on an object", most: 2000, unit:
 /// Taints, tolerations, affinity terms, and the pods of one described node.
 pub const LIST_ITEMS: Limit = Limit { name: "items in a list of a node or pod", most: 10_000, unit: "items" };
 pub const RESOURCES: Limit = Limit { name: "resources in a list", most: 256, unit: "resources" };
+/// A pod's claims, and a resource claim's requests, alternatives, selectors and constraints.
+pub const CLAIMS: Limit = Limit { name: "items in a list of claims or device requests", most: 256, unit: "items" };
+/// Each workload carries the claims, classes and quotas of its manifests that bear on it.
+pub const COMPANIONS: Limit =
+    Limit { name: "workloads times other objects in manifests", most: 2_000_000, unit: "pairs" };
 pub const WORKLOADS: Limit = Limit { name: "workloads", most: 100_000, unit: "workloads" };
 pub const REPLICAS: Limit = Limit { name: "replicas", most: nodefit_core::MAX_REPLICAS as u64, unit: "replicas" };
+
+/// The limits on claims, which are not in `ALL` since its length is part of its released type.
+pub const ON_CLAIMS: &[Limit] = &[CLAIMS, COMPANIONS];
 
 pub const ALL: [Limit; 20] = [
     INPUT_SIZE,

@@ -63,7 +63,8 @@ impl Summary {
             ("Cubelet config", facts.cube.as_ref().map_or(0, |cube| cube.cubelets.len())),
             ("workload", workloads.len()),
         ];
-        let read = counts.iter().filter(|(_, count)| *count > 0);
+        let objects = facts.objects.counts();
+        let read = counts.iter().chain(&objects).filter(|(_, count)| *count > 0);
         let read = read.map(|&(what, count)| Count { what: what.into(), count }).collect();
         Self { pieces, read, skipped, missing: missing(snapshot) }
     }

@@ -1,12 +1,10 @@
 //! The answer to "does it fit?".
 
-use nodefit_core::{
-    CPU, Ceilings, MEMORY, MIB, PODS, Platform, Report, Summary, Verdict, WorkloadOutcome, format_quantity,
-    manifest_floor,
-};
+use nodefit_core::{Gate, PODS, Platform, Report, Summary, Verdict, WorkloadOutcome, manifest_floor};
 
 use crate::phrase::{self, SHOWN, UNKNOWN};
-use crate::{Page, Table, count, nodes, reasons};
+use crate::resources_block::resources_block;
+use crate::{Page, Table, count, gates, nodes, reasons};
 
 /// The verdict first, then what to do about it, then the working.
 pub fn check(report: &Report) -> Page {
@@ -15,11 +13,12 @@ pub fn check(report: &Report) -> Page {
     page.paragraph(&summary.detail).list(facts(report));
     page.heading("Warnings").list(phrase::warnings(&summary.warnings));
     page.heading("Remedies").list(phrase::remedies(&report.remedies));
+    gates::write_checks(&mut page, summary);
     write_consequences(&mut page, summary);
     page.heading("Workloads").table(workloads_table(summary));
     page.heading("Shared pools").table(pools_table(summary));
     page.heading("Ceiling per replica").table(ceiling_table(summary));
-    page.code("yaml", &resources_block(summary.platform, &summary.container_ceiling));
+    page.code("yaml", &resources_block(summary));
     if summary.verdict != Verdict::Fits {
         page.heading("Room by priority").table(levels_table(report));
     }
@@ -29,7 +28,7 @@ pub fn check(report: &Report) -> Page {
 
 fn facts(report: &Report) -> Vec<String> {
     let summary = &report.summary;
-    let mut facts = Vec::new();
+    let mut facts = phrase::assumed(&summary.assumptions);
     if summary.verdict_today != summary.verdict {
         facts.push(format!("Verdict today, without the what-ifs: {}", summary.verdict_today.label()));
     }
@@ -39,6 +38,7 @@ fn facts(report: &Report) -> Vec<String> {
     }
     if !summary.workloads.is_empty() {
         facts.push(format!("Most replicas: {}", summary.max_replicas.map_or(UNKNOWN.into(), |most| most.to_string())));
+        facts.extend(summary.stopped_by.map(|gate| format!("One more is stopped by {}", gate.label())));
         facts.push(format!("Feasible nodes: {} of {}", report.feasible_nodes.len(), report.nodes.len()));
     }
     facts.extend(summary.proof.map(|proof| phrase::proof(proof).to_owned()));
@@ -131,7 +131,7 @@ pub fn pools_table(summary: &Summary) -> Table {
     table
 }
 
-/// Each ceiling and the node that sets it.
+/// Each ceiling and the node or the other gate that sets it.
 pub fn ceiling_table(summary: &Summary) -> Table {
     let mut table = Table::new(&["Resource", "Ceiling", "First container", "Set by"]);
     if summary.ceiling.iter().any(|(_, side)| side.is_some()) {
@@ -140,7 +140,12 @@ pub fn ceiling_table(summary: &Summary) -> Table {
                 phrase::resource_title(summary.platform, resource),
                 ceiling(summary.platform, resource, side),
                 ceiling(summary.platform, resource, summary.container_ceiling.side(resource)),
-                summary.ceiling_nodes.get(resource).map(ToString::to_string).unwrap_or_default(),
+                match summary.ceiling_gates.get(resource) {
+                    None | Some(Gate::Nodes) => {
+                        summary.ceiling_nodes.get(resource).map(ToString::to_string).unwrap_or_default()
+                    }
+                    Some(gate) => gate.label().to_owned(),
+                },
             ]);
         }
     }
@@ -150,37 +155,6 @@ pub fn ceiling_table(summary: &Summary) -> Table {
 /// One side of a ceiling, rounded down to a value for a manifest.
 pub(crate) fn ceiling(platform: Platform, resource: &str, side: Option<i64>) -> String {
     side.map_or("none".into(), |amount| platform.show_exact(resource, manifest_floor(resource, amount)))
-}
-
-/// The first container's requests with one side at its ceiling, ready to paste. Empty when no side has one.
-///
-/// Each ceiling holds only while the other requests stay as they are, so the other sides are comments.
-pub(crate) fn resources_block(platform: Platform, ceiling: &Ceilings) -> String {
-    block(platform, ceiling, [MEMORY, CPU], "# or, instead, ")
-}
-
-/// Like `resources_block`, for the ceilings at a corner of the frontier, where both sides hold together.
-pub fn corner_block(platform: Platform, ceiling: &Ceilings) -> String {
-    block(platform, ceiling, [CPU, MEMORY], "")
-}
-
-fn block(platform: Platform, ceiling: &Ceilings, resources: [&str; 2], before_second: &str) -> String {
-    let mut lines = Vec::new();
-    for resource in resources {
-        let Some(amount) = ceiling.side(resource).filter(|&amount| amount > 0) else { continue };
-        let setting = match (platform, resource) {
-            (Platform::Nomad, CPU) => format!("cpu = {amount}"),
-            (Platform::Nomad, _) => format!("memory = {}", amount / MIB),
-            _ => format!("{resource}: {}", format_quantity(resource, manifest_floor(resource, amount))),
-        };
-        lines.push(if lines.is_empty() { setting } else { format!("{before_second}{setting}") });
-    }
-    match platform {
-        _ if lines.is_empty() => String::new(),
-        Platform::Nomad => format!("resources {{\n  {}\n}}\n", lines.join("\n  ")),
-        Platform::CubeSandbox => String::new(),
-        _ => format!("resources:\n  requests:\n    {}\n", lines.join("\n    ")),
-    }
 }
 
 fn levels_table(report: &Report) -> Table {

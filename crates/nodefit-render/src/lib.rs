@@ -6,6 +6,7 @@
 mod check;
 mod comparison;
 mod escape;
+mod gates;
 mod nodes;
 mod page;
 #[doc(hidden)]
@@ -13,6 +14,7 @@ pub mod phrase;
 mod readiness;
 mod reasons;
 mod resilience;
+mod resources_block;
 mod sizing;
 mod sizing_view;
 mod table;
@@ -34,12 +36,13 @@ pub use working::working;
 // The pieces that the page lays out by itself.
 #[doc(hidden)]
 pub use self::{
-    check::{ceiling_table, corner_block, pools_table, workloads_table},
+    check::{ceiling_table, pools_table, workloads_table},
     comparison::{cluster_differences, comparison_table, differences_table, scenario_differences, what_ifs},
     nodes::{pods_table, stages_table},
     phrase::count,
     readiness::ready_nodes_table,
     reasons::{describe as describe_reasons, omitted as omitted_reasons},
+    resources_block::{corner_block, corner_block_with_limits},
     sizing_view::{NodesView, PoolView, SizingView},
     upgrade::{upgrade_labels_table, upgrade_limits},
 };

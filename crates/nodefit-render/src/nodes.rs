@@ -65,6 +65,10 @@ pub fn nodes_table(report: &Report) -> Table {
     for resource in &resources {
         STAGES[..stages_of(resource)].iter().for_each(|stage| table.column(&format!("{resource} {stage}")));
     }
+    let assumed: Vec<_> = report.summary.assumptions.iter().map(|assumption| assumption.as_str()).collect();
+    if !assumed.is_empty() {
+        table.column("assumptions");
+    }
     for node in &report.nodes {
         let mut row = vec![
             node.name.to_string(),
@@ -87,6 +91,9 @@ pub fn nodes_table(report: &Report) -> Table {
         for resource in &resources {
             let amounts = stages[..stages_of(resource)].iter().map(|stage| stage.and_then(|all| all.get(resource)));
             row.extend(amounts.map(|amount| amount.map(ToString::to_string).unwrap_or_default()));
+        }
+        if !assumed.is_empty() {
+            row.push(assumed.join(" "));
         }
         table.row(row);
     }

@@ -1,6 +1,6 @@
 //! Pieces of sentences that several reports use.
 
-use nodefit_core::{Amounts, Move, PODS, Platform, Proof, Remedy, Warning};
+use nodefit_core::{Amounts, Assumption, Move, PODS, Platform, Proof, Remedy, Warning};
 
 pub const UNKNOWN: &str = "unknown";
 
@@ -54,6 +54,11 @@ pub fn moved(step: &Move) -> String {
         Some(from) => format!("{}: from {from} to {}", step.pod, step.to),
         None => format!("{}: new on {}", step.pod, step.to),
     }
+}
+
+/// "Assumed: No sidecar is injected", for each.
+pub fn assumed(assumptions: &[Assumption]) -> Vec<String> {
+    assumptions.iter().map(|assumption| format!("Assumed: {}", assumption.statement())).collect()
 }
 
 pub(crate) fn warnings(warnings: &[Warning]) -> Vec<String> {

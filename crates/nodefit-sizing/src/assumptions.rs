@@ -1,6 +1,6 @@
 //! What a sizing takes for granted, and what it cannot know.
 
-use nodefit_core::{DISK, Name, PODS, Platform, Provider, Ratio, Resources, Scenario, SizingOptions, Warning};
+use nodefit_core::{Claim, DISK, Name, PODS, Platform, Provider, Ratio, Resources, Scenario, SizingOptions, Warning};
 
 use crate::catalogue::header;
 use crate::machine::platform_daemonsets;
@@ -126,12 +126,22 @@ pub(crate) fn about_workloads(scenario: &Scenario, pools: &[(Pool, Rules)]) -> V
         let (workload, template) = (&member.workload, &member.workload.template);
         let others = [
             (template.runtime_class.is_some(), "a runtime class, whose overhead is unknown"),
+            (workload.claims.iter().any(Claim::is_for_volume), "a volume claim"),
+            (!workload.claims.iter().all(Claim::is_for_volume), "a resource claim"),
+            (!workload.objects.limit_ranges.is_empty(), "a limit range, which may give it other requests"),
             (template.node_name.is_some(), "a fixed node name"),
             (workload.gang.as_ref().is_some_and(|gang| gang.uniform_by.is_some()), "a gang's uniformity label"),
         ];
         let others = others.into_iter().filter_map(|(uses, what)| uses.then_some(what));
         for what in template.unmodelled.iter().map(|what| what.as_str()).chain(others) {
             warn(true, "not-modelled", &format!("{} uses {what}. Sizing leaves that out.", workload.name));
+        }
+        for fault in &workload.faults {
+            warn(
+                true,
+                "invalid-manifest",
+                &format!("The API server would refuse {}: {}.", workload.name, fault.message),
+            );
         }
     }
     warnings

@@ -5,7 +5,7 @@ mod convert;
 use std::sync::Arc;
 
 use nodefit_calculator::Calculator;
-use nodefit_core::{Document, Planner, Scenario, Snapshot, hide_names};
+use nodefit_core::{Document, Planner, Scenario, Snapshot};
 use nodefit_import::{ImportError, Importer};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -60,7 +60,7 @@ pub struct Cluster {
 
 impl Cluster {
     fn new(snapshot: Snapshot, warnings: Vec<String>) -> Self {
-        Self { planner: Planner::new(Arc::new(snapshot)), warnings }
+        Self { planner: Planner::with_selectors(Arc::new(snapshot), nodefit_cel::evaluate), warnings }
     }
 }
 
@@ -97,7 +97,7 @@ impl Cluster {
     pub fn to_document(&self, scenario: JsValue, hidden: bool) -> Result<JsValue, JsValue> {
         let (snapshot, scenario) = (self.planner.snapshot(), read_scenario(scenario)?);
         to_js(&if hidden {
-            let (snapshot, scenario) = hide_names(snapshot, &scenario);
+            let (snapshot, scenario) = self.planner.hide_names(&scenario);
             Document::new(scenario, Some(snapshot.to_part()))
         } else {
             Document::new(scenario, Some(snapshot.to_part()))

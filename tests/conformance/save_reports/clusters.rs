@@ -233,7 +233,11 @@ fn add_kubernetes_objects(case: &mut Case, pods: &[PodSpec]) {
     }
     if case.chance(60) {
         for (name, team) in [("default", "web"), ("shop", "web"), ("kube-system", "platform")] {
-            facts.namespaces.push(Namespace { name: name.into(), labels: Labels::from_iter([("team", team)]) });
+            facts.namespaces.push(Namespace {
+                name: name.into(),
+                labels: Labels::from_iter([("team", team)]),
+                ..Namespace::default()
+            });
         }
     }
     for (at, pod) in pods.iter().enumerate() {

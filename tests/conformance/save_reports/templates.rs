@@ -143,7 +143,13 @@ fn toleration(case: &mut Case, vocabulary: &Vocabulary) -> Toleration {
     };
     let any_value = key.is_empty() || case.chance(50);
     let value = if any_value { "" } else { case.pick(&["ml", "yes", ""]) };
-    Toleration { key, any_value, value: value.into(), effect: case.chance(40).then(|| case.pick(&TaintEffect::ALL)) }
+    Toleration {
+        key,
+        any_value,
+        value: value.into(),
+        comparison: None,
+        effect: case.chance(40).then(|| case.pick(&TaintEffect::ALL)),
+    }
 }
 
 fn host_port(case: &mut Case) -> HostPort {

@@ -1,8 +1,8 @@
 //! The ceiling: how large each replica can be, as a chart, a table and a block to copy.
 
-use nodefit_core::{CPU, Corner, MEMORY, Resources, Summary, manifest_floor};
+use nodefit_core::{CPU, Corner, Gate, MEMORY, Resources, Summary, manifest_floor};
 use nodefit_render::phrase::SHOWN;
-use nodefit_render::{ceiling_table, corner_block, count};
+use nodefit_render::{ceiling_table, corner_block_with_limits, count};
 use yew::prelude::*;
 
 use super::banner::what_if_mark;
@@ -52,7 +52,7 @@ pub(crate) fn ceiling_card(page: &Page) -> Html {
 fn largest_size(page: &Page, summary: &Summary, largest: &Largest, is_current: bool) -> Vec<Html> {
     let Largest { corner, container } = largest;
     let [cpu, memory] = [CPU, MEMORY].map(|it| readable(summary.platform, it, rounded(corner).amount(it)));
-    let block = corner_block(summary.platform, container);
+    let block = corner_block_with_limits(summary.platform, container, &summary.container_limits);
     let has_others = rounded(corner).iter().any(|(resource, amount)| container.side(resource) != Some(amount));
     let copied = block.clone();
     let copy = || {
@@ -67,7 +67,7 @@ fn largest_size(page: &Page, summary: &Summary, largest: &Largest, is_current: b
             vec![
                 text("h3", "", "Largest replica"),
                 text("p", "", &format!("{cpu} with {memory} of memory")),
-                corner.node.as_ref().map_or(Html::default(), |node| hint(&format!("Set by {node}"))),
+                set_by(corner).map_or(Html::default(), |cause| hint(&format!("Set by {cause}"))),
             ],
         ),
         ui::when(!block.is_empty(), &|| ui::code_block("Resources block", &block)),
@@ -80,6 +80,10 @@ fn largest_size(page: &Page, summary: &Summary, largest: &Largest, is_current: b
             ],
         ),
     ]
+}
+
+fn set_by(corner: &Corner) -> Option<&str> {
+    if corner.gate == Gate::Nodes { corner.node.as_deref() } else { Some(corner.gate.label()) }
 }
 
 /// A corner, rounded down to values for a manifest.
@@ -101,7 +105,7 @@ fn as_tables(page: &Page, summary: &Summary, frontier: &[Corner]) -> Vec<Html> {
         let [cpu, memory] = sides(summary, corner);
         let name = format!("Use {cpu} CPU with {memory} memory");
         let choose = ui::button_with(Some(&name), "link", plain("Use"), Some(resize_to(page, corner)));
-        vec![plain(&cpu), plain(&memory), plain(corner.node.as_deref().unwrap_or("")), choose]
+        vec![plain(&cpu), plain(&memory), plain(set_by(corner).unwrap_or("")), choose]
     };
     let rows = frontier.iter().step_by(frontier.len() / SHOWN + 1).map(row).collect();
     vec![

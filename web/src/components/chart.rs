@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use nodefit_core::{CPU, Corner, MEMORY, Platform, Resources, Workload};
+use nodefit_core::{CPU, Corner, MEMORY, Platform, Resources};
 use web_sys::{DomRect, Element};
 use yew::prelude::*;
 
@@ -34,7 +34,7 @@ pub(super) fn Chart(PageProps { page }: &PageProps) -> Html {
     use_effect_with((), move |()| move || unmounted.emit(()));
     let advice = page.advice.borrow();
     let frontier = &advice.frontier.value;
-    let asked = page.scenario().focused().map(Workload::effective_requests).unwrap_or_default();
+    let asked = page.scenario().focused().map(|workload| page.requests_of_focused(workload)).unwrap_or_default();
     let axes = grip.as_ref().map_or_else(|| axes(page, frontier, &asked), |grip| grip.axes);
     let on_size = page.adjust_workload("Chart", |workload, size| workload.requests.overlay(&size));
 
@@ -60,7 +60,8 @@ pub(super) fn Chart(PageProps { page }: &PageProps) -> Html {
     let platform = page.platform();
     let here = [CPU, MEMORY].map(|resource| platform.describe(resource, asked.amount(resource))).join(", ");
     let name = format!("Size chart. The workload is at {here}. Arrow keys move it.");
-    let drawing = vec![ui::memo((platform, axes), grid), region(frontier, axes), point(page, &asked, axes)];
+    let floor = [CPU, MEMORY].map(|resource| page.answer().map_or(0, |answer| answer.summary().floor.amount(resource)));
+    let drawing = vec![ui::memo((platform, axes), grid), region(frontier, floor, axes), point(page, &asked, axes)];
     let plot = html! {
         <div
             ref={plot}
@@ -118,12 +119,14 @@ fn grid(&(platform, [cpu, memory]): &(Platform, [Axis; 2])) -> Html {
     ui::fragment(marks)
 }
 
-fn region(frontier: &[Corner], [cpu, memory]: [Axis; 2]) -> Html {
-    let mut outline = String::from("M0 1000");
-    for corner in frontier {
+/// It starts at a limit range's minimum, if there is one.
+fn region(frontier: &[Corner], [least_cpu, least_memory]: [i64; 2], [cpu, memory]: [Axis; 2]) -> Html {
+    let bottom = 1000 - memory.thousandths(least_memory);
+    let mut outline = format!("M{} {bottom}", cpu.thousandths(least_cpu));
+    for corner in frontier.iter().filter(|corner| corner.cpu >= least_cpu && corner.memory >= least_memory) {
         write!(outline, "V{}H{}", 1000 - memory.thousandths(corner.memory), cpu.thousandths(corner.cpu)).ok();
     }
-    let shape = with_attributes("path", "region", vec![("d", outline + "V1000z")], Vec::new());
+    let shape = with_attributes("path", "region", vec![("d", format!("{outline}V{bottom}z"))], Vec::new());
     let stretched = vec![("viewBox", "0 0 1000 1000".into()), ("preserveAspectRatio", "none".into())];
     with_attributes("svg", "", stretched, vec![shape])
 }

@@ -36,7 +36,7 @@ pub(crate) fn cluster_card(page: &Page) -> Html {
     ui::card("Cluster", vec![open], body)
 }
 
-fn command(page: &Page, command: &str) -> Html {
+pub(super) fn command(page: &Page, command: &str) -> Html {
     let copied = command.to_owned();
     let breakable = command.split_inclusive(',').flat_map(|part| [plain(part), ui::element("wbr", "", Vec::new())]);
     div("command", vec![ui::element("code", "", breakable.collect()), page.copy_button("Copy", move || copied.clone())])

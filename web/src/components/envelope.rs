@@ -1,8 +1,8 @@
 //! A workload's further resources, and where it may go.
 
 use nodefit_core::{
-    CPU, Change, DISK, GPU, HOSTNAME_LABEL, Kind, MEMORY, Name, PlacementRule, Platform, Resources, Template, Workload,
-    ZONE_LABEL,
+    CPU, Change, DISK, GPU, HOSTNAME_LABEL, Kind, MEMORY, Name, Objects, PlacementRule, Platform, Resources, Template,
+    Workload, ZONE_LABEL,
 };
 use yew::prelude::*;
 
@@ -18,11 +18,13 @@ pub(super) fn resources_and_placement(page: &Page, workload: &Workload) -> Html 
     let in_use = requests.iter().any(|(name, amount)| amount > 0 && name != CPU && name != MEMORY)
         || !template.node_selector.is_empty()
         || !template.tolerations.is_empty()
+        || workload.sets_limits
         || !rules(template).is_empty();
     page.disclosure("Other resources and placement", in_use, &|| {
         vec![
             div("fields", fields(page, workload, &requests)),
             on_every_node(page, workload),
+            limits_switch(page, workload),
             shortcuts(page, template),
             rule_list(page, template),
         ]
@@ -53,8 +55,16 @@ fn fields(page: &Page, workload: &Workload, requests: &Resources) -> Vec<Html> {
             ui::parsed(typed::tolerations, on),
         ))
     };
+    let namespace = || {
+        let on = page.adjust_workload("Namespace", |workload, name: Option<Name>| {
+            workload.move_to(&name.unwrap_or_else(|| Template::default().namespace));
+        });
+        let named = Some(&template.namespace).filter(|name| **name != Template::default().namespace);
+        ui::name_field("Namespace", named, "default", on)
+    };
     vec![
-        ui::wide(ui::name_field("Name", Some(&workload.name), "", on_name)),
+        ui::name_field("Name", Some(&workload.name), "", on_name),
+        ui::when(platform == Platform::Kubernetes && workload.resize.is_none(), &namespace),
         ui::when(platform != Platform::CubeSandbox, &|| amount("Disk", DISK, "none")),
         ui::when(is_kubernetes, &|| amount("GPUs", GPU, "none")),
         ui::resources_field(
@@ -88,6 +98,14 @@ fn on_every_node(page: &Page, workload: &Workload) -> Html {
     });
     let applies = workload.footprint.containers.is_empty() && page.platform() != Platform::CubeSandbox;
     ui::when(applies, &|| ui::checkbox("Run one on every node", workload.kind == Kind::DaemonSet, on_change.clone()))
+}
+
+/// Only a quota or a limit range makes limits matter.
+fn limits_switch(page: &Page, workload: &Workload) -> Html {
+    let has_policy = |objects: &Objects| !objects.quotas.is_empty() || !objects.limit_ranges.is_empty();
+    let applies = workload.sets_limits || has_policy(&page.snapshot().facts().objects) || has_policy(&workload.objects);
+    let on_change = page.adjust_workload("Limits", |workload, sets_limits| workload.sets_limits = sets_limits);
+    ui::when(applies, &|| ui::checkbox("Missing limits equal the requests", workload.sets_limits, on_change.clone()))
 }
 
 fn shortcuts(page: &Page, template: &Template) -> Html {

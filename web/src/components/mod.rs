@@ -3,6 +3,7 @@
 pub(crate) mod banner;
 pub(crate) mod ceiling;
 mod chart;
+mod checks;
 pub(crate) mod cluster;
 pub(crate) mod compare;
 mod consequences;

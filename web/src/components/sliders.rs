@@ -1,6 +1,6 @@
 //! The scenario's sliders, each with the verdicts along its track.
 
-use nodefit_core::{CPU, Ratio, Slider, Verdict, manifest_floor};
+use nodefit_core::{CPU, Gate, Ratio, Slider, Verdict, manifest_floor};
 use yew::prelude::*;
 
 use super::tone;
@@ -16,12 +16,14 @@ pub(super) fn request_slider(page: &Page, resource: &'static str, value: i64) ->
     let ceiling = page.answer().and_then(|answer| answer.summary().ceiling.side(resource));
     let limit = ceiling.map(|ceiling| platform.show_exact(resource, manifest_floor(resource, ceiling)));
     let on_text = ui::parsed(move |text| typed::amount(resource, text, platform), setter(page, name, &slider));
-    view(page, name, slider, value, platform.show_exact(resource, value), fits_up_to(limit), on_text)
+    let gate = page.answer().and_then(|answer| answer.summary().ceiling_gates.get(resource).copied());
+    view(page, name, slider, value, platform.show_exact(resource, value), with_gate(fits_up_to(limit), gate), on_text)
 }
 
 pub(super) fn replicas_slider(page: &Page, replicas: u32) -> Html {
     let most = page.answer().and_then(|answer| answer.summary().max_replicas);
     let caption = most.map_or(String::new(), |most| format!("room for {most}"));
+    let caption = with_gate(caption, page.answer().and_then(|answer| answer.summary().stopped_by));
     let on_text = ui::parsed(|text| typed::count(text).map(i64::from), setter(page, "Replicas", &Slider::Replicas));
     view(page, "Replicas", Slider::Replicas, replicas.into(), replicas.to_string(), caption, on_text)
 }
@@ -39,6 +41,13 @@ pub(super) fn ratio_slider(page: &Page, name: &'static str, slider: Slider, rati
     let typed_into = slider.clone();
     let on_ratio = page.adjust(name, move |scenario, ratio| sliders::set_ratio(scenario, &typed_into, ratio));
     view(page, name, slider, ratio.times(100), ratio.to_string(), caption, ui::parsed(typed::ratio, on_ratio))
+}
+
+fn with_gate(caption: String, gate: Option<Gate>) -> String {
+    match gate {
+        Some(gate) if gate != Gate::Nodes && !caption.is_empty() => format!("{caption}, by {}", gate.label()),
+        _ => caption,
+    }
 }
 
 fn fits_up_to(limit: Option<String>) -> String {

@@ -1,7 +1,7 @@
 //! The verdict: one plain sentence, its figures and reasons, and remedies that apply with a click.
 
 use nodefit_core::{
-    Answer, CPU, MEMORY, Platform, PoolOutcome, Ratio, Ratios, Resources, Summary, Verdict, describe_containers,
+    Answer, CPU, Gate, MEMORY, Platform, PoolOutcome, Ratio, Ratios, Resources, Summary, Verdict, describe_containers,
     manifest_floor,
 };
 use nodefit_render::phrase;
@@ -9,7 +9,9 @@ use yew::prelude::*;
 
 use super::banner::{Banner, no_answer, what_if_mark};
 use super::consequences::consequences;
-use super::{reason_tally, reasons_by_node, remedy_button, remedy_buttons, remedy_list, section, tone, warnings};
+use super::{
+    checks, reason_tally, reasons_by_node, remedy_button, remedy_buttons, remedy_list, section, tone, warnings,
+};
 use crate::page::Page;
 use crate::state::units::readable;
 use crate::state::{Action, MOST_DISPLACED, View, edits, workloads};
@@ -49,7 +51,9 @@ pub(crate) fn verdict_card(page: &Page) -> Html {
     // The banner has already said why a verdict is unverified.
     let unsaid: Vec<_> = summary.warnings.iter().filter(|it| !summary.detail.contains(&it.message)).cloned().collect();
     let details = ui::fragment(vec![
+        checks::workings(page, summary),
         warnings(&unsaid),
+        checks::ways_to_settle(page, summary),
         open_questions(page, summary),
         remedies(page, summary),
         consequences(page, summary),
@@ -66,6 +70,7 @@ pub(crate) fn verdict_card(page: &Page) -> Html {
                 }
                 { actions(page) }
             </div>
+            { checks::row(page, summary) }
             <Still holds={page.state.holds_chart} {details} />
         </section>
     }
@@ -116,6 +121,7 @@ fn figures(page: &Page, answer: &Answer) -> Html {
                 if summary.platform != Platform::Nomad || resource != CPU {
                     <small title="As a manifest has it">{ summary.platform.show_exact(resource, side) }</small>
                 }
+                { summary.ceiling_gates.get(resource).copied().and_then(set_by) }
             </div>
         }
     };
@@ -124,6 +130,7 @@ fn figures(page: &Page, answer: &Answer) -> Html {
             <div class="figure">
                 <span>{ "Most replicas" }</span>
                 <strong>{ summary.max_replicas.map_or(absent.into(), |most| most.to_string()) }</strong>
+                { summary.stopped_by.and_then(set_by) }
                 if page.has_what_ifs() {
                     { what_if_mark() }
                 }
@@ -133,6 +140,11 @@ fn figures(page: &Page, answer: &Answer) -> Html {
             { ceiling("Memory ceiling", MEMORY) }
         </div>
     }
+}
+
+/// Names the gate that binds a figure, unless it is the usual one.
+fn set_by(gate: Gate) -> Option<Html> {
+    (gate != Gate::Nodes).then(|| ui::text("small", "set-by", &format!("set by {}", gate.label())))
 }
 
 fn displacement_figures(summary: &Summary) -> Html {

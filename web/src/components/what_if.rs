@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use nodefit_core::{CPU, Edit, MEMORY, Name, Resources};
+use nodefit_core::{CPU, Edit, MEMORY, Name, Resources, unit_of_quota};
 use yew::prelude::*;
 
 use super::{entry, picker};
 use crate::page::Page;
-use crate::state::edits;
 use crate::state::workloads::remove_at;
+use crate::state::{edits, typed};
 use crate::ui::{self, div, hint};
 
 pub(crate) fn what_if_card(page: &Page) -> Html {
@@ -94,8 +94,25 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
             [only] => vec![subject("Workload", &names.running, only)],
             many => vec![hint(&many.join(", "))],
         },
+        Edit::SetQuota { quota, key, hard } => {
+            vec![
+                ui::wide(subject("Quota", &names.quota_keys, &format!("{quota}: {key}"))),
+                hard_limit(page, at, key, *hard),
+            ]
+        }
     };
     entry(edits::title(edit), page.edit(move |scenario| remove_at(&mut scenario.edits, at)), fields)
+}
+
+fn hard_limit(page: &Page, at: usize, key: &str, hard: i64) -> Html {
+    let on_amount = page.adjust("Hard limit", move |scenario, amount| {
+        if let Some(Edit::SetQuota { hard, .. }) = scenario.edits.get_mut(at) {
+            *hard = amount;
+        }
+    });
+    let (unit, platform) = (Name::from(unit_of_quota(key)), page.platform());
+    let shown = platform.show_exact(&unit, hard);
+    ui::text_field("Hard limit", &shown, "", ui::parsed(move |text| typed::amount(&unit, text, platform), on_amount))
 }
 
 fn amounts(page: &Page, at: usize, labels: [&'static str; 2], current: &Resources) -> Html {

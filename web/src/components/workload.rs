@@ -83,7 +83,7 @@ fn autoscale(page: &Page) -> Html {
 }
 
 fn size(page: &Page, workload: &Workload) -> Html {
-    let requests = workload.effective_requests();
+    let requests = page.requests_of_focused(workload);
     let is_named = workload.kind != Kind::Envelope || page.scenario().workloads.len() > 1;
     let per_node = || hint("A DaemonSet has one replica on every node that takes it.");
     ui::fragment(vec![

@@ -5,7 +5,7 @@ pub(crate) mod html;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nodefit_core::{Planner, Report, Scenario, hide_names};
+use nodefit_core::{Report, Scenario};
 use nodefit_render::SizingView;
 use yew::prelude::*;
 
@@ -32,12 +32,13 @@ struct Subject {
 impl Subject {
     fn new(work: &Work, with_verdict: bool, hides_names: bool) -> Self {
         let (snapshot, scenario) = if hides_names {
-            let (snapshot, scenario) = hide_names(&work.cluster.snapshot, &work.scenario);
+            let (snapshot, scenario) = work.cluster.planner.hide_names(&work.scenario);
             (Arc::new(snapshot), Rc::new(scenario))
         } else {
             (work.cluster.snapshot.clone(), work.scenario.clone())
         };
-        let report = with_verdict.then(|| Planner::new(snapshot).report(&scenario).map_err(|error| error.to_string()));
+        let report = with_verdict
+            .then(|| crate::state::planner_for(snapshot).report(&scenario).map_err(|error| error.to_string()));
         Self { scenario, report }
     }
 }

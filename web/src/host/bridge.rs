@@ -20,6 +20,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = runAddon)]
     pub(super) fn run_addon(this: &Bridge, name: &str, request: Uint8Array, listener: &Listener) -> Abort;
 
+    #[wasm_bindgen(method, js_name = loadAddon)]
+    pub(super) fn load_addon(this: &Bridge, name: &str, listener: &Listener) -> Abort;
+
     #[wasm_bindgen(method)]
     pub(super) fn published(this: &Bridge, answer_changed: bool, cluster_changed: bool);
 

@@ -13,6 +13,7 @@ mod plan;
 mod read;
 #[allow(unreachable_pub, reason = "JavaScript reaches it")]
 mod reader;
+mod selectors;
 mod share;
 mod snippet;
 mod source;

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use js_sys::JsString;
-use nodefit_core::hide_names;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, HtmlDialogElement};
 use yew::prelude::*;
@@ -120,7 +119,7 @@ impl ShareMenu {
         let host = &context.props().host;
         let Work { cluster, scenario } = host.work();
         let document = Rc::new(if self.with_cluster && self.names_hidden {
-            let (snapshot, scenario) = hide_names(&cluster.snapshot, &scenario);
+            let (snapshot, scenario) = cluster.planner.hide_names(&scenario);
             work::document(&scenario, Some(&snapshot))
         } else {
             work::document(&scenario, self.with_cluster.then_some(&cluster.snapshot))

@@ -1,8 +1,9 @@
 //! Puts what was read among the cluster's pieces. The rule itself is in `nodefit_import::pieces`.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
-use nodefit_core::Scenario;
+use nodefit_core::{Scenario, Snapshot};
 use nodefit_import::pieces::{Effect, Piece, Pieces};
 use nodefit_import::{Imported, NO_NODES};
 
@@ -15,12 +16,12 @@ pub(crate) struct Change {
     pub effect: Effect,
     pub piece: Piece,
     pub earlier: Pieces,
-    result: Weak<Cluster>,
+    result: Weak<Snapshot>,
 }
 
 impl Change {
     pub(crate) fn led_to(&self, cluster: &Rc<Cluster>) -> bool {
-        self.result.as_ptr() == Rc::as_ptr(cluster)
+        self.result.as_ptr() == Arc::as_ptr(&cluster.snapshot)
     }
 
     /// The piece for another list. It gets an ID of its own, since a stored piece never changes.
@@ -150,7 +151,7 @@ impl Loader {
             self.shared.borrow_mut().waiting = waiting;
             return Ok(Status::Idle);
         };
-        let result = Rc::downgrade(&self.load(pieces, control)?);
+        let result = Arc::downgrade(&self.load(pieces, control)?.snapshot);
         Ok(if is_first { Status::Idle } else { Status::Changed(Rc::new(Change { effect, piece, earlier, result })) })
     }
 

@@ -18,10 +18,10 @@ pub(super) fn adopt(scenario: &Scenario, earlier: &Cluster, cluster: &Cluster) -
     if cluster.snapshot.platform() != Platform::CubeSandbox {
         (adopted.policy.ratio_at, adopted.policy.upgraded_nodes) = (None, None);
     }
-    adopted.edits.retain(|edit| can_take(cluster, edit));
+    adopted.edits.retain(|edit| can_take(cluster, scenario, edit));
     if adopted.edits.len() < scenario.edits.len() {
         let dropped = count(scenario.edits.len() - adopted.edits.len(), "what-if");
-        notes.push(format!("Left out {dropped} about nodes or workloads that this cluster lacks."));
+        notes.push(format!("Left out {dropped} about nodes, workloads or quotas that this cluster lacks."));
     }
     let floating = cluster.snapshot.facts().armada.as_ref().map_or(&[][..], |config| &config.floating);
     adopted.pools.retain(|pool| pool.total.is_some() || floating.iter().any(|known| known.name == pool.name));
@@ -37,6 +37,10 @@ pub(super) fn adopt(scenario: &Scenario, earlier: &Cluster, cluster: &Cluster) -
     if adopted.empty && has_new_nodes(earlier, cluster) {
         adopted.empty = false;
         notes.push("The new nodes are not taken to be empty until you say so.".into());
+    }
+    if !adopted.assumptions.is_empty() && has_new_nodes(earlier, cluster) {
+        notes.push(format!("Left out {} about the earlier nodes.", count(adopted.assumptions.len(), "assumption")));
+        adopted.assumptions.clear();
     }
     if earlier.origin == Origin::Given && !shares_a_node(earlier, cluster) {
         adopted.armada_preemptible_priority = None;
@@ -58,7 +62,7 @@ fn shares_a_node(earlier: &Cluster, cluster: &Cluster) -> bool {
     cluster.snapshot.nodes().iter().any(|node| names.contains(&node.name))
 }
 
-fn can_take(cluster: &Cluster, edit: &Edit) -> bool {
+fn can_take(cluster: &Cluster, scenario: &Scenario, edit: &Edit) -> bool {
     let any_node = |test: &dyn Fn(&Node) -> bool| cluster.snapshot.nodes().iter().any(|node| test(node));
     match edit {
         Edit::AddNodes { like: None, .. } => true,
@@ -71,6 +75,11 @@ fn can_take(cluster: &Cluster, edit: &Edit) -> bool {
         Edit::LoseZone { zone } => any_node(&|node| node.zone() == Some(zone)),
         Edit::ResizeWorkload { workload, .. } | Edit::ScaleWorkload { workload, .. } => runs(cluster, workload),
         Edit::Finish { workloads } => workloads.iter().all(|workload| runs(cluster, workload)),
+        Edit::SetQuota { quota, key, .. } => {
+            let mut of_manifests = scenario.workloads.iter().flat_map(|workload| &workload.objects.quotas);
+            cluster.hard_limit(quota, key).is_some()
+                || of_manifests.any(|it| format!("{}/{}", it.namespace, it.name) == *quota)
+        }
     }
 }
 

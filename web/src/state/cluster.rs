@@ -1,12 +1,24 @@
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nodefit_core::{Name, Node, Planner, Resources, Snapshot};
+use nodefit_core::{Name, Node, Planner, Resources, SelectorEvaluator, Snapshot};
 use nodefit_import::Summary;
 use nodefit_import::pieces::{Combined, Piece, Pieces};
 
 use super::sample;
+
+thread_local! {
+    /// Absent until its add-on is loaded.
+    pub(super) static SELECTORS: Cell<Option<SelectorEvaluator>> = const { Cell::new(None) };
+}
+
+pub(crate) fn planner_for(snapshot: Arc<Snapshot>) -> Planner {
+    match SELECTORS.get() {
+        Some(selectors) => Planner::with_selectors(snapshot, selectors),
+        None => Planner::new(snapshot),
+    }
+}
 
 /// A snapshot, with where it came from and what reading it had to say.
 pub(crate) struct Cluster {
@@ -23,6 +35,8 @@ pub(crate) struct Cluster {
     pub largest: Resources,
     /// What some node holds is not known.
     pub lacks_usage: bool,
+    /// It has devices, and its planner was made before selectors could be evaluated.
+    pub awaits_selectors: bool,
     names: OnceCell<Names>,
 }
 
@@ -34,6 +48,8 @@ pub(crate) struct Names {
     pub instance_types: Rc<[Name]>,
     pub running: Rc<[Name]>,
     pub pending: Rc<[Name]>,
+    /// Each as `namespace/quota: key`.
+    pub quota_keys: Rc<[Name]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,13 +89,20 @@ impl Cluster {
         Self { is_the_pages, ..Self::new(Arc::default(), Origin::Awaited) }
     }
 
+    /// The same cluster, with a planner that has worked nothing out yet.
+    pub(super) fn renewed(&self) -> Self {
+        let (pieces, summary) = (self.pieces.clone(), self.summary.clone());
+        Self { is_the_pages: self.is_the_pages, pieces, summary, ..Self::new(self.snapshot.clone(), self.origin) }
+    }
+
     fn new(snapshot: Arc<Snapshot>, origin: Origin) -> Self {
         let mut largest = Resources::default();
         for node in snapshot.nodes() {
             largest.raise_to(node.size.allocatable());
         }
         Self {
-            planner: Planner::new(snapshot.clone()),
+            planner: planner_for(snapshot.clone()),
+            awaits_selectors: SELECTORS.get().is_none() && !snapshot.facts().objects.resource_slices.is_empty(),
             lacks_usage: snapshot.lacks_usage(),
             snapshot,
             origin,
@@ -99,6 +122,13 @@ impl Cluster {
         }
     }
 
+    /// The hard limit of one key of a quota, which is named as `namespace/name`.
+    pub(crate) fn hard_limit(&self, quota: &str, key: &str) -> Option<i64> {
+        let name = quota.split_once('/')?;
+        let found = self.snapshot.facts().objects.quotas.iter().find(|it| (&*it.namespace, &*it.name) == name)?;
+        found.items.iter().find(|item| item.key == key).map(|item| item.hard)
+    }
+
     pub(crate) fn names(&self) -> &Names {
         self.names.get_or_init(|| {
             let nodes = self.snapshot.nodes();
@@ -111,7 +141,14 @@ impl Cluster {
                 }
                 names.into()
             };
+            let mut quota_keys = Vec::new();
+            for quota in &self.snapshot.facts().objects.quotas {
+                quota_keys.extend(
+                    quota.items.iter().map(|item| format!("{}/{}: {}", quota.namespace, quota.name, item.key).into()),
+                );
+            }
             Names {
+                quota_keys: quota_keys.into(),
                 nodes: nodes.iter().map(|node| node.name.clone()).collect::<Vec<_>>().into(),
                 zones: distinct(Node::zone),
                 pools: distinct(Node::pool),

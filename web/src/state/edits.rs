@@ -1,6 +1,6 @@
 //! The what-ifs that the page offers, and how it names and fills them.
 
-use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Resources, Scenario, SharedPool};
+use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Resources, Scenario, SharedPool, format_quantity, unit_of_quota};
 
 use super::Cluster;
 
@@ -19,6 +19,7 @@ pub(crate) fn offers(cluster: &Cluster) -> Vec<Edit> {
         (has_pods, Edit::ResizeWorkload { workload: blank(), requests: same() }),
         (has_pods, Edit::ScaleWorkload { workload: blank(), replicas: 0 }),
         (has_pods, Edit::Finish { workloads: Vec::new() }),
+        (!cluster.snapshot.facts().objects.quotas.is_empty(), Edit::SetQuota { quota: blank(), key: blank(), hard: 0 }),
     ];
     all.into_iter().filter(|(applies, _)| *applies).map(|(_, edit)| edit).collect()
 }
@@ -39,6 +40,7 @@ pub(crate) fn title(edit: &Edit) -> &'static str {
         Edit::ResizeWorkload { .. } => "Resize a running workload",
         Edit::ScaleWorkload { .. } => "Scale a running workload",
         Edit::Finish { .. } => "Let a workload end",
+        Edit::SetQuota { .. } => "Set a quota",
     }
 }
 
@@ -55,6 +57,9 @@ pub(crate) fn describe(edit: &Edit) -> String {
         | Edit::ResizeWorkload { workload: name, .. } => name.to_string(),
         Edit::ScaleWorkload { workload, replicas } => format!("{workload} to {replicas}"),
         Edit::Finish { workloads } => workloads.join(", "),
+        Edit::SetQuota { quota, key, hard } => {
+            format!("{key} of {quota} to {}", format_quantity(unit_of_quota(key), *hard))
+        }
     };
     format!("{}: {subject}", title(edit))
 }
@@ -66,6 +71,7 @@ pub(crate) fn filled(blank: &Edit, cluster: &Cluster) -> Edit {
         Edit::LoseZone { .. } => names.zones.first(),
         Edit::ResizeWorkload { .. } | Edit::ScaleWorkload { .. } | Edit::Finish { .. } => names.running.first(),
         Edit::Uncordon { .. } => cluster.snapshot.nodes().iter().find(|node| node.cordoned).map(|node| &node.name),
+        Edit::SetQuota { .. } => names.quota_keys.first(),
         _ => names.nodes.first(),
     };
     let mut edit = blank.clone();
@@ -93,6 +99,11 @@ pub(crate) fn set_subject(edit: &mut Edit, name: Name, cluster: &Cluster) {
         }
         Edit::ScaleWorkload { workload, replicas } => (*replicas, *workload) = (running().replicas, name),
         Edit::Finish { workloads } => *workloads = vec![name],
+        Edit::SetQuota { quota, key, hard } => {
+            let (new_quota, new_key) = name.split_once(": ").unwrap_or_default();
+            *hard = cluster.hard_limit(new_quota, new_key).unwrap_or(*hard);
+            (*quota, *key) = (new_quota.into(), new_key.into());
+        }
     }
 }
 

@@ -26,13 +26,13 @@ pub(crate) mod workloads;
 use std::rc::Rc;
 
 use nodefit_calculator::Calculator;
-use nodefit_core::{Scenario, Slider, Summary};
+use nodefit_core::{Scenario, SelectorEvaluator, Slider, Summary};
 use yew::Reducible;
 
 pub(crate) use self::advice::{Advice, Cached, Largest, MOST_DISPLACED, Wanted};
 pub(crate) use self::axis::Axis;
 pub(crate) use self::bar::{Bar, backing_in_words};
-pub(crate) use self::cluster::{Cluster, Origin};
+pub(crate) use self::cluster::{Cluster, Origin, planner_for};
 use self::history::{History, Step};
 pub(crate) use self::manifest::Manifest;
 pub(crate) use self::plans::{OtherPlan, Plans};
@@ -135,6 +135,8 @@ pub(crate) enum Action {
     UseCalculator(Rc<OpenCalculator>),
     /// A stored plan's pinned work.
     RestorePinned(Work),
+    /// The add-on that evaluates device selectors has been loaded. It is no step to undo.
+    UseSelectors(SelectorEvaluator),
     /// What attributes, storage and links do. The page as it opens is not a step that can be undone.
     ByThePage(Box<Action>),
     Checkpoint,
@@ -181,6 +183,21 @@ impl State {
         }
     }
 
+    pub(crate) fn awaits_selectors(&self) -> bool {
+        self.work.cluster.awaits_selectors || self.pinned.as_ref().is_some_and(|it| it.work.cluster.awaits_selectors)
+    }
+
+    fn use_selectors(&mut self, selectors: SelectorEvaluator) {
+        cluster::SELECTORS.set(Some(selectors));
+        if self.work.cluster.awaits_selectors {
+            self.work.cluster = Rc::new(self.work.cluster.renewed());
+        }
+        if let Some(pinned) = self.pinned.clone().filter(|pinned| pinned.work.cluster.awaits_selectors) {
+            let cluster = Rc::new(pinned.work.cluster.renewed());
+            self.apply(Action::RestorePinned(Work { cluster, scenario: pinned.work.scenario.clone() }));
+        }
+    }
+
     fn apply(&mut self, action: Action) {
         let Work { cluster, scenario } = self.work.clone();
         self.is_sliding = matches!(action, Action::Slide { .. });
@@ -217,6 +234,7 @@ impl State {
                 let summary = work.cluster.planner.evaluate(&work.scenario).map(|answer| answer.summary().clone());
                 self.pinned = summary.ok().map(|summary| Rc::new(Pinned { work, summary }));
             }
+            Action::UseSelectors(selectors) => self.use_selectors(selectors),
             Action::ByThePage(action) => {
                 let is_untouched = !self.history.can_undo() && !self.history.can_redo();
                 self.apply(*action);

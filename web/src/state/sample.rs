@@ -98,6 +98,7 @@ fn add_replicas(builder: &mut SnapshotBuilder, &(namespace, name, kind, class, c
         builder.add_pod(Pod {
             name: format!("{name}-{replica}").into(),
             id: "".into(),
+            claims: Vec::new(),
             template: template.clone(),
             footprint: footprint.clone(),
             status: PodStatus { node, phase: Phase::Running, ..PodStatus::default() },

@@ -1,8 +1,8 @@
 //! What people type in text boxes, read and written back.
 
 use nodefit_core::{
-    Labels, MAX_REPLICAS, MIB, Name, Platform, Ratio, RatioError, Resources, TaintEffect, Toleration, is_size,
-    parse_typed,
+    Labels, MAX_REPLICAS, MIB, Name, Operator, Platform, Ratio, RatioError, Resources, TaintEffect, Toleration,
+    is_size, parse_typed,
 };
 
 /// An empty box is `None`.
@@ -78,19 +78,29 @@ fn toleration(item: &str) -> Result<Toleration, String> {
     let effect = optional(effect.trim(), &|typed| {
         TaintEffect::named(typed).ok_or_else(|| "an effect is NoSchedule, PreferNoSchedule or NoExecute".into())
     })?;
-    let (key, value) = taint.split_once('=').unwrap_or((taint, ""));
+    let (key, value) = taint.split_once(['=', '>', '<']).unwrap_or((taint, ""));
+    let (comparison, any_value) = match taint[key.len()..].chars().next() {
+        Some('>') => (Some(Operator::Gt), false),
+        Some('<') => (Some(Operator::Lt), false),
+        sign => (None, sign.is_none()),
+    };
     let key = match key.trim() {
         "" => return Err("write each as key=value:Effect, or * for every taint".into()),
         "*" => "",
         key => key,
     };
-    Ok(Toleration { key: key.into(), any_value: !taint.contains('='), value: value.trim().into(), effect })
+    Ok(Toleration { key: key.into(), any_value, value: value.trim().into(), comparison, effect })
 }
 
 pub(crate) fn show_tolerations(tolerations: &[Toleration]) -> String {
-    let show = |Toleration { key, any_value, value, effect }: &Toleration| {
+    let show = |Toleration { key, any_value, value, comparison, effect }: &Toleration| {
         let key = if key.is_empty() { "*" } else { key };
-        let taint = if *any_value { key.to_owned() } else { format!("{key}={value}") };
+        let taint = match comparison {
+            _ if *any_value => key.to_owned(),
+            Some(Operator::Gt) => format!("{key}>{value}"),
+            Some(_) => format!("{key}<{value}"),
+            None => format!("{key}={value}"),
+        };
         effect.map(|effect| format!("{taint}:{}", effect.name())).unwrap_or(taint)
     };
     tolerations.iter().map(show).collect::<Vec<_>>().join(", ")

@@ -58,6 +58,11 @@ pub(crate) fn assumptions(scenario: &Scenario) -> Vec<Departure> {
     if scenario.empty {
         all.push(departure("Empty nodes".into(), |scenario| scenario.empty = false));
     }
+    for &assumption in &scenario.assumptions {
+        all.push(departure(assumption.statement().into(), move |scenario| {
+            scenario.assumptions.retain(|&it| it != assumption)
+        }));
+    }
     if let Some(design) = scenario.policy.ratio_at {
         let label = match design {
             RatioAt::None => "No ratio is applied",

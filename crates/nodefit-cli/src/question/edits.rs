@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Platform, Scenario};
 
-use crate::values::{Named, NewNodes, ResourceList};
+use crate::values::{self, Named, NewNodes, ResourceList};
 
 #[derive(Args)]
 #[command(next_help_heading = "What-ifs, each repeatable, applied in this order before the workloads arrive")]
@@ -12,6 +12,9 @@ pub(crate) struct EditFlags {
     /// Add nodes like one in the snapshot, of a given size, or both (N:NODE:LIST)
     #[arg(long, value_name = "N:NODE|N:LIST")]
     add_nodes: Vec<NewNodes>,
+    /// Give one key of a quota another hard limit
+    #[arg(long, value_name = "NAMESPACE/NAME:KEY=Q", value_parser = values::quota)]
+    set_quota: Vec<Edit>,
     /// Let a cordoned node take pods
     #[arg(long, value_name = "NODE")]
     uncordon: Vec<Name>,
@@ -52,6 +55,7 @@ impl EditFlags {
             }
             edits.push(Edit::AddNodes { count: *count, like: like.clone(), allocatable, labels: Labels::default() });
         }
+        edits.extend_from_slice(&self.set_quota);
         add_once(edits, &self.uncordon, |node| Edit::Uncordon { node });
         add_once(edits, &self.cordon, |node| Edit::Cordon { node });
         add_once(edits, &self.finish, |workload| Edit::Finish { workloads: vec![workload] });

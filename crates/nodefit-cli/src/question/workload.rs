@@ -43,6 +43,9 @@ pub(crate) struct WorkloadFlags {
     /// How many replicas must be placed
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     replicas: Option<u32>,
+    /// Give each container with no limit on CPU or memory one that equals its request
+    #[arg(long)]
+    set_limits: bool,
     /// Extra replicas that a rolling update runs at once
     #[arg(long, value_name = "N")]
     surge: Option<u32>,
@@ -152,6 +155,7 @@ impl WorkloadFlags {
         if !self.workload.is_empty() && self.resize.is_some() {
             workload.resize.clone_from(&self.resize);
         }
+        workload.sets_limits |= self.set_limits;
         workload.surge = self.surge.unwrap_or(workload.surge);
         workload.max_tasks = self.max_tasks.or(workload.max_tasks);
         workload.tasks_per_node = self.tasks_per_node.or(workload.tasks_per_node);
@@ -182,7 +186,10 @@ impl WorkloadFlags {
     /// Whether any flag is about the focused workload alone.
     fn changes_one(&self) -> bool {
         let counts = [self.replicas, self.surge, self.max_tasks, self.tasks_per_node];
-        self.request_lists().next().is_some() || counts.iter().any(Option::is_some) || !self.alternative.is_empty()
+        self.request_lists().next().is_some()
+            || counts.iter().any(Option::is_some)
+            || !self.alternative.is_empty()
+            || self.set_limits
     }
 
     /// The workload that `--focus` names, else the one that `--resize` names, else the scenario's own.

@@ -5,7 +5,10 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::remedy::Adviser;
+use crate::Name;
 use crate::amount::{CPU, GIB, MEMORY, PODS, Resources, is_size};
 use crate::bisect::last_that_holds_near;
 use crate::cluster::Cluster;
@@ -28,6 +31,8 @@ const ZONES_TRIED: usize = 4;
 struct Purchase {
     models: Vec<usize>,
     allocatable: Resources,
+    /// What must be changed as well.
+    quotas: Vec<Change>,
 }
 
 /// Where to start the search for a purchase's count.
@@ -41,6 +46,10 @@ enum Aim {
 impl Adviser<'_> {
     pub(super) fn add_nodes(&mut self) {
         let Some(group) = self.answer.subject() else { return };
+        // No node helps a pod that is never created, or one that only a quota holds back.
+        if group.is_rejected() || self.quota_needed().is_some_and(|(_, changes)| self.works(&changes)) {
+            return;
+        }
         let edited = &self.answer.question().context;
         if self.add_nodes_like(edited, group) {
             return;
@@ -64,7 +73,11 @@ impl Adviser<'_> {
             summary.workloads.iter().map(|each| i64::from(each.asked.saturating_sub(each.placed))).sum();
         let mut most = (wanted + pending).min(MAX_ADDED_NODES as usize) as i64;
         let mut best: Option<(i64, Purchase)> = None;
-        for purchase in purchases(context, group, summary.verdict == Verdict::TooLarge) {
+        let (quota_words, quotas) = self.quota_needed().unzip();
+        for mut purchase in
+            purchases(context, group, &self.nodes_unsuited_to_claims(), summary.verdict == Verdict::TooLarge)
+        {
+            purchase.quotas = quotas.clone().unwrap_or_default();
             let per_node = replicas_on_new_node(cluster, group, purchase.models[0]).max(1);
             let guess = ((unplaced.max(1) + per_node - 1) / per_node).clamp(1, most.max(1));
             if let Some(count) = self.fewest(cluster, &purchase, guess, most)
@@ -89,7 +102,25 @@ impl Adviser<'_> {
         if count > 1 && purchase.models.len() > 1 {
             label += ", spread over the zones";
         }
+        let has_pinned_volume = summary.reasons.tally.iter().any(|tally| tally.code == Code::VolumeLocation);
+        if let Some(zone) = model.zone().filter(|_| has_pinned_volume && (count == 1 || purchase.models.len() == 1)) {
+            label += &format!(" in {zone}, where the volume is");
+        }
+        if let Some(words) = quota_words {
+            label += &format!(", and raise the quota: {words}");
+        }
         self.offer(RemedyKind::AddNodes, label, purchase.changes(cluster, count))
+    }
+
+    /// The nodes whose copies would be no nearer to the volume, or would lack the devices.
+    fn nodes_unsuited_to_claims(&self) -> FxHashSet<Name> {
+        let names = &self.answer.question().context.cluster.names;
+        let unsuited = self
+            .answer
+            .reasons()
+            .iter()
+            .filter(|(_, reason)| matches!(reason.code, Code::VolumeLocation | Code::NoDevice));
+        unsuited.map(|(node, _)| names[node].clone()).collect()
     }
 
     /// The fewest of a purchase's nodes, up to `most`, with which everything fits.
@@ -112,7 +143,10 @@ impl Adviser<'_> {
     /// Room grows about evenly with the nodes added, so two trials point to the count that is needed.
     fn aim(&self, cluster: &Cluster, purchase: &Purchase, mut count: i64, most: i64) -> Aim {
         let question = self.answer.question();
-        if self.scenario.has_alternatives() {
+        if self.scenario.has_alternatives()
+            || !purchase.quotas.is_empty()
+            || question.groups.iter().any(|group| group.has_claims)
+        {
             return Aim::Rough(count);
         }
         let Some(room_today) = question.upper_bound() else { return Aim::Rough(count) };
@@ -143,7 +177,7 @@ impl Purchase {
     /// Seven nodes over three models are 3, 2 and 2.
     fn changes(&self, cluster: &Cluster, count: i64) -> Vec<Change> {
         let models = self.models.len() as i64;
-        let mut changes = Vec::new();
+        let mut changes = self.quotas.clone();
         for (&model, turn) in self.models.iter().zip(0..count) {
             changes.push(Change::Edit(Edit::AddNodes {
                 count: ((count + models - 1 - turn) / models) as u32,
@@ -157,9 +191,14 @@ impl Purchase {
 }
 
 /// The commonest shape that would take a replica comes first. A larger node is proposed only for what is too large.
-fn purchases(context: &SchedulingContext, group: &PodGroup, is_too_large: bool) -> Vec<Purchase> {
+fn purchases(
+    context: &SchedulingContext,
+    group: &PodGroup,
+    unsuited: &FxHashSet<Name>,
+    is_too_large: bool,
+) -> Vec<Purchase> {
     let cluster = &context.cluster;
-    let shapes = nodes_by_shape(context, group);
+    let shapes = nodes_by_shape(context, group, unsuited);
     let mut purchases = Vec::new();
     let useful = shapes.iter().filter(|members| replicas_on_new_node(cluster, group, members[0]) > 0);
     for members in useful.take(SHAPES_TRIED) {
@@ -169,26 +208,33 @@ fn purchases(context: &SchedulingContext, group: &PodGroup, is_too_large: bool) 
                 one_per_zone.push(node);
             }
         }
-        let zone_matters = group.reads_other_pods() || group.gang.is_some();
+        let zone_matters = group.reads_other_pods() || group.gang.is_some() || group.has_claims;
         if zone_matters && one_per_zone.len() > 1 {
-            purchases.push(Purchase { models: one_per_zone.clone(), allocatable: Resources::default() });
+            purchases.push(Purchase {
+                models: one_per_zone.clone(),
+                allocatable: Resources::default(),
+                quotas: Vec::new(),
+            });
         }
         for &node in one_per_zone.iter().take(if zone_matters { ZONES_TRIED } else { 1 }) {
-            purchases.push(Purchase { models: vec![node], allocatable: Resources::default() });
+            purchases.push(Purchase { models: vec![node], allocatable: Resources::default(), quotas: Vec::new() });
         }
     }
     if purchases.is_empty()
         && is_too_large
         && let Some(commonest) = shapes.first()
     {
-        purchases
-            .push(Purchase { models: vec![commonest[0]], allocatable: large_enough(cluster, group, commonest[0]) });
+        purchases.push(Purchase {
+            models: vec![commonest[0]],
+            allocatable: large_enough(cluster, group, commonest[0]),
+            quotas: Vec::new(),
+        });
     }
     purchases
 }
 
 /// The nodes whose copies the group could use, grouped by size, type and pool. The commonest come first.
-fn nodes_by_shape(context: &SchedulingContext, group: &PodGroup) -> Vec<Vec<usize>> {
+fn nodes_by_shape(context: &SchedulingContext, group: &PodGroup, unsuited: &FxHashSet<Name>) -> Vec<Vec<usize>> {
     let shape_of = |position: usize| {
         let node = &context.cluster.nodes[position];
         let allocatable = node.size.allocatable();
@@ -197,7 +243,9 @@ fn nodes_by_shape(context: &SchedulingContext, group: &PodGroup) -> Vec<Vec<usiz
     let mut shapes: Vec<Vec<usize>> = Vec::new();
     for (node, status) in context.static_filter(group.template()).statuses.iter().enumerate() {
         // A copy of a cordoned node is not cordoned.
-        if status.refusal().is_some_and(|refusal| refusal.code != Code::Cordoned) {
+        if status.refusal().is_some_and(|refusal| refusal.code != Code::Cordoned)
+            || unsuited.contains(&context.cluster.names[node])
+        {
             continue;
         }
         let shape = shape_of(node);

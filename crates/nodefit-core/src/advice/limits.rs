@@ -7,7 +7,7 @@ use crate::bisect::{last_that_holds, last_that_holds_near};
 use crate::question::Evaluator;
 use crate::report::{Corner, Ratios, Slider};
 use crate::scenario::Scenario;
-use crate::scheduler::{Outlook, Sizer};
+use crate::scheduler::Outlook;
 
 /// The largest overcommit and growth that are looked at, in percent.
 const MOST_RATIO: i64 = 2000;
@@ -16,10 +16,7 @@ const MOST_GROWTH: i64 = 100_000;
 pub(crate) fn frontier(evaluator: &Evaluator, scenario: &Scenario) -> Vec<Corner> {
     let Ok(question) = evaluator.question(scenario) else { return Vec::new() };
     let Some(focus) = question.sizable_focus() else { return Vec::new() };
-    let corners = |outlook: Outlook| {
-        let problem = question.problem(outlook);
-        Sizer::new(&problem, &problem.simulation(), focus).frontier()
-    };
+    let corners = |outlook: Outlook| question.problem(outlook).with_sizer(focus, |sizer| sizer.frontier());
     let sure = corners(Outlook::Cautious);
     // What is sure to fit is worth showing, even where rounding leaves up to 5% more in doubt.
     let is_near = |sure: i64, hoped: i64| hoped - sure <= hoped / 20;

@@ -2,16 +2,16 @@
 
 use super::search::Trials;
 use crate::Name;
-use crate::amount::Ratio;
+use crate::amount::{Ratio, format_quantity};
 use crate::answer::{Answer, Shrink, describe_containers};
 use crate::bisect::last_that_holds;
-use crate::model::{NodeRules, Taint, Toleration};
+use crate::model::{NodeRules, Taint, Toleration, unit_of_quota};
 use crate::plugins::node_affinity::selects;
 use crate::plugins::taint_toleration::untolerated;
 use crate::question::{Evaluator, Question};
-use crate::report::{Code, Proof, Remedy, RemedyKind, Verdict};
+use crate::report::{Code, Proof, QuotaLine, Remedy, RemedyKind, Verdict};
 use crate::scenario::{Change, Edit, PlacementRule, Scenario};
-use crate::scheduler::{Arrival, Outlook, scheduling_units};
+use crate::scheduler::{Arrival, Outlook, PodGroup, scheduling_units};
 use crate::words::{amounts, counted, listed};
 
 /// How many different sets of taints are tried.
@@ -43,10 +43,12 @@ pub(super) fn stages(verdict: Verdict) -> &'static [fn(&mut Adviser<'_>)] {
             |adviser| adviser.uncordon(),
             |adviser| adviser.for_workload(|adviser, _| adviser.reorder()),
             |adviser| adviser.for_workload(Adviser::tolerate),
+            |adviser| adviser.for_workload(Adviser::set_limits),
             |adviser| adviser.for_workload(Adviser::shrink),
             |adviser| adviser.for_workload(Adviser::fewer_replicas),
             |adviser| adviser.for_workload(Adviser::relax),
             |adviser| adviser.for_workload(|adviser, _| adviser.grow_pools()),
+            |adviser| adviser.raise_quotas(),
             |adviser| adviser.add_nodes(),
         ],
         _ => &[],
@@ -167,7 +169,7 @@ impl Adviser<'_> {
             key: taint.key.clone(),
             value: taint.value.clone(),
             effect: Some(taint.effect),
-            any_value: false,
+            ..Toleration::default()
         };
         let mut sets: Vec<Vec<Toleration>> = Vec::new();
         for node in &self.question().context.cluster.nodes {
@@ -255,6 +257,37 @@ impl Adviser<'_> {
         ];
         for (_, rule, words) in rules.into_iter().filter(|(is_set, ..)| *is_set) {
             self.offer(RemedyKind::Relax, format!("Drop the {words}{whose}"), vec![Change::Relax { workload, rule }]);
+        }
+    }
+
+    fn set_limits(&mut self, workload: usize) {
+        let is_refused = |group: &PodGroup| {
+            group.rejections.iter().any(|it| matches!(it.reason.code, Code::LimitRange | Code::Quota))
+        };
+        if self.answer.subject().is_some_and(is_refused) && !self.scenario.workloads[workload].sets_limits {
+            let label =
+                format!("Give each container{} limits equal to its requests, where it has none", self.whose(workload));
+            self.offer(RemedyKind::SetLimits, label, vec![Change::SetLimits { workload }]);
+        }
+    }
+
+    /// The quota to ask for, in words and as changes. `None` when no quota is short.
+    pub(super) fn quota_needed(&self) -> Option<(String, Vec<Change>)> {
+        let (mut parts, mut changes) = (Vec::new(), Vec::new());
+        for QuotaLine { quota, key, hard, used, needed } in &self.answer.summary().quotas {
+            let Some(total) = used.map(|used| used.saturating_add(*needed)).filter(|total| *needed > 0 && total > hard)
+            else {
+                continue;
+            };
+            parts.push(format!("{key} in {quota} to {}", format_quantity(unit_of_quota(key), total)));
+            changes.push(Change::Edit(Edit::SetQuota { quota: quota.clone(), key: key.clone(), hard: total }));
+        }
+        (!changes.is_empty()).then(|| (listed(&parts), changes))
+    }
+
+    fn raise_quotas(&mut self) {
+        if let Some((words, changes)) = self.quota_needed() {
+            self.offer(RemedyKind::RaiseQuota, format!("Raise the quota: {words}"), changes);
         }
     }
 

@@ -10,7 +10,8 @@ use crate::Name;
 use crate::amount::Resources;
 use crate::changes::{PodBatch, place_batches};
 use crate::cluster::Cluster;
-use crate::model::{Footprint, Kind, Owner, Pod, PodStatus, Template};
+use crate::framework::Origin;
+use crate::model::{Claim, Footprint, Kind, Owner, Pod, PodStatus, Template};
 use crate::question::{Evaluator, Question};
 use crate::report::{Loss, Resilience, Survival};
 use crate::scenario::{Scenario, ScenarioError};
@@ -31,6 +32,8 @@ pub struct ResilienceCheck {
     /// Each node, then each zone, with the positions of the nodes that are lost.
     losses: Vec<(Name, Vec<usize>)>,
     outcomes: Vec<Loss>,
+    /// By loss, whether it leaves Pending only pods whose claims the input leaves open.
+    in_doubt: Vec<bool>,
 }
 
 impl ResilienceCheck {
@@ -52,13 +55,17 @@ impl ResilienceCheck {
             in_use.raise_to(&context.cluster.pod(pod).footprint.requests());
         }
         let requests_all = Pod { footprint: Footprint::of(in_use).into(), ..Pod::default() };
-        let context = context.for_groups(&[PodGroup::of_pod(&context, &requests_all)]);
+        let mut context = context.for_groups(&[PodGroup::of_pod(&context, &Arc::new(requests_all))]);
+        let cluster = &context.cluster;
+        context.tracks_claims |= cluster.bound_pods.iter().any(|pod| pod.has_claims)
+            || cluster.templates.iter().any(|template| !template.unmodelled.is_empty());
 
         Ok(Self {
             already_pending,
             is_known: !question.has_gaps() && context.knows_all_pods() && question.outlooks().len() == 1,
             losses: losses_in(&context.cluster),
             outcomes: Vec::new(),
+            in_doubt: Vec::new(),
             context,
         })
     }
@@ -83,6 +90,7 @@ impl ResilienceCheck {
             simulation.lose_nodes(nodes);
             place_batches(&mut simulation, &mut batches, &mut |_, _| {});
             let pending = batches.iter().flat_map(|batch| &batch.pods).map(|pod| pod.full_name()).collect();
+            self.in_doubt.push(!batches.is_empty() && batches.iter().all(|batch| batch.is_in_doubt));
             self.outcomes.push(Loss { name: name.clone(), displaced, pending });
             work += displaced + 1;
         }
@@ -99,15 +107,20 @@ impl ResilienceCheck {
         while !self.step() {}
         let nodes = self.context.cluster.nodes.len();
         let (of_nodes, of_zones) = self.outcomes.split_at(nodes.min(self.outcomes.len()));
+        let (nodes_in_doubt, zones_in_doubt) = self.in_doubt.split_at(of_nodes.len());
         Resilience {
-            nodes: self.survival(of_nodes, "node"),
-            zones: (self.losses.len() > nodes).then(|| self.survival(of_zones, "zone")),
+            nodes: self.survival(of_nodes, nodes_in_doubt, "node"),
+            zones: (self.losses.len() > nodes).then(|| self.survival(of_zones, zones_in_doubt, "zone")),
         }
     }
 
-    fn survival(&self, outcomes: &[Loss], noun: &str) -> Survival {
+    fn survival(&self, outcomes: &[Loss], in_doubt: &[bool], noun: &str) -> Survival {
         // In reverse, so that the first wins a tie.
-        let mut worst = outcomes.iter().rev().max_by_key(|loss| (loss.pending.len(), loss.displaced)).cloned();
+        let severity = |(loss, is_in_doubt): &(&Loss, &bool)| {
+            (!loss.pending.is_empty() && !**is_in_doubt, loss.pending.len(), loss.displaced)
+        };
+        let (worst, is_in_doubt) = outcomes.iter().zip(in_doubt).rev().max_by_key(severity).unzip();
+        let (mut worst, is_in_doubt) = (worst.cloned(), is_in_doubt == Some(&true) && self.already_pending.is_empty());
         let failed =
             outcomes.iter().filter(|loss| !loss.pending.is_empty() || !self.already_pending.is_empty()).count();
         let unit = unit_of_work(self.context.profile.platform());
@@ -118,6 +131,11 @@ impl ResilienceCheck {
             Some(_) if !self.already_pending.is_empty() => {
                 format!("Even with no {noun} lost, {} would be Pending.", counted(self.already_pending.len(), unit))
             }
+            Some(worst) if is_in_doubt => format!(
+                "Cannot tell whether it survives losing {}: the input does not show where the claims of {} can go.",
+                worst.name,
+                counted(worst.pending.len(), unit)
+            ),
             Some(worst) if failed == 0 => format!(
                 "It survives losing any one {noun}. Losing {} moves the most, {}.",
                 worst.name,
@@ -134,12 +152,18 @@ impl ResilienceCheck {
         if let Some(worst) = &mut worst {
             worst.pending.extend_from_slice(&self.already_pending);
             let movable = self.context.cluster.templates.iter().filter(|template| !template.is_node_bound());
-            if let Some(uses) = movable.filter_map(|template| template.unmodelled.first()).min() {
+            if let Some(uses) = movable.filter_map(|template| template.unmodelled_features().first().copied()).min() {
                 headline += &format!(" Some {unit}s use {uses}, which is not modelled and may keep them from moving.");
+            }
+            let has_volumes =
+                |pod: &Arc<Pod>| pod.claims.iter().any(Claim::is_for_volume) || pod.template.has_unnamed_volume_claim();
+            let snapshot = &self.context.snapshot;
+            if failed == 0 && snapshot.facts().objects.volumes.is_empty() && snapshot.pods().iter().any(has_volumes) {
+                headline += " The input has no volumes, so each is taken to stay in its pod's zone.";
             }
         }
         Survival {
-            survives: worst.is_some().then_some(failed == 0),
+            survives: (worst.is_some() && !is_in_doubt).then_some(failed == 0),
             headline,
             losses_tried: outcomes.len(),
             losses_failed: failed,
@@ -173,14 +197,26 @@ fn place_workloads(question: &Question) -> (Vec<Arc<Pod>>, Vec<String>) {
         let kind = if group.layout == Layout::EachNode { Kind::DaemonSet } else { Kind::Other };
         let owner = Some(Owner { kind, name: group.name.clone() });
         let template = Arc::new(Template { owner, ..Template::clone(group.template()) });
-        let footprint = Arc::new(Footprint::of(group.requests().clone()));
+        let replica = group.replica();
+        let has_same_total = replica.footprint.requests() == *group.requests();
+        let footprint =
+            Arc::new(if has_same_total { replica.footprint.clone() } else { Footprint::of(group.requests().clone()) });
+        let claims = replica.claims;
+        // A StatefulSet's replica finds its claims by its ordinal.
+        let first_number = match replica.origin {
+            Origin::Workload(_, workload) if workload.kind == Kind::StatefulSet && !claims.is_empty() => {
+                workload.first_ordinal as usize
+            }
+            _ => 1,
+        };
         for replica in 0..nodes.len().max(wanted as usize) {
             let node = nodes.get(replica).map(|&node| problem.context.cluster.names[node].clone());
             let pod = Pod {
-                name: format!("{}-{}", group.name, replica + 1).into(),
+                name: format!("{}-{}", group.name, replica + first_number).into(),
                 id: Name::default(),
                 template: template.clone(),
                 footprint: footprint.clone(),
+                claims: claims.to_vec(),
                 status: PodStatus { node, ..PodStatus::default() },
             };
             if pod.status.node.is_some() {

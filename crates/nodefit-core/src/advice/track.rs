@@ -33,7 +33,7 @@ impl Slider {
 
 /// Whether a higher ratio always fits at least as much. A scenario that cannot be asked fits nothing at any ratio.
 pub(super) fn has_plain_ratios(evaluator: &Evaluator, scenario: &Scenario) -> bool {
-    let profile = evaluator.platforms.profile(evaluator.platforms.of_workloads(scenario), scenario);
+    let profile = evaluator.platforms.profile(evaluator.platforms.of_workloads(scenario), &scenario.clone().into());
     profile.ok().is_none_or(|profile| profile.ledger.has_plain_ratios())
 }
 

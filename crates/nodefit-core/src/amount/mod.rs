@@ -11,7 +11,7 @@ pub use display::{format_quantity, manifest_floor};
 pub use levels::{LevelError, LevelLedger};
 pub use quantity::{QuantityError, parse_quantity, parse_quantity_exact, parse_typed};
 pub use ratio::{Ratio, RatioError};
-pub use resources::{CPU, DISK, GPU, MEMORY, PODS, Resources, is_size};
+pub use resources::{CPU, DISK, GPU, MEMORY, PODS, Resources, STORAGE, is_size};
 
 pub const MIB: i64 = 1 << 20;
 pub const GIB: i64 = 1 << 30;

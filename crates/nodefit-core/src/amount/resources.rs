@@ -10,13 +10,15 @@ use crate::{Name, Platform};
 pub const CPU: &str = "cpu";
 pub const MEMORY: &str = "memory";
 pub const DISK: &str = "ephemeral-storage";
+/// What a volume claim requests.
+pub const STORAGE: &str = "storage";
 pub const GPU: &str = "nvidia.com/gpu";
 /// Slots: pods on Kubernetes, allocations on Nomad, sandboxes on CubeSandbox.
 pub const PODS: &str = "pods";
 
 /// Whether a resource is counted in bytes.
 pub fn is_size(resource: &str) -> bool {
-    matches!(resource, MEMORY | DISK | "storage") || resource.starts_with("hugepages-")
+    matches!(resource, MEMORY | DISK | STORAGE) || resource.starts_with("hugepages-")
 }
 
 /// Amounts by resource name: millicores (MHz on Nomad), bytes or counts, never negative. Absent is not zero.

@@ -4,10 +4,10 @@
 use crate::Name;
 use crate::amount::{CPU, MEMORY, PODS};
 use crate::bisect::last_that_holds;
-use crate::framework::Profile;
-use crate::model::Footprint;
+use crate::framework::{Origin, Profile};
+use crate::model::{Footprint, Platform};
 use crate::question::Question;
-use crate::report::{ByResource, Ceilings};
+use crate::report::{Amounts, ByResource, Ceilings, Gate};
 use crate::scheduler::{Ceiling, Outlook, PodGroup, Sizer};
 
 pub(super) struct Sizes {
@@ -15,6 +15,9 @@ pub(super) struct Sizes {
     pub container_ceiling: Ceilings,
     /// The node that sets each ceiling.
     pub nodes: ByResource<Name>,
+    pub gates: ByResource<Gate>,
+    pub container_limits: Amounts,
+    pub floor: Amounts,
 }
 
 impl Sizes {
@@ -30,12 +33,15 @@ impl Sizes {
         let mut ceiling = Vec::new();
         let mut container_ceiling = Vec::new();
         let mut nodes = Vec::new();
-        for (resource, found) in resources.iter().zip(agreed_ceilings(question, &resources)) {
+        let mut gates = Vec::new();
+        let (agreed, floor) = agreed_ceilings(question, &resources);
+        for (resource, found) in resources.iter().zip(agreed) {
             let amount = found.map(|found| found.amount);
             ceiling.push((resource.clone(), amount));
             let in_container =
                 group.zip(amount).and_then(|(group, amount)| within(&context.profile, group, resource, amount));
             container_ceiling.push((resource.clone(), in_container));
+            gates.extend(found.map(|found| (resource.clone(), found.gate)));
             if let Some(Ceiling { node: Some(node), .. }) = found {
                 nodes.push((resource.clone(), context.cluster.names[node].clone()));
             }
@@ -44,37 +50,54 @@ impl Sizes {
             ceiling: ceiling.into_iter().collect(),
             container_ceiling: container_ceiling.into_iter().collect(),
             nodes: nodes.into_iter().collect(),
+            gates: gates.into_iter().collect(),
+            container_limits: group.and_then(first_limits).unwrap_or_default(),
+            floor,
         }
     }
 }
 
-/// One for each of `resources`.
-fn agreed_ceilings(question: &Question, resources: &[Name]) -> Vec<Option<Ceiling>> {
-    let mut agreed = vec![None; resources.len()];
-    let Some(focus) = question.sizable_focus() else { return agreed };
-    for &outlook in question.outlooks() {
-        let problem = question.problem(outlook);
-        let simulation = problem.simulation();
-        let sizer = Sizer::new(&problem, &simulation, focus);
-        let ceiling_of = |resource| ceiling(&question.context.profile, &problem.groups[focus], &sizer, resource);
-        for (resource, agreed) in resources.iter().zip(&mut agreed) {
-            if outlook == Outlook::Cautious {
-                *agreed = ceiling_of(resource);
-            } else if let Some(sure) = agreed
-                && ceiling_of(resource).is_none_or(|hoped| hoped.amount != sure.amount)
-            {
-                *agreed = None;
-            }
+/// The first container's limits as they are written, or as the workload has asked to have them set.
+fn first_limits(group: &PodGroup) -> Option<Amounts> {
+    let first = &group.footprint.containers[group.footprint.first_container()?];
+    let mut limits = first.limits.clone();
+    if matches!(group.replica().origin, Origin::Workload(_, workload) if workload.sets_limits) {
+        for resource in [CPU, MEMORY] {
+            limits.set(resource, 0);
         }
     }
-    agreed
+    Some((&limits).into())
+}
+
+/// One ceiling for each of `resources`, and the floor.
+fn agreed_ceilings(question: &Question, resources: &[Name]) -> (Vec<Option<Ceiling>>, Amounts) {
+    let mut agreed = vec![None; resources.len()];
+    let mut floor = Amounts::default();
+    let Some(focus) = question.sizable_focus() else { return (agreed, floor) };
+    for &outlook in question.outlooks() {
+        let problem = question.problem(outlook);
+        problem.with_sizer(focus, |sizer| {
+            let ceiling_of = |resource| ceiling(&question.context.profile, &problem.groups[focus], sizer, resource);
+            if outlook == Outlook::Cautious {
+                agreed = resources.iter().map(|resource| ceiling_of(resource)).collect();
+                floor =
+                    resources.iter().filter_map(|resource| Some((resource.clone(), sizer.floor(resource)?))).collect();
+                return;
+            }
+            for (resource, agreed) in resources.iter().zip(&mut agreed) {
+                agreed.take_if(|sure| ceiling_of(resource).is_none_or(|hoped| hoped.amount != sure.amount));
+            }
+        });
+    }
+    (agreed, floor)
 }
 
 /// The lower of what the nodes have room for and what admission allows.
 fn ceiling(profile: &Profile, group: &PodGroup, sizer: &Sizer<'_>, resource: &str) -> Option<Ceiling> {
     let admitted = most_admitted(profile, group, resource)?;
     let by_room = sizer.ceiling(group.requests(), resource)?;
-    Some(if admitted < by_room.amount { Ceiling { amount: admitted, node: None } } else { by_room })
+    let gate = if profile.platform() == Platform::Kubernetes { Gate::LimitRange } else { Gate::Admission };
+    Some(if admitted < by_room.amount { Ceiling { amount: admitted, node: None, gate } } else { by_room })
 }
 
 /// The most that a replica can request by changing its first container. `None` when no value may be written there.

@@ -4,12 +4,13 @@ use super::Explanation;
 use crate::amount::Ratio;
 use crate::bisect::last_that_holds_near;
 use crate::question::{Evaluator, Question};
-use crate::report::Verdict;
+use crate::report::{Gate, Verdict};
 use crate::scenario::{MAX_REPLICAS, Scenario};
-use crate::scheduler::{Evicting, Extent, Layout, Outlook, UNBOUNDED, add_counts};
+use crate::scheduler::{Evicting, Extent, Layout, Outlook, PodGroup, UNBOUNDED, add_counts};
 
 pub(super) struct Counts {
     pub max_replicas: Option<u64>,
+    pub stopped_by: Option<Gate>,
     /// By node, as is `replicas`.
     pub feasible: Vec<bool>,
     pub replicas: Vec<Option<u64>>,
@@ -19,12 +20,18 @@ impl Counts {
     pub(super) fn new(evaluator: &Evaluator, question: &Question, explanation: &Explanation, verdict: Verdict) -> Self {
         let nodes = question.context.cluster.nodes.len();
         let Some(focus) = question.focus() else {
-            return Self { max_replicas: None, feasible: vec![false; nodes], replicas: vec![None; nodes] };
+            return Self {
+                max_replicas: None,
+                stopped_by: None,
+                feasible: vec![false; nodes],
+                replicas: vec![None; nodes],
+            };
         };
         let under = |outlook| count_under(evaluator, question, explanation, focus, outlook);
-        let (feasible, sure) = under(Outlook::Cautious);
-        let hoped = (question.outlooks().len() > 1).then(|| under(Outlook::Hopeful).1);
-        let hoped = hoped.as_ref().unwrap_or(&sure);
+        let Count { feasible, by_node: sure, stopped_by } = under(Outlook::Cautious);
+        let hopeful = (question.outlooks().len() > 1).then(|| under(Outlook::Hopeful));
+        let (hoped, stopped_by) =
+            hopeful.as_ref().map_or((&sure, stopped_by), |count| (&count.by_node, count.stopped_by));
 
         let total = |by_node: &[u64]| by_node.iter().copied().fold(0, add_counts);
         let least = total(&sure);
@@ -35,36 +42,51 @@ impl Counts {
             let is_known = (sure == hoped || is_settled) && sure < UNBOUNDED;
             replicas.push(is_known.then_some(sure));
         }
-        Self { max_replicas: is_settled.then_some(least), feasible, replicas }
+        Self {
+            max_replicas: is_settled.then_some(least),
+            stopped_by: is_settled.then_some(stopped_by),
+            feasible,
+            replicas,
+        }
     }
 }
 
-/// By node, whether it takes the first replica, and how many it takes.
+/// At one outlook.
+struct Count {
+    /// By node, whether it takes the first replica.
+    feasible: Vec<bool>,
+    by_node: Vec<u64>,
+    stopped_by: Gate,
+}
+
 fn count_under(
     evaluator: &Evaluator,
     question: &Question,
     explanation: &Explanation,
     focus: usize,
     outlook: Outlook,
-) -> (Vec<bool>, Vec<u64>) {
+) -> Count {
     let problem = question.workloads_problem(outlook);
     let diagnosis_counts_it = problem.countable_group().is_some() || problem.groups[focus].layout == Layout::EachNode;
     let is_same_problem =
         explanation.problem.basis == problem.basis && explanation.problem.groups.len() == problem.groups.len();
-    let (feasible, by_node) = match &explanation.diagnosis {
+    let mut count = match &explanation.diagnosis {
         Some(known) if is_same_problem && (known.subject == focus || !diagnosis_counts_it) => {
-            (known.feasible.clone(), known.by_node.clone())
+            Count { feasible: known.feasible.clone(), by_node: known.by_node.clone(), stopped_by: known.stopped_by }
         }
         _ => {
             let diagnosis = problem.diagnose(focus, diagnosis_counts_it || problem.fits());
-            (diagnosis.feasible, diagnosis.by_node)
+            Count { feasible: diagnosis.feasible, by_node: diagnosis.by_node, stopped_by: diagnosis.stopped_by }
         }
     };
-    if diagnosis_counts_it { (feasible, by_node) } else { (feasible, most_beside_others(evaluator, question, outlook)) }
+    if !diagnosis_counts_it {
+        (count.by_node, count.stopped_by) = most_beside_others(evaluator, question, outlook);
+    }
+    count
 }
 
-/// By node, the most replicas of the focused workload at which everything is still placed.
-fn most_beside_others(evaluator: &Evaluator, question: &Question, outlook: Outlook) -> Vec<u64> {
+/// By node, the most replicas of the focused workload at which everything is still placed, and what stops one more.
+fn most_beside_others(evaluator: &Evaluator, question: &Question, outlook: Outlook) -> (Vec<u64>, Gate) {
     let original = &question.context.scenario;
     let focus = original.focus_position();
     let mut scenario = Scenario { growth: Ratio::ONE, autoscale: false, ..Scenario::clone(original) };
@@ -92,5 +114,7 @@ fn most_beside_others(evaluator: &Evaluator, question: &Question, outlook: Outlo
             by_node[node] += 1;
         }
     }
-    by_node
+    let has_gates = question.groups.iter().any(PodGroup::meets_other_gates);
+    let one_more = if has_gates { problem_with(most + 1) } else { None };
+    (by_node, one_more.map_or(Gate::Nodes, |problem| problem.diagnose(0, false).stopped_by))
 }

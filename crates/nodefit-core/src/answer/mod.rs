@@ -1,6 +1,7 @@
 //! One scenario, evaluated. The summary is worked out at once, and each node's rows only when asked for.
 
 mod ceilings;
+mod checks;
 mod counts;
 mod explanation;
 mod levels;
@@ -62,21 +63,29 @@ impl Answer {
             detail: String::new(),
             proof: judgement.verdict.is_refusal().then(|| question.proof(&explanation.problem, judgement.verdict)),
             max_replicas: counts.max_replicas,
+            stopped_by: counts.stopped_by,
+            checks: Vec::new(),
+            assumptions: scenario.assumptions.clone(),
             scheduler_message: explanation.scheduler_message(),
             preemption: outcome.preemption(&question),
             waits_for: outcome.waits_for.clone(),
             ceiling: sizes.ceiling,
             container_ceiling: sizes.container_ceiling,
             ceiling_nodes: sizes.nodes,
+            ceiling_gates: sizes.gates,
+            container_limits: sizes.container_limits,
+            floor: sizes.floor,
             requests_today: today.requests,
             containers_today: today.containers,
             workloads: outcome.workloads(&question),
             displaced: question.edited.displaced.clone(),
-            pools: outcome::shared_pools(&question),
+            pools: outcome::shared_pools(&explanation.problem),
+            quotas: checks::quota_lines(&explanation.problem),
             reasons: explanation.digest(),
             alternatives: alternatives(evaluator, scenario, &question)?,
             warnings: Vec::new(),
         };
+        summary.checks = checks::checks(&question, &explanation, &summary);
         summary.warnings = warnings::collect(&question, &explanation, &outcome, &summary, today.without_policy);
         summary.headline = sentences::headline(&question, &explanation, &summary);
         summary.detail = sentences::detail(&explanation, &summary, judgement);

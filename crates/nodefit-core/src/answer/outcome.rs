@@ -1,8 +1,8 @@
 //! Where the replicas land, and who has to go for that.
 
 use crate::question::{Judgement, Question};
-use crate::report::{Code, Displaced, Landing, Move, PoolOutcome, Preemption, Verdict, WorkloadOutcome};
-use crate::scheduler::{Attempt, Evicting, Extent, Outlook};
+use crate::report::{Displaced, Landing, Move, PoolOutcome, Preemption, Verdict, WorkloadOutcome};
+use crate::scheduler::{Attempt, BudgetNeed, Evicting, Extent, Outlook, SchedulingProblem};
 
 pub(super) struct Outcome {
     /// For each of the question's groups, its replicas' nodes in input order, with how many each has.
@@ -148,12 +148,10 @@ fn tally(placed: &[usize], nodes: usize) -> Vec<(usize, u32)> {
 }
 
 /// The shared pools that the workloads draw on.
-pub(super) fn shared_pools(question: &Question) -> Vec<PoolOutcome> {
+pub(super) fn shared_pools(problem: &SchedulingProblem) -> Vec<PoolOutcome> {
     let mut pools = Vec::new();
-    for (position, budget) in question.context.budgets.iter().enumerate() {
-        let by_group = question.groups.iter().map(|group| group.total_charge(position));
-        let needed = by_group.fold(0, i64::saturating_add);
-        if needed > 0 && budget.code == Code::PoolExhausted {
+    for BudgetNeed { budget, needed, .. } in problem.budget_needs() {
+        if needed > 0 && !budget.is_quota() {
             pools.push(PoolOutcome { name: budget.name.clone(), total: budget.total, used: budget.used, needed });
         }
     }

@@ -4,9 +4,10 @@ use super::Explanation;
 use super::warnings::NO_SUCH_RESOURCE;
 use crate::Name;
 use crate::amount::PODS;
-use crate::model::Platform;
+use crate::framework::BudgetKind;
+use crate::model::{Platform, unit_of_quota};
 use crate::question::{Judgement, Question};
-use crate::report::{Code, Proof, Reason, ReasonSet, Summary, Tally, Verdict};
+use crate::report::{Code, Gate, Proof, Reason, ReasonSet, Summary, Tally, Verdict};
 use crate::scheduler::{Binding, Layout};
 use crate::words::{amounts, counted, listed, unit_of_work};
 
@@ -54,7 +55,7 @@ pub(super) fn headline(question: &Question, explanation: &Explanation, summary: 
                 (_, Some(Proof::OrderDependent)) => "in this order of arrival",
                 (Verdict::OverCommitted, _) => "beside what is already running",
                 (Verdict::TooLarge, _) => "even on empty nodes",
-                _ => "under the placement rules",
+                _ => blocked_by(explanation, summary),
             };
             let read =
                 if question.context.snapshot.facts().gaps.is_empty() { "" } else { ", as far as the input goes" };
@@ -70,6 +71,17 @@ pub(super) fn headline(question: &Question, explanation: &Explanation, summary: 
     };
     let mut letters = sentence.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).chain(['.']).collect()
+}
+
+fn blocked_by(explanation: &Explanation, summary: &Summary) -> &'static str {
+    match explanation.diagnosis.as_ref().map(|diagnosis| diagnosis.stopped_by) {
+        Some(Gate::Admission) if summary.platform == Platform::Kubernetes => "as the API server refuses the pods",
+        Some(Gate::LimitRange) => "within the namespace's limit ranges",
+        Some(Gate::Quota) => "within the namespace's quota",
+        Some(Gate::Volumes) => "with the volumes claimed",
+        Some(Gate::Devices) => "with the devices claimed",
+        _ => "under the placement rules",
+    }
 }
 
 /// What was asked, and whether it is one thing.
@@ -109,14 +121,25 @@ pub(super) fn detail(explanation: &Explanation, summary: &Summary, judgement: Ju
     }
     let Some(diagnosis) = &explanation.diagnosis else { return String::new() };
     if summary.verdict == Verdict::Fits {
-        let Some(binding) = &diagnosis.binding else { return String::new() };
+        let limit = match (diagnosis.stopped_by, &diagnosis.binding) {
+            (_, Some(binding @ Binding::Budget(_))) => limit_name(binding, platform),
+            (Gate::Volumes, _) => "the volumes".into(),
+            (Gate::Devices, _) => "the devices".into(),
+            (_, Some(binding)) => limit_name(binding, platform),
+            (_, None) => return String::new(),
+        };
         let whose = match explanation.subject() {
             Some(group) if summary.workloads.len() > 1 => format!(" for {}", group.name),
             _ => String::new(),
         };
-        return format!("The tightest limit{whose} is {}.", limit_name(binding, platform));
+        return format!("The tightest limit{whose} is {limit}.");
     }
     if let Some(main) = &summary.reasons.main {
+        if let (Code::Quota, Some(key), Some(quota)) = (main.code, &main.resource, &main.detail) {
+            let [needed, left] =
+                [main.needed, main.available].map(|it| platform.show(unit_of_quota(key), it.unwrap_or(0)));
+            return format!("The quota {quota} has {left} of {key} left, and {needed} is needed.");
+        }
         return format!("The cause: {}.", main.describe(platform));
     }
     if let Some(absent) = summary.warnings.iter().find(|warning| warning.code == NO_SUCH_RESOURCE)
@@ -166,6 +189,9 @@ pub(super) fn detail(explanation: &Explanation, summary: &Summary, judgement: Ju
     if !others.is_empty() {
         sentences += &format!(" It is short of {} too.", listed(&others));
     }
+    if let Some(elsewhere) = summary.reasons.tally.iter().find(|tally| tally.code == Code::VolumeLocation) {
+        sentences += &format!(" Its volume is out of reach of {}.", counted(elsewhere.nodes, "node"));
+    }
     sentences
 }
 
@@ -199,7 +225,10 @@ fn closest<'a>(reasons: &'a ReasonSet, node_count: usize, resource: &Name) -> Op
 fn limit_name(binding: &Binding, platform: Platform) -> String {
     match binding {
         Binding::Resource(resource) => platform.resource_name(resource).to_string(),
-        Binding::Budget(noun) => format!("the {noun}"),
+        Binding::Budget(budget) => match &budget.kind {
+            BudgetKind::SharedPool => "the shared pool".into(),
+            BudgetKind::Quota { quota, .. } => format!("{} in the quota {quota}", budget.name),
+        },
         Binding::Rule(refusal) => {
             let detail = refusal.detail.as_deref().unwrap_or_default();
             match refusal.code {
@@ -212,5 +241,14 @@ fn limit_name(binding: &Binding, platform: Platform) -> String {
 }
 
 fn is_about_candidates(code: Code) -> bool {
-    !matches!(code, Code::NotReady | Code::Cordoned | Code::Taint | Code::Selector)
+    !matches!(
+        code,
+        Code::NotReady
+            | Code::Cordoned
+            | Code::Taint
+            | Code::Selector
+            | Code::NodeFeature
+            | Code::VolumeLocation
+            | Code::NoDevice
+    )
 }

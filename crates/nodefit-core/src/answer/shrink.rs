@@ -11,7 +11,7 @@ use crate::framework::Profile;
 use crate::model::{Container, Footprint, Platform, Role};
 use crate::report::{Amounts, ContainerRequests};
 use crate::scenario::Workload;
-use crate::scheduler::{PodGroup, SchedulingProblem, Sizer};
+use crate::scheduler::{PodGroup, SchedulingProblem};
 use crate::words::{amounts, listed};
 
 pub(crate) struct Shrink {
@@ -28,7 +28,7 @@ impl Shrink {
         let workload = &context.scenario.workloads[group.workload?];
         let manifest = Manifest { profile: &context.profile, group, workload };
         let least = group.requests().iter().map(|(resource, _)| (resource, manifest.least_total(resource))).collect();
-        let totals = Sizer::new(problem, &problem.simulation(), position).shrunk(&least)?;
+        let totals = problem.with_sizer(position, |sizer| sizer.shrunk(&least))?;
 
         let mut lowered = Footprint::clone(&group.footprint);
         let mut requests = Resources::default();

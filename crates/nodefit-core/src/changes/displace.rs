@@ -23,18 +23,24 @@ const SAMPLE: usize = 100;
 const MOST_SEARCHED_PAIRS: usize = 20_000;
 const LEAST_BATCHES: usize = 20;
 const LEAST_NODES: usize = 100;
+/// The claims of this many displaced pods are told in the checks.
+const PODS_TOLD: usize = 5;
 
 /// A pod that needs a place.
 pub(super) struct DisplacedPod {
     pub pod: Arc<Pod>,
     /// The node it stays on if that still has room.
     pub home: Option<Name>,
+    /// It has to be created even if it stays, so it must pass admission.
+    pub is_new: bool,
 }
 
 /// Pods with one template and one size.
 pub(crate) struct PodBatch {
     pub group: PodGroup,
     pub pods: Vec<Arc<Pod>>,
+    /// For pods that found no node: the input leaves open where their claims let them go.
+    pub is_in_doubt: bool,
 }
 
 impl PodBatch {
@@ -52,13 +58,19 @@ impl PodBatch {
         in_order
             .sort_by_cached_key(|pod| (importance(pod).0, &smallest_of_template[&template(pod)], size(pod), &pod.name));
 
-        let is_alike =
-            |left: &&Arc<Pod>, right: &&Arc<Pod>| left.template == right.template && left.footprint == right.footprint;
+        // What a pod's claims allow can depend on its name and on the node that it was on.
+        let has_no_claims = |pod: &Pod| pod.claims.is_empty() && pod.template.unmodelled.is_empty();
+        let is_alike = |left: &&Arc<Pod>, right: &&Arc<Pod>| {
+            left.template == right.template
+                && left.footprint == right.footprint
+                && has_no_claims(left)
+                && has_no_claims(right)
+        };
         let mut batches = Vec::new();
         for alike in in_order.chunk_by(is_alike) {
-            let mut group = PodGroup::of_pod(context, alike[0]);
+            let mut group = PodGroup::replacing(context, alike[0]);
             group.set_replicas(alike.len() as u32);
-            batches.push(Self { group, pods: alike.iter().map(|&pod| pod.clone()).collect() });
+            batches.push(Self { group, pods: alike.iter().map(|&pod| pod.clone()).collect(), is_in_doubt: false });
         }
         batches
     }
@@ -75,7 +87,7 @@ pub(crate) fn place_batches(
     loop {
         let mut has_placed = false;
         let mut previous = None;
-        for PodBatch { group, pods } in batches.iter_mut() {
+        for PodBatch { group, pods, .. } in batches.iter_mut() {
             let mut cycle = simulation.next_cycle_state(previous, group);
             let sample_size = nodes.min(SAMPLE.max(pods.len() * 2));
             let sample: Vec<_> = (0..sample_size).map(|offset| (next_sampled + offset) % nodes).collect();
@@ -86,7 +98,7 @@ pub(crate) fn place_batches(
             }
             has_placed |= !placed.is_empty();
             for (pod, node) in pods.drain(..placed.len()).zip(placed) {
-                on_placed(pod, node);
+                on_placed(as_admitted(pod, group), node);
             }
             previous = Some(cycle);
         }
@@ -96,9 +108,20 @@ pub(crate) fn place_batches(
         }
         // The scheduler tries again, which helps a pod that was waiting for a neighbour.
         if !has_placed || !batches.iter().any(|batch| batch.group.may_gain_from_others()) {
-            return;
+            break;
         }
     }
+    for batch in batches {
+        batch.is_in_doubt = !simulation.context.profile.explain_claims(batch.group.replica()).doubts.is_empty();
+    }
+}
+
+/// With the defaults that admission has given its replacement.
+fn as_admitted(mut pod: Arc<Pod>, group: &PodGroup) -> Arc<Pod> {
+    if pod.footprint != group.footprint {
+        Arc::make_mut(&mut pod).footprint = group.footprint.clone();
+    }
+    pod
 }
 
 impl EditedCluster {
@@ -109,12 +132,19 @@ impl EditedCluster {
             turn(&left.pod).cmp(&turn(&right.pod))
         });
         // Replicas share a group, or thousands of new nodes' DaemonSet pods would fill the memory.
-        let shape = |pod: &Pod| (Arc::as_ptr(&pod.template).addr(), Arc::as_ptr(&pod.footprint).addr());
+        let shape = |each: &DisplacedPod| {
+            let own = (!each.pod.claims.is_empty()).then(|| Arc::as_ptr(&each.pod).addr());
+            (Arc::as_ptr(&each.pod.template).addr(), Arc::as_ptr(&each.pod.footprint).addr(), own, each.is_new)
+        };
         let mut groups = Vec::new();
         let mut group_of_shape = FxHashMap::default();
-        for DisplacedPod { pod, .. } in &displaced {
-            group_of_shape.entry(shape(pod)).or_insert_with(|| {
-                groups.push(PodGroup::of_pod(untouched, pod));
+        for each in &displaced {
+            group_of_shape.entry(shape(each)).or_insert_with(|| {
+                groups.push(if each.is_new {
+                    PodGroup::replacing(untouched, &each.pod)
+                } else {
+                    PodGroup::of_pod(untouched, &each.pod)
+                });
                 groups.len() - 1
             });
         }
@@ -125,14 +155,17 @@ impl EditedCluster {
 
         let mut placed = Vec::new();
         let mut moving = Vec::new();
-        for DisplacedPod { pod, home } in displaced {
-            let group = &groups[group_of_shape[&shape(&pod)]];
+        for each in displaced {
+            let group = &groups[group_of_shape[&shape(&each)]];
+            let DisplacedPod { pod, home, is_new: _ } = each;
             match home.and_then(|name| node_position.get(&name).copied()) {
-                Some(node) if simulation.keep_on(group, node) => placed.push(bound_to(pod, &names[node])),
+                Some(node) if simulation.keep_on(group, node) => {
+                    placed.push(bound_to(as_admitted(pod, group), &names[node]))
+                }
                 Some(node) if pod.is_node_bound() => {
                     let mut group = group.clone();
                     group.change_template(&context, |template| template.node_name = Some(names[node].clone()));
-                    self.pending.push(PodBatch { group, pods: vec![pod] });
+                    self.pending.push(PodBatch { group, pods: vec![pod], is_in_doubt: false });
                 }
                 _ => moving.push(pod),
             }
@@ -147,13 +180,25 @@ impl EditedCluster {
         self.cluster = CachedCluster::new(context.cluster.with(&placed));
     }
 
+    /// Keeps the notes on the first few pods that have claims, and the first doubt of each check.
+    fn note_claims(&mut self, context: &SchedulingContext, batches: &[PodBatch]) {
+        for (position, batch) in batches.iter().filter(|batch| batch.group.has_claims).enumerate() {
+            let mut notes = context.profile.explain_claims(batch.group.replica());
+            notes.doubts.retain(|new| self.notes.doubts.iter().all(|known| known.check != new.check));
+            notes
+                .lines
+                .retain(|(check, _)| position < PODS_TOLD || self.notes.lines.iter().all(|(known, _)| known != check));
+            self.notes.append(notes);
+        }
+    }
+
     /// Places the pods that cannot stay where they were, and adds those that find a node to `placed`.
     fn move_pods(&mut self, simulation: &mut Simulation<'_>, moving: Vec<Arc<Pod>>, placed: &mut Vec<Arc<Pod>>) {
         let context = simulation.context;
         let cluster = &context.cluster;
         self.incomplete |= moving.iter().any(|pod| pod.template.opaque);
-        if let Some(pod) = moving.iter().find(|pod| !pod.template.unmodelled.is_empty()) {
-            let (name, uses) = (pod.full_name(), pod.template.unmodelled.join(" and "));
+        if let Some(pod) = moving.iter().find(|pod| !pod.template.unmodelled_features().is_empty()) {
+            let (name, uses) = (pod.full_name(), pod.template.unmodelled_features().join(" and "));
             let message = format!(
                 "Displaced pods such as {name} use {uses}, which nodefit does not model and which may keep them from \
                  moving."
@@ -162,6 +207,7 @@ impl EditedCluster {
         }
 
         let mut batches = PodBatch::all_of(context, moving);
+        self.note_claims(context, &batches);
         if batches.len().max(LEAST_BATCHES) * cluster.nodes.len().max(LEAST_NODES) <= MOST_SEARCHED_PAIRS {
             self.before_placement = Some(BeforePlacement {
                 cluster: CachedCluster::new(cluster.with(placed)),

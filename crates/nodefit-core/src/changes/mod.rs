@@ -15,6 +15,7 @@ use self::displace::DisplacedPod;
 pub(crate) use self::displace::{PodBatch, place_batches};
 use crate::amount::Resources;
 use crate::cluster::{RemainingPods, Target};
+use crate::framework::Notes;
 use crate::model::{Node, Pod, PodStatus};
 use crate::report::{Displaced, Warning};
 use crate::scenario::{Edit, ScenarioError};
@@ -32,6 +33,8 @@ pub(crate) struct EditedCluster {
     /// Some of what the edits displace is not in the snapshot, so nothing is sure to fit.
     pub incomplete: bool,
     pub warnings: Vec<Warning>,
+    /// About the displaced pods' claims.
+    pub notes: Notes,
 }
 
 /// The edited cluster while it still lacks the displaced pods, and those pods.
@@ -51,8 +54,9 @@ impl EditedCluster {
             before_placement: None,
             incomplete: false,
             warnings: Vec::new(),
+            notes: Notes::default(),
         };
-        if edits.is_empty() && replaced.is_empty() {
+        if edits.iter().all(|edit| matches!(edit, Edit::SetQuota { .. })) && replaced.is_empty() {
             return Ok(untouched);
         }
         let mut editor = Editor {
@@ -101,6 +105,8 @@ impl Editor<'_> {
             Edit::ResizeWorkload { workload, requests } => self.resize_workload(workload, requests, replaced),
             Edit::ScaleWorkload { workload, replicas } => self.scale_workload(workload, *replicas),
             Edit::Finish { workloads } => self.finish_workloads(workloads),
+            // The profile's quotas have it already.
+            Edit::SetQuota { .. } => Ok(()),
         }
     }
 
@@ -111,7 +117,7 @@ impl Editor<'_> {
         self.pods.remove(&ids);
         for id in ids {
             let pod = self.pods.pod(id).clone();
-            self.displaced.push(DisplacedPod { home: pod.status.node.clone(), pod });
+            self.displaced.push(DisplacedPod { home: pod.status.node.clone(), pod, is_new: false });
         }
     }
 

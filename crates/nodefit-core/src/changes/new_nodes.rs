@@ -6,7 +6,9 @@ use super::{DisplacedPod, Editor, new_replica};
 use crate::Name;
 use crate::amount::{CPU, DISK, MEMORY, PODS, Resources};
 use crate::cluster::{model_replica, positions};
-use crate::model::{Coverage, HOSTNAME_LABEL, Kind, Labels, Node, NodeRules, NodeSize, Phase, Pod, Template, Usage};
+use crate::model::{
+    Coverage, HOSTNAME_LABEL, Kind, Labels, Node, NodeRules, NodeSize, POOL_LABELS, Phase, Pod, Template, Usage,
+};
 use crate::scenario::{MAX_ADDED_NODES, ScenarioError};
 
 impl Editor<'_> {
@@ -35,7 +37,11 @@ impl Editor<'_> {
             }
             let node = new_node(name, model.as_deref(), allocatable, labels, knows_usage);
             for pod in node_pods.get_or_insert_with(|| self.pods_for_new_node(&node, like)) {
-                self.displaced.push(DisplacedPod { pod: new_replica(pod, &node.name), home: Some(node.name.clone()) });
+                self.displaced.push(DisplacedPod {
+                    pod: new_replica(pod, &node.name),
+                    home: Some(node.name.clone()),
+                    is_new: true,
+                });
             }
             self.nodes.push(Arc::new(node));
             self.unlisted.push(Resources::default());
@@ -122,6 +128,14 @@ fn new_node(name: Name, like: Option<&Node>, allocatable: &Resources, labels: &L
     };
     node.size = resized(&node.size, allocatable);
     node.taints.retain(|taint| !taint.key.starts_with("node.kubernetes.io/"));
+    if let Some(like) = like {
+        node.copy_of = Some(like.model_name().clone());
+        // Storage drivers label a node with its own name, and a copy must not reach that node's local volumes.
+        let is_own_name = |value: &Name| *value == like.name || Some(value) == like.labels.get(HOSTNAME_LABEL);
+        for (key, _) in like.labels.iter().filter(|(key, value)| is_own_name(value) && names_a_node(key)) {
+            node.labels.insert(key.clone(), node.name.clone());
+        }
+    }
     node.labels.insert(HOSTNAME_LABEL, node.name.clone());
     for (key, value) in labels.iter() {
         node.labels.insert(key.clone(), value.clone());
@@ -132,6 +146,11 @@ fn new_node(name: Name, like: Option<&Node>, allocatable: &Resources, labels: &L
         node.usage = Usage::Reported;
     }
     node
+}
+
+/// A node from a table may be named as its pool or its zone is.
+fn names_a_node(key: &str) -> bool {
+    !POOL_LABELS.contains(&key) && !key.ends_with("zone") && key.contains('/')
 }
 
 /// Each resource that changes keeps its reservation.

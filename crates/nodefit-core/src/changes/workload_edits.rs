@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{DisplacedPod, Editor, new_replica};
 use crate::Name;
 use crate::amount::Resources;
-use crate::cluster::{Target, importance, model_replica};
-use crate::model::{Container, Footprint, Pod};
+use crate::cluster::{Target, claims_of_new_replica, importance, model_replica};
+use crate::model::{Container, Footprint, Pod, split_ordinal};
 use crate::scenario::{MAX_REPLICAS, ScenarioError};
 
 impl Editor<'_> {
@@ -35,10 +35,11 @@ impl Editor<'_> {
         self.displace(self.pods.of(&target));
         // Replicas that shared a footprint share the new one, or a large workload would fill the memory.
         let mut latest: Option<(Arc<Footprint>, Arc<Footprint>)> = None;
-        for DisplacedPod { pod, .. } in &mut self.displaced {
+        for DisplacedPod { pod, is_new, .. } in &mut self.displaced {
             if !target.includes(pod) {
                 continue;
             }
+            *is_new = true;
             let old = pod.footprint.clone();
             let new = match latest {
                 Some((before, after)) if before == old => after,
@@ -80,18 +81,42 @@ impl Editor<'_> {
             self.displaced.retain(|displaced| !is_surplus(&displaced.pod));
         }
         if let Some(model) = model {
+            let claims = claims_of_new_replica(&self.context.snapshot, &model);
+            let first_ordinal =
+                replicas.iter().filter_map(|pod| Some(split_ordinal(&pod.name)?.1 as usize)).min().unwrap_or(0);
             for number in replicas.len() + 1..=wanted as usize {
-                self.displaced.push(DisplacedPod { pod: new_replica(&model, &format!("new-{number}")), home: None });
+                let mut pod = new_replica(&model, &format!("new-{number}"));
+                if claims != model.claims {
+                    // A StatefulSet's replica finds its claims by its ordinal.
+                    let ordinal = first_ordinal + number - 1;
+                    pod = Arc::new(Pod {
+                        claims: claims.clone(),
+                        ..Pod::clone(&new_replica(&model, &ordinal.to_string()))
+                    });
+                }
+                self.displaced.push(DisplacedPod { pod, home: None, is_new: true });
             }
         }
         Ok(())
     }
 }
 
-/// One container with the old totals, and `requests` in place of those that it names.
+/// The old containers with `requests` as their totals, or else one container if theirs cannot come to that.
 fn with_requests(old: &Footprint, requests: &Resources) -> Footprint {
     let mut total = old.requests();
     total.overlay(requests);
-    let container = Container { name: "resized".into(), requests: total, ..Container::default() };
+    let mut new = old.as_specified();
+    for (resource, amount) in requests.iter() {
+        new.write_total(resource, amount);
+        new.raise_limits(resource, &|_| true);
+    }
+    if total.iter().all(|(resource, amount)| new.request(resource) == amount) {
+        return new;
+    }
+    let limits = total
+        .iter()
+        .filter_map(|(resource, amount)| Some((resource, old.stated_limit(resource)?.max(amount))))
+        .collect();
+    let container = Container { name: "resized".into(), requests: total, limits, ..Container::default() };
     Footprint { containers: vec![container], ..Footprint::default() }
 }

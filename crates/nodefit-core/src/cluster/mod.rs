@@ -22,7 +22,9 @@ pub(crate) use self::pod_table::{BoundPod, importance};
 use self::pod_table::{KnownSizes, PodTable};
 pub(crate) use self::remaining_pods::RemainingPods;
 pub(crate) use self::requested::Requested;
-pub(crate) use self::running::{Target, model_replica, pending_pods, running_workloads, workload_of};
+pub(crate) use self::running::{
+    Target, claims_of_new_replica, model_replica, pending_pods, running_workloads, workload_of,
+};
 pub(crate) use self::template_index::PodLookup;
 use self::template_index::TemplateIndex;
 use crate::Name;
@@ -51,6 +53,8 @@ pub(crate) struct Cluster {
     first_pod: Vec<u32>,
     /// By template, the ids of its pods.
     replicas: OnceCell<Vec<Vec<u32>>>,
+    /// By namespace, the positions of its templates.
+    namespaces: OnceCell<FxHashMap<Name, Vec<usize>>>,
     /// By id, the position of the pod's size in `table`.
     sizes: OnceCell<Rc<[u32]>>,
 }
@@ -78,6 +82,7 @@ impl Cluster {
             index: Rc::default(),
             first_pod: vec![0],
             replicas: OnceCell::new(),
+            namespaces: OnceCell::new(),
             sizes: OnceCell::new(),
         }
     }
@@ -221,6 +226,33 @@ impl Cluster {
             by_template
         });
         &by_template[template]
+    }
+
+    /// A namespace's pods that have not finished, with a node or without.
+    pub(crate) fn pods_in(&self, namespace: &str) -> Vec<&Arc<Pod>> {
+        let namespaces = self.namespaces.get_or_init(|| {
+            let mut namespaces = FxHashMap::<Name, Vec<usize>>::default();
+            for (position, template) in self.templates.iter().enumerate() {
+                namespaces.entry(template.namespace.clone()).or_default().push(position);
+            }
+            namespaces
+        });
+        let mut pods: Vec<_> = self.unbound.iter().filter(|pod| pod.template.namespace == namespace).collect();
+        for &template in namespaces.get(namespace).into_iter().flatten() {
+            pods.extend(self.replicas_of(template).iter().map(|&id| self.pod_at(id)));
+        }
+        pods
+    }
+
+    /// The pod that `namespace/name` names, if it has no node.
+    pub(crate) fn unbound_pod(&self, path: &str) -> Option<&Arc<Pod>> {
+        let (namespace, name) = path.split_once('/').unwrap_or(("default", path));
+        self.unbound.iter().find(|pod| pod.name == name && pod.template.namespace == namespace)
+    }
+
+    /// Whether the snapshot shows the pod on this node, as opposed to an edit having put it there.
+    pub(crate) fn is_as_in_snapshot(&self, bound: &BoundPod) -> bool {
+        self.table.is_from_snapshot(bound)
     }
 
     pub(crate) fn pod_ids(&self, node: usize) -> Range<u32> {

@@ -18,6 +18,7 @@ pub(crate) struct BoundPod {
     pub terminating: bool,
     /// It requests something besides CPU and memory.
     pub has_other_resources: bool,
+    pub has_claims: bool,
 }
 
 impl BoundPod {
@@ -73,9 +74,14 @@ impl PodTable {
         self.at(bound.pod as usize)
     }
 
+    pub(super) fn is_from_snapshot(&self, bound: &BoundPod) -> bool {
+        (bound.pod as usize) < self.snapshot.pods().len()
+    }
+
     pub(super) fn bind(&mut self, position: usize, node: usize, template: usize, known: &mut KnownSizes) -> BoundPod {
         let pod = self.at(position);
         let (started, terminating) = (pod.status.started.unwrap_or(i64::MAX), pod.status.terminating);
+        let has_claims = !pod.claims.is_empty();
         let size = *known.entry(Arc::as_ptr(&pod.footprint).addr()).or_insert_with(|| {
             let footprint = &self.at(position).footprint;
             let size = Size {
@@ -89,7 +95,7 @@ impl PodTable {
         });
         let has_other_resources = self.sizes[size as usize].has_other_resources;
         let (pod, node, template) = (position as u32, node as u32, template as u32);
-        BoundPod { pod, size, node, template, started, terminating, has_other_resources }
+        BoundPod { pod, size, node, template, started, terminating, has_other_resources, has_claims }
     }
 
     pub(super) fn request(&self, bound: &BoundPod, resource: &str) -> i64 {

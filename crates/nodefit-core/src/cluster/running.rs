@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Name;
 use crate::amount::{CPU, MEMORY};
-use crate::model::{Kind, Phase, Pod, Snapshot, Template};
+use crate::model::{Claim, Kind, NodeTerm, Phase, Pod, Snapshot, Template, VolumeClaim, split_ordinal};
 use crate::report::RunningWorkload;
 use crate::scenario::{ScenarioError, Workload};
 
@@ -87,20 +87,50 @@ pub(crate) fn workload_of(snapshot: &Snapshot, path: &Name) -> Result<Workload, 
         name: target.name.clone(),
         kind: target.owner.unwrap_or(Kind::Pod),
         replicas: pods().count() as u32,
-        footprint: (*model.footprint).clone(),
+        footprint: model.footprint.as_specified(),
         template: (*model.template).clone(),
+        claims: model.claims.clone(),
         resize: Some(path.clone()),
         ..Workload::default()
     };
-    // New pods start at their spec, whatever the old ones were resized to.
-    workload.footprint.resize_infeasible = false;
-    for container in &mut workload.footprint.containers {
-        container.running = None;
+    if workload.kind == Kind::StatefulSet {
+        workload.claims = claims_of_new_replica(snapshot, model);
+        workload.first_ordinal = pods().filter_map(|pod| Some(split_ordinal(&pod.name)?.1)).min().unwrap_or(0);
     }
     if workload.kind != Kind::DaemonSet && model.template.is_node_bound() {
-        workload.template.node_name = model.status.node.clone().or(workload.template.node_name);
+        keep_on_its_node(&mut workload.template, model);
     }
     Ok(workload)
+}
+
+/// The kubelet starts a static pod by itself, but a DaemonSet's pod goes through the scheduler.
+fn keep_on_its_node(template: &mut Template, pod: &Pod) {
+    let made_for = pod.status.waiting.as_ref().and_then(|waiting| waiting.node.as_ref());
+    let Some(node) = pod.status.node.as_ref().or(made_for) else { return };
+    if kind_of(pod) == Kind::StaticPod {
+        template.node_name = Some(node.clone());
+    } else {
+        template.node_affinity = Some(vec![NodeTerm::naming(node)]);
+    }
+}
+
+/// The claims that another replica like `model` would have. A StatefulSet's `data-db-0` shows its template `data`.
+pub(crate) fn claims_of_new_replica(snapshot: &Snapshot, model: &Pod) -> Vec<Claim> {
+    let mut claims = model.claims.clone();
+    if kind_of(model) != Kind::StatefulSet {
+        return claims;
+    }
+    let suffix = format!("-{}", model.name);
+    for claim in &mut claims {
+        let Claim::Volume(name) = &*claim else { continue };
+        let Some(template_name) = name.strip_suffix(&suffix) else { continue };
+        let mut listed = snapshot.facts().objects.volume_claims.iter();
+        let known = listed.find(|known| known.name == *name && known.namespace == model.template.namespace);
+        let spec = known.cloned().unwrap_or_default();
+        let template = VolumeClaim { name: template_name.into(), volume: None, selected_node: None, ..spec };
+        *claim = Claim::VolumeTemplate(Box::new(template));
+    }
+    claims
 }
 
 pub(crate) fn running_workloads(snapshot: &Snapshot) -> Vec<RunningWorkload> {

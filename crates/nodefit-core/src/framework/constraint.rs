@@ -1,11 +1,12 @@
-//! Static filters' results, capacity constraints and budgets. [`super::topology`] has the fourth form.
+//! Static filters' results, and capacity constraints.
 
 use std::rc::Rc;
 
 use crate::Name;
 use crate::amount::Resources;
-use crate::model::{Node, Template};
+use crate::model::{Claim, Footprint, Node, Pod, Template};
 use crate::report::{Code, Reason};
+use crate::scenario::Workload;
 
 /// Why a rule refuses a node. A refusal cannot be made without its message.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +52,33 @@ impl Status {
 pub(crate) struct Replica<'a> {
     pub template: &'a Template,
     pub requests: &'a Resources,
+    pub footprint: &'a Footprint,
+    pub claims: &'a [Claim],
+    pub origin: Origin<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    /// With its position in the scenario.
+    Workload(usize, &'a Workload),
+    /// A running pod, or the pod that replaces it.
+    Pod(&'a Pod),
+}
+
+impl<'a> Replica<'a> {
+    /// `requests` are the pod's.
+    pub(crate) fn of_pod(pod: &'a Pod, requests: &'a Resources) -> Self {
+        let (template, footprint, claims) = (&*pod.template, &*pod.footprint, &*pod.claims);
+        Self { template, requests, footprint, claims, origin: Origin::Pod(pod) }
+    }
+
+    /// For a message.
+    pub(crate) fn name(&self) -> String {
+        match self.origin {
+            Origin::Workload(_, workload) => workload.name.to_string(),
+            Origin::Pod(pod) => pod.full_name(),
+        }
+    }
 }
 
 /// Each replica takes an amount of a resource from its node. Several constraints on one resource add up.
@@ -67,23 +95,4 @@ pub(crate) enum Amount {
     /// Above zero.
     Fixed(i64),
     ByNode(Rc<dyn Fn(&Node) -> i64>),
-}
-
-/// A limit on what replicas take in all, wherever they land.
-pub(crate) struct Budget {
-    pub name: Name,
-    /// What people call this kind of budget: "shared pool".
-    pub noun: &'static str,
-    /// The reason's code when it is too small.
-    pub code: Code,
-    pub total: i64,
-    /// What is taken already, apart from what `charges_bound_pods` adds. Absent when unknown.
-    pub used: Option<i64>,
-    /// What one replica takes from it, or `None` when the budget does not apply to the replica.
-    pub charge: Box<dyn Fn(Replica<'_>) -> Option<i64>>,
-    /// The cluster's bound pods are charged too, and one that leaves gives its charge back.
-    pub charges_bound_pods: bool,
-    /// A resource that only the budget has, so that nodes are not asked for it. A budget without one may count what
-    /// nodes count too, and so limits how large a replica can be.
-    pub floating_resource: Option<Name>,
 }

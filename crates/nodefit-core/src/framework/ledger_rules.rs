@@ -6,7 +6,7 @@ use crate::model::{Node, Template};
 use crate::report::Code;
 use crate::scenario::Setting;
 
-/// The defaults are those of [`PlainLedger`].
+/// By default a node schedules what is allocatable, times any what-if ratio.
 pub(crate) trait LedgerRules {
     /// One resource's ledger down to schedulable, or `None` when the node does not state it.
     fn supply(&self, _position: usize, node: &Node, resource: &str, setting: Setting) -> Option<Supply> {
@@ -37,11 +37,6 @@ pub(crate) trait LedgerRules {
         false
     }
 }
-
-/// A node schedules what is allocatable, times any what-if ratio.
-pub(crate) struct PlainLedger;
-
-impl LedgerRules for PlainLedger {}
 
 /// Room that each node keeps for pods which another scheduler places. What they request already counts towards it.
 #[derive(Clone, Copy)]

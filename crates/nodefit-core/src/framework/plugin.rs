@@ -1,19 +1,27 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Admission, Budget, CapacityConstraint, Exclusion, Replica, Status, TopologyConstraint};
+use super::{
+    Admission, Allocator, AllocatorBasis, CapacityConstraint, Charge, Exclusion, Notes, Rejection, Replica, Status,
+    TopologyConstraint,
+};
 use crate::Name;
-use crate::model::{Container, Node, NodeRules, Template};
+use crate::cluster::Cluster;
+use crate::model::{Container, Node, NodeRules, Pod, Template};
 use crate::report::Warning;
 use crate::scenario::Workload;
 
 /// One rule. It implements the methods that it needs, and the defaults leave everything as it is.
 ///
 /// Results are cached, so a plugin may keep from the scenario only what its profile's
-/// [`ProfileKey`](super::ProfileKey) holds, unless it uses it in `admit`, `budgets` or `warnings` alone.
+/// [`ProfileKey`](super::ProfileKey) holds, unless it uses it in `admit` or in what it tells the
+/// user. `charges` and `allocator` may also use the profile's [`Additions`](super::Additions).
 pub(crate) trait Plugin {
     /// Fills in what the platform adds to a workload before scheduling it, or rejects it.
     fn admit(&self, _workload: &Workload, _admission: &mut Admission) {}
+
+    /// The same for the pod that a controller makes in place of a running one, which has most of that already.
+    fn admit_replacement(&self, _pod: &mut Pod, _rejections: &mut Vec<Rejection>) {}
 
     /// What the input lacks to check this rule for an admitted workload. The verdict is then unverified.
     fn missing_input(&self, _workload: &Workload, _template: &Template) -> Option<Warning> {
@@ -53,9 +61,30 @@ pub(crate) trait Plugin {
     /// are asked, and they can be millions when a zone is lost, which is why this returns no list of its own.
     fn add_exclusions(&self, _running: &Template, _incoming: &Template, _found: &mut Vec<Exclusion>) {}
 
-    /// Limits on what replicas take in all.
-    fn budgets(&self) -> Vec<Budget> {
+    /// Resources that only a budget has, so that nodes are not asked for them.
+    fn floating_resources(&self) -> Vec<Name> {
         Vec::new()
+    }
+
+    /// Adds what the replicas take from each budget that applies to them.
+    fn add_charges(&self, _replica: Replica<'_>, _charges: &mut Vec<Charge>) {}
+
+    /// Whether the replica needs anything of this plugin's allocator.
+    fn has_claims(&self, _replica: Replica<'_>) -> bool {
+        false
+    }
+
+    /// With what the pods that the snapshot shows on their nodes hold. The scheduler reserves for the others.
+    fn allocator(&self, _cluster: &Cluster, _basis: AllocatorBasis) -> Option<Box<dyn Allocator>> {
+        None
+    }
+
+    /// Says what the replicas' claims come to, and what the input leaves open about them.
+    fn explain_claims(&self, _replica: Replica<'_>, _notes: &mut Notes) {}
+
+    /// What the user should know of replicas that land on these nodes.
+    fn placement_warning(&self, _replica: Replica<'_>, _nodes: &[&Name]) -> Option<Warning> {
+        None
     }
 
     /// What the user should know whatever the workload is.

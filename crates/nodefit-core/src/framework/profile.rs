@@ -3,17 +3,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{
-    Admission, Budget, CapacityConstraint, Exclusion, LedgerRules, Plugin, Preemption, Replica, Status,
-    TopologyConstraint,
+    Admission, Allocator, AllocatorBasis, CapacityConstraint, Charge, Exclusion, LedgerRules, Notes, Plugin,
+    Preemption, Rejection, Replica, Status, TopologyConstraint,
 };
 use crate::Name;
-use crate::model::{Container, Node, NodeRules, Platform, Template};
+use crate::cluster::Cluster;
+use crate::model::{Container, Node, NodeRules, Objects, Platform, Pod, Template};
 use crate::report::Warning;
-use crate::scenario::{Policy, Workload};
+use crate::scenario::{Assumption, Policy, Workload};
 
 /// One platform's scheduler, set up for one scenario. Its methods ask each plugin in turn.
 pub(crate) struct Profile {
     pub key: ProfileKey,
+    pub additions: Additions,
     /// In the order in which the platform admits and filters. A node's static filters are always asked first.
     pub plugins: Vec<Box<dyn Plugin>>,
     pub ledger: Rc<dyn LedgerRules>,
@@ -44,6 +46,14 @@ impl ProfileKey {
     }
 }
 
+/// What a scenario adds to the snapshot's objects. Charges and allocators depend on it, and are cached by it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Additions {
+    /// Those that come with the workloads' manifests.
+    pub objects: Rc<Objects>,
+    pub assumptions: Vec<Assumption>,
+}
+
 /// Which of the nodes that pass the scheduler prefers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Scoring {
@@ -72,11 +82,22 @@ impl Profile {
     }
 
     pub(crate) fn admit(&self, workload: &Workload) -> Admission {
-        let mut admission = Admission::of(workload);
+        self.continue_admission(workload, Admission::of(workload))
+    }
+
+    pub(crate) fn continue_admission(&self, workload: &Workload, mut admission: Admission) -> Admission {
         for plugin in &self.plugins {
             plugin.admit(workload, &mut admission);
         }
         admission
+    }
+
+    pub(crate) fn admit_replacement(&self, pod: &mut Pod) -> Vec<Rejection> {
+        let mut rejections = Vec::new();
+        for plugin in &self.plugins {
+            plugin.admit_replacement(pod, &mut rejections);
+        }
+        rejections
     }
 
     pub(crate) fn missing_input(&self, workload: &Workload, template: &Template) -> Option<Warning> {
@@ -139,8 +160,36 @@ impl Profile {
         found
     }
 
-    pub(crate) fn budgets(&self) -> Vec<Budget> {
-        self.plugins.iter().flat_map(|plugin| plugin.budgets()).collect()
+    pub(crate) fn floating_resources(&self) -> Vec<Name> {
+        self.plugins.iter().flat_map(|plugin| plugin.floating_resources()).collect()
+    }
+
+    pub(crate) fn charges(&self, replica: Replica<'_>) -> Vec<Charge> {
+        let mut charges = Vec::new();
+        for plugin in &self.plugins {
+            plugin.add_charges(replica, &mut charges);
+        }
+        charges
+    }
+
+    pub(crate) fn has_claims(&self, replica: Replica<'_>) -> bool {
+        self.plugins.iter().any(|plugin| plugin.has_claims(replica))
+    }
+
+    pub(crate) fn allocators(&self, cluster: &Cluster, basis: AllocatorBasis) -> Vec<Ordered<Box<dyn Allocator>>> {
+        self.collect(|plugin| plugin.allocator(cluster, basis).into_iter().collect())
+    }
+
+    pub(crate) fn explain_claims(&self, replica: Replica<'_>) -> Notes {
+        let mut notes = Notes::default();
+        for plugin in &self.plugins {
+            plugin.explain_claims(replica, &mut notes);
+        }
+        notes
+    }
+
+    pub(crate) fn placement_warnings(&self, replica: Replica<'_>, nodes: &[&Name]) -> Vec<Warning> {
+        self.plugins.iter().filter_map(|plugin| plugin.placement_warning(replica, nodes)).collect()
     }
 
     pub(crate) fn warnings(&self) -> Vec<Warning> {

@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::storage::OwnClaim;
 use crate::Name;
-use crate::model::{HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Labels, Node, NomadConstraint, POOL_LABELS, Snapshot};
+use crate::model::{
+    HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Labels, Mesh, Node, NomadConstraint, POOL_LABELS, SelectorEvaluator, Snapshot,
+};
 
 /// Keys that the platforms define, which tell nothing about their users.
 const PUBLIC_KEY_PREFIXES: [&str; 11] = [
@@ -19,21 +24,24 @@ const PUBLIC_KEY_PREFIXES: [&str; 11] = [
     "attr.",
     "node.",
 ];
-const PUBLIC_KEYS: [&str; 6] = [
+const PUBLIC_KEYS: [&str; 8] = [
     "CriticalAddonsOnly",
     "controller-revision-hash",
+    "controller-uid",
+    "eks.amazonaws.com/compute-type",
     "job-name",
     "node-role.kubernetes.io/control-plane",
     "node-role.kubernetes.io/master",
     "pod-template-hash",
 ];
-const KEYS_WITH_PUBLIC_VALUES: [&str; 6] = [
+const KEYS_WITH_PUBLIC_VALUES: [&str; 7] = [
     INSTANCE_TYPE_LABEL,
     "beta.kubernetes.io/instance-type",
     "kubernetes.io/arch",
     "kubernetes.io/cpu-cores",
     "kubernetes.io/memory-size",
     "kubernetes.io/os",
+    "nvidia.com/gpu.sharing-strategy",
 ];
 /// On Nomad, a key's first word says whether its absence is known.
 const NOMAD_KEY_PREFIXES: [&str; 3] = ["meta.", "device.", "volume."];
@@ -53,34 +61,56 @@ pub(super) enum Sort {
     Pool,
     Key,
     Value,
+    /// Claims, volumes, quotas and the like.
+    Object,
     /// A pod's name without its last part.
     Stem,
 }
 
-const PREFIXES: [&str; 10] = ["node", "namespace", "app", "container", "class", "zone", "pool", "key", "value", ""];
+const PREFIXES: [&str; 11] =
+    ["node", "namespace", "app", "container", "class", "zone", "pool", "key", "value", "object", ""];
 
 /// Until [`Aliases::assign`] it only learns names. After that it replaces them.
 pub(super) struct Aliases<'a> {
     names: [Vec<Name>; PREFIXES.len()],
-    assigned: bool,
+    pub(super) assigned: bool,
     /// Describe text names no owners, so a shared stem is the only sign of a DaemonSet.
     keeps_stems: bool,
+    resources: FxHashSet<Name>,
     /// Keys that some rule compares as numbers.
     numeric_keys: Vec<Name>,
     pub(super) nodes: &'a [Arc<Node>],
     pub(super) constraints: Vec<NomadConstraint>,
+    /// By the claim's name, or for a StatefulSet's claims by what comes before the ordinal.
+    pub(super) own_claims: FxHashMap<Name, OwnClaim>,
+    /// By the pod's name, the StatefulSet and the ordinal of each pod that has claims.
+    pub(super) ordinals: FxHashMap<Name, (Name, u32)>,
+    pub(super) selectors: Vec<Name>,
+    pub(super) evaluator: Option<SelectorEvaluator>,
+    /// The device attributes that some claim's constraint compares.
+    pub(super) matched_attributes: Vec<Name>,
 }
 
 impl<'a> Aliases<'a> {
-    pub(super) fn new(snapshot: &'a Snapshot) -> Self {
+    pub(super) fn new(snapshot: &'a Snapshot, evaluator: Option<SelectorEvaluator>) -> Self {
         let (nodes, keeps_stems) = (snapshot.nodes(), snapshot.pods().iter().any(|pod| pod.template.opaque));
         Self {
             names: Default::default(),
             assigned: false,
             keeps_stems,
+            resources: nodes
+                .iter()
+                .flat_map(|node| node.size.allocatable().iter())
+                .map(|(name, _)| name.clone())
+                .collect(),
             numeric_keys: Vec::new(),
             nodes,
             constraints: Vec::new(),
+            own_claims: FxHashMap::default(),
+            ordinals: FxHashMap::default(),
+            selectors: Vec::new(),
+            evaluator,
+            matched_attributes: Vec::new(),
         }
     }
 
@@ -96,12 +126,20 @@ impl<'a> Aliases<'a> {
     pub(super) fn replace(&mut self, sort: Sort, name: &mut Name) {
         let is_built_in = match sort {
             Sort::Class => BUILT_IN_CLASSES.contains(&name.as_str()),
+            Sort::Container => [Mesh::Istio, Mesh::Linkerd].iter().any(|mesh| mesh.container() == name),
             Sort::Pool => matches!(name.as_str(), "default" | "all"),
             // An edit may name a node that an earlier edit adds.
             Sort::Node => name.starts_with("new-node-") && self.nodes.iter().all(|node| node.name != *name),
             _ => false,
         };
         if name.is_empty() || is_built_in {
+            return;
+        }
+        if sort == Sort::Workload
+            && let Some((mut set, ordinal)) = self.ordinals.get(name).cloned()
+        {
+            self.replace(sort, &mut set);
+            *name = format!("{set}-{ordinal}").into();
             return;
         }
         let stem = (sort == Sort::Workload && self.keeps_stems).then(|| self.number(Sort::Stem, &stem_of(name)) + "-");
@@ -145,7 +183,9 @@ impl<'a> Aliases<'a> {
     pub(super) fn key(&mut self, key: &mut Name) {
         let is_public = PUBLIC_KEY_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
             && (!key.starts_with("node.") || key.starts_with("node.kubernetes.io/") || !key.contains('/'));
-        if !(is_public || PUBLIC_KEYS.contains(&key.as_str()) || POOL_LABELS.contains(&key.as_str())) {
+        // A taint may be named after a resource, and resources keep their names.
+        let is_resource = || key.contains('/') && self.resources.contains(key);
+        if !(is_public || is_resource() || PUBLIC_KEYS.contains(&key.as_str()) || POOL_LABELS.contains(&key.as_str())) {
             let prefix = nomad_prefix(key).unwrap_or_default();
             self.replace(Sort::Key, key);
             *key = format!("{prefix}{key}").into();
@@ -165,6 +205,12 @@ impl<'a> Aliases<'a> {
             _ => Sort::Value,
         };
         self.replace(sort, value);
+    }
+
+    pub(super) fn taint_value(&mut self, key: &Name, value: &mut Name) {
+        if !self.numeric_keys.contains(key) || value.parse::<i64>().is_err() {
+            self.replace(Sort::Value, value);
+        }
     }
 
     pub(super) fn keep_numbers_of(&mut self, key: &Name) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Aliases, Sort};
-use crate::model::{CubeNode, Footprint, Node, Pod, PodStatus, Snapshot, SnapshotBuilder, Taint, Template};
+use crate::model::{CubeNode, Footprint, Node, Pod, PodStatus, Snapshot, SnapshotBuilder, Taint, Template, Waiting};
 
 impl Aliases<'_> {
     pub(super) fn snapshot(&mut self, snapshot: &Snapshot) -> Snapshot {
@@ -19,7 +19,7 @@ impl Aliases<'_> {
         let (mut templates, mut footprints) = (FxHashMap::default(), FxHashMap::default());
         for original in snapshot.pods() {
             let mut pod = Pod::clone(original);
-            let Pod { name, id, template, footprint, status } = &mut pod;
+            let Pod { name, id, template, footprint, claims, status } = &mut pod;
             let hidden_template = templates.entry(Arc::as_ptr(template).addr()).or_insert_with(|| {
                 let mut template = Template::clone(template);
                 self.template(&mut template);
@@ -34,6 +34,7 @@ impl Aliases<'_> {
             *footprint = hidden_footprint.clone();
             self.replace(Sort::Workload, name);
             self.replace(Sort::Value, id);
+            self.claims(claims);
             self.pod_status(status);
             builder.add_pod(pod);
         }
@@ -50,9 +51,17 @@ impl Aliases<'_> {
             started: _,
             crash_looping: _,
             restarts: _,
+            waiting,
         } = status;
         self.replace_some(Sort::Node, node);
         self.replace_some(Sort::Node, nominated_node);
+        if let Some(Waiting { message, node }) = waiting.as_deref_mut() {
+            // It may quote taints, claims and nodes.
+            if let Some(message) = message {
+                *message = "Its words are hidden with the names.".into();
+            }
+            self.replace_some(Sort::Node, node);
+        }
     }
 
     fn node(&mut self, original: &Node) -> Node {
@@ -69,13 +78,18 @@ impl Aliases<'_> {
             reported_limits: _,
             leeway: _,
             live: _,
+            release: _,
+            // Kubernetes names them.
+            features: _,
+            // Only an edit sets it.
+            copy_of: _,
             nomad,
             cube,
         } = &mut node;
         self.replace(Sort::Node, name);
         self.labels(labels);
         for Taint { key, value, effect: _ } in taints {
-            self.replace(Sort::Value, value);
+            self.taint_value(key, value);
             self.key(key);
         }
         self.add_constraint_outcomes(original, labels);

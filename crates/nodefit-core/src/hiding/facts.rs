@@ -20,6 +20,7 @@ impl Aliases<'_> {
             runtime_classes,
             namespaces,
             budgets,
+            objects,
             envelope,
             armada,
             nomad,
@@ -37,10 +38,10 @@ impl Aliases<'_> {
             self.labels(node_selector);
             self.tolerations(tolerations);
         }
-        for Namespace { name, labels } in namespaces {
-            self.replace(Sort::Namespace, name);
-            self.labels(labels);
+        for namespace in namespaces {
+            self.namespace(namespace);
         }
+        self.objects(objects);
         for DisruptionBudget { namespace, name, selector, allowed: _, disrupted } in budgets {
             self.replace(Sort::Namespace, namespace);
             self.replace(Sort::Workload, name);
@@ -59,6 +60,12 @@ impl Aliases<'_> {
         if let Some(config) = cube {
             has_no_private_names(config);
         }
+    }
+
+    pub(super) fn namespace(&mut self, Namespace { name, labels, node_selector, mesh: _ }: &mut Namespace) {
+        self.replace(Sort::Namespace, name);
+        self.labels(labels);
+        self.labels(node_selector);
     }
 
     fn armada_config(&mut self, config: &mut ArmadaConfig) {

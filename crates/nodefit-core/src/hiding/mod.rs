@@ -7,21 +7,34 @@
 
 mod aliases;
 mod cluster;
+mod devices;
 mod facts;
 mod nomad;
+mod objects;
 mod scenario;
+mod storage;
 mod template;
 
 use self::aliases::{Aliases, Sort};
-use crate::model::Snapshot;
+use crate::model::{SelectorEvaluator, Snapshot};
 use crate::report::Warning;
 use crate::scenario::Scenario;
 
 /// Copies with every name, label, selector and taint replaced. Nodes, pods and workloads keep their positions.
 ///
-/// Amounts, ports, times, resource names, instance types and the platforms' own label keys stay.
+/// Amounts, ports, times, resource names, instance types and the platforms' own label keys stay. A workload that depends on a
+/// device selector is then unverified. [`Planner::hide_names`](crate::Planner::hide_names) keeps the selectors' results.
 pub fn hide_names(snapshot: &Snapshot, scenario: &Scenario) -> (Snapshot, Scenario) {
-    let mut aliases = Aliases::new(snapshot);
+    hide(snapshot, scenario, None)
+}
+
+pub(crate) fn hide(
+    snapshot: &Snapshot,
+    scenario: &Scenario,
+    selectors: Option<SelectorEvaluator>,
+) -> (Snapshot, Scenario) {
+    let mut aliases = Aliases::new(snapshot, selectors);
+    aliases.learn_own_claims(snapshot, scenario);
     aliases.snapshot(snapshot);
     aliases.scenario(scenario.clone());
     aliases.assign();

@@ -1,6 +1,7 @@
 //! The names in a scenario.
 
 use super::{Aliases, Sort};
+use crate::model::{Fault, SidecarSettings};
 use crate::scenario::{
     Edit, Gang, NodePool, OwnShape, Policy, PolicyGroup, Protection, ReadinessSettings, Scenario, SharedPool,
     SizingOptions, Upgrade, Workload,
@@ -15,6 +16,7 @@ impl Aliases<'_> {
             autoscale: _,
             policy,
             empty: _,
+            assumptions: _,
             edits,
             protect: Protection { priority_classes, namespaces: protected },
             armada_preemptible_priority: _,
@@ -56,6 +58,13 @@ impl Aliases<'_> {
             autoscaler_max: _,
             resize,
             surge: _,
+            claims,
+            first_ordinal: _,
+            sidecars,
+            sets_limits: _,
+            faults,
+            own_namespace,
+            objects,
         } = workload;
         self.replace(Sort::Workload, name);
         self.footprint(footprint);
@@ -67,6 +76,15 @@ impl Aliases<'_> {
         if let Some(running) = resize {
             self.qualified(running);
         }
+        self.claims(claims);
+        let (None | Some(SidecarSettings { mesh: _, inject: _, requests: _, limits: _ })) = sidecars.first();
+        for Fault { resource: _, message } in faults {
+            *message = "it has a fault, whose words are hidden with the names".into();
+        }
+        if let Some(namespace) = own_namespace {
+            self.namespace(namespace);
+        }
+        self.objects(objects);
     }
 
     fn policy(&mut self, policy: &mut Policy) {
@@ -92,6 +110,10 @@ impl Aliases<'_> {
             Edit::LoseZone { zone } => self.replace(Sort::Zone, zone),
             Edit::ResizeWorkload { workload, requests: _ } | Edit::ScaleWorkload { workload, replicas: _ } => {
                 self.qualified(workload)
+            }
+            Edit::SetQuota { quota, key, hard: _ } => {
+                self.qualified_object(quota);
+                self.quota_key(key);
             }
             Edit::Finish { workloads } => {
                 for workload in workloads {

@@ -24,6 +24,11 @@ impl Aliases<'_> {
             node_affinity,
             tolerations,
             host_ports,
+            host_network: _,
+            os: _,
+            node_features: _,
+            has_deadline: _,
+            pod_group,
             pod_affinity,
             pod_anti_affinity,
             spread,
@@ -41,6 +46,7 @@ impl Aliases<'_> {
         self.replace_some(Sort::Class, priority_class);
         self.replace_some(Sort::Class, runtime_class);
         self.replace_some(Sort::Node, node_name);
+        self.replace_some(Sort::Object, pod_group);
         self.labels(node_selector);
         for term in node_affinity.iter_mut().flatten() {
             self.node_term(term);
@@ -69,13 +75,21 @@ impl Aliases<'_> {
     }
 
     pub(super) fn footprint(&mut self, footprint: &mut Footprint) {
-        let Footprint { containers, pod_requests: _, pod_limits: _, overhead: _, resize_infeasible: _ } = footprint;
+        let Footprint {
+            containers,
+            pod_requests: _,
+            pod_limits: _,
+            overhead: _,
+            resize_infeasible: _,
+            pod_running: _,
+            resizes_as_a_whole: _,
+        } = footprint;
         for Container { name, role: _, requests: _, limits: _, running: _, memory_rounding: _ } in containers {
             self.replace(Sort::Container, name);
         }
     }
 
-    fn node_term(&mut self, NodeTerm { expressions, fields }: &mut NodeTerm) {
+    pub(super) fn node_term(&mut self, NodeTerm { expressions, fields }: &mut NodeTerm) {
         self.requirements(expressions);
         // A field's key is always `metadata.name`.
         for Requirement { key: _, operator: _, values } in fields {
@@ -110,8 +124,11 @@ impl Aliases<'_> {
     }
 
     pub(super) fn tolerations(&mut self, tolerations: &mut [Toleration]) {
-        for Toleration { key, any_value: _, value, effect: _ } in tolerations {
-            self.replace(Sort::Value, value);
+        for Toleration { key, any_value: _, value, comparison, effect: _ } in tolerations {
+            if comparison.is_some() {
+                self.keep_numbers_of(key);
+            }
+            self.taint_value(key, value);
             self.key(key);
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Facts, Footprint, Node, Pod, Snapshot, Template};
+use super::{Facts, Footprint, Node, NodeTerm, Pod, Snapshot, Template};
 use crate::Name;
 
 /// Collects nodes and pods from any number of pieces. One given twice is kept once.
@@ -17,6 +17,7 @@ pub struct SnapshotBuilder {
     pod_at: HashTable<u32>,
     templates: FxHashSet<Arc<Template>>,
     footprints: FxHashSet<Arc<Footprint>>,
+    terms: FxHashSet<Arc<Vec<NodeTerm>>>,
 }
 
 impl SnapshotBuilder {
@@ -60,6 +61,12 @@ impl SnapshotBuilder {
     /// The one copy of this footprint.
     pub fn share_footprint(&mut self, footprint: Footprint) -> Arc<Footprint> {
         share(&mut self.footprints, footprint)
+    }
+
+    /// The one copy of a volume's node affinity.
+    #[doc(hidden)]
+    pub fn share_terms(&mut self, terms: Vec<NodeTerm>) -> Arc<Vec<NodeTerm>> {
+        share(&mut self.terms, terms)
     }
 
     /// Adds a pod, or replaces the same pod. An opaque one never replaces one that is fully known.

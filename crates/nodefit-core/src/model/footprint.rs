@@ -24,6 +24,12 @@ pub struct Footprint {
     /// The kubelet refused a resize for good, so the containers' `requests` are ignored.
     #[serde(skip_serializing_if = "is_default")]
     pub resize_infeasible: bool,
+    /// Like a container's `running`, for the pod-level requests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pod_running: Option<Resources>,
+    /// From Kubernetes 1.37, a resize counts at the larger of the pod's two sums, not of each container's two requests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resizes_as_a_whole: bool,
 }
 
 /// A container, or a Nomad task.
@@ -63,13 +69,26 @@ pub enum Role {
     Poststop,
 }
 
+impl Container {
+    /// Fractional bytes are summed over the pod and rounded up once.
+    fn thousandths_in_spec(&self, resource: &str) -> i128 {
+        let rounding = if resource == MEMORY { self.memory_rounding.min(999) } else { 0 };
+        (i128::from(self.requests.amount(resource)) * 1000 - i128::from(rounding)).max(0)
+    }
+
+    /// "container app", for a message.
+    pub(crate) fn title(&self) -> String {
+        if self.name.is_empty() { "the container".into() } else { format!("container {}", self.name) }
+    }
+}
+
 impl Footprint {
     /// One container with these requests.
     pub fn of(requests: Resources) -> Self {
         Self { containers: vec![Container { requests, ..Container::default() }], ..Self::default() }
     }
 
-    /// The requests as the scheduler counts them (Kubernetes 1.34, Nomad 1.11): the busiest phase, plus overhead.
+    /// The requests as the scheduler counts them (Kubernetes and Nomad 1.11): the busiest phase, plus overhead.
     ///
     /// ```
     /// use nodefit_core::{CPU, Container, Footprint, Resources, Role};
@@ -93,8 +112,42 @@ impl Footprint {
 
     /// One resource of [`Footprint::requests`].
     pub fn request(&self, resource: &str) -> i64 {
-        let containers = || self.busiest_phase(resource, &|container| self.thousandths_requested(container, resource));
-        self.pod_requests.get(resource).unwrap_or_else(containers).saturating_add(self.overhead.amount(resource))
+        let running = self.pod_running.as_ref().and_then(|running| running.get(resource));
+        let request = match (self.pod_requests.get(resource), running) {
+            (Some(_), Some(running)) if self.resize_infeasible => running,
+            (Some(spec), running) => spec.max(running.unwrap_or(0)),
+            (None, _) => self.containers_request(resource),
+        };
+        request.saturating_add(self.overhead.amount(resource))
+    }
+
+    /// What the containers come to, whatever the pod-level request is.
+    pub(crate) fn containers_request(&self, resource: &str) -> i64 {
+        let spec = |container: &Container| container.thousandths_in_spec(resource);
+        let running = |container: &Container| match &container.running {
+            Some(running) => i128::from(running.amount(resource)) * 1000,
+            None => spec(container),
+        };
+        if self.resize_infeasible {
+            self.busiest_phase(resource, &running)
+        } else if self.resizes_as_a_whole {
+            self.busiest_phase(resource, &spec).max(self.busiest_phase(resource, &running))
+        } else {
+            self.busiest_phase(resource, &|container| match container.running {
+                Some(_) => running(container).max(spec(container)),
+                None => spec(container),
+            })
+        }
+    }
+
+    /// The sum of the limits that are stated, as quotas and limit ranges take it. `None` when none is.
+    pub(crate) fn stated_limit(&self, resource: &str) -> Option<i64> {
+        if let Some(limit) = self.pod_limits.get(resource) {
+            return Some(limit);
+        }
+        let is_stated = self.containers.iter().any(|container| container.limits.get(resource).is_some());
+        is_stated
+            .then(|| self.busiest_phase(resource, &|container| i128::from(container.limits.amount(resource)) * 1000))
     }
 
     /// The most that a replica may use. A container with no limit counts at its request.
@@ -109,17 +162,6 @@ impl Footprint {
     pub(crate) fn first_container(&self) -> Option<usize> {
         let is_kubernetes_init = |container: &Container| matches!(container.role, Role::Init | Role::Sidecar);
         self.containers.iter().position(|container| !is_kubernetes_init(container))
-    }
-
-    /// Fractional bytes are summed over the pod and rounded up once.
-    fn thousandths_requested(&self, container: &Container, resource: &str) -> i128 {
-        let rounding = if resource == MEMORY { container.memory_rounding.min(999) } else { 0 };
-        let spec = (i128::from(container.requests.amount(resource)) * 1000 - i128::from(rounding)).max(0);
-        match container.running.as_ref().map(|running| i128::from(running.amount(resource)) * 1000) {
-            Some(running) if self.resize_infeasible => running,
-            Some(running) => running.max(spec),
-            None => spec,
-        }
     }
 
     fn busiest_phase(&self, resource: &str, thousandths: &dyn Fn(&Container) -> i128) -> i64 {

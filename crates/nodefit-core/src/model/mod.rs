@@ -2,21 +2,34 @@
 
 mod armada;
 mod builder;
+mod claims;
 mod cube;
+mod devices;
 mod footprint;
 mod labels;
 mod node;
 mod node_rules;
 mod nomad;
+mod object_lists;
 mod objects;
 mod part;
 mod pod;
+mod policies;
+mod resize;
 mod snapshot;
+mod storage;
 mod template;
+mod validation;
 
 pub use self::armada::{ArmadaClass, ArmadaConfig, ArmadaJob, FloatingResource};
 pub use self::builder::SnapshotBuilder;
+pub use self::claims::Claim;
+pub(crate) use self::claims::split_ordinal;
 pub use self::cube::{CubeConfig, CubeMaster, CubeNode, CubeRatios, CubeTypeSettings, Cubelet, LargeSandboxes};
+pub use self::devices::{
+    Attribute, Device, DeviceAllocation, DeviceChoice, DeviceClaim, DeviceClass, DeviceId, DeviceRequest,
+    MatchAttribute, ResourceSlice, Selected, SelectorEvaluator,
+};
 pub use self::footprint::{CORES, Container, Footprint, Role};
 pub use self::labels::{
     HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Labels, Operator, POOL_LABEL, Requirement, Selector, ZONE_LABEL,
@@ -28,10 +41,19 @@ pub use self::nomad::{
     ListedJob, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, NomadConfig, NomadConstraint, NomadJob, NomadNode,
     NomadScheduler, nomad_label,
 };
-pub use self::objects::{DisruptionBudget, Envelope, Namespace, PriorityClass, RuntimeClass};
+pub use self::objects::{
+    DisruptionBudget, Envelope, Mesh, Namespace, Objects, PodGroup, PriorityClass, RuntimeClass, SidecarSettings,
+};
 pub use self::part::{DamagedPart, PartSender, SnapshotPart};
-pub use self::pod::{Phase, Pod, PodStatus};
+pub use self::pod::{Phase, Pod, PodStatus, Waiting};
+pub(crate) use self::policies::{BY_DEVICE_CLASS, BY_STORAGE_CLASS};
+pub use self::policies::{LimitItem, LimitRange, LimitScope, QuotaItem, ResourceQuota, unit_of_quota};
 pub use self::snapshot::{Coverage, Facts, Platform, Snapshot};
+pub use self::storage::{
+    AccessMode, CsiDriver, CsiNode, NodeDriver, StorageCapacity, StorageClass, TOPOLOGY_LABELS, Volume,
+    VolumeAttachment, VolumeClaim, VolumeOffer,
+};
 pub use self::template::{
     DomainLimit, HostPort, Kind, NodeTerm, Owner, PodTerm, Protocol, Spread, Template, Toleration,
 };
+pub use self::validation::{Fault, ResourceFault};

@@ -43,6 +43,15 @@ pub struct Node {
     /// Measured load. The scheduler does not look at it.
     #[serde(skip_serializing_if = "is_default")]
     pub live: Resources,
+    /// The minor release of its kubelet: 34 for v1.34.3.
+    #[serde(skip_serializing_if = "is_default")]
+    pub release: Option<u16>,
+    /// `status.declaredFeatures`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub features: Vec<Name>,
+    /// For a node that a what-if adds, the node whose storage drivers and devices it has too.
+    #[serde(skip)]
+    pub copy_of: Option<Name>,
     #[serde(skip_serializing_if = "is_default")]
     pub nomad: Option<Box<NomadNode>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -52,6 +61,11 @@ pub struct Node {
 impl Node {
     pub fn new(name: impl Into<Name>, size: NodeSize) -> Self {
         Self { name: name.into(), size, ..Self::default() }
+    }
+
+    /// The node by whose name its storage drivers and devices are found.
+    pub(crate) fn model_name(&self) -> &Name {
+        self.copy_of.as_ref().unwrap_or(&self.name)
     }
 
     pub fn zone(&self) -> Option<&Name> {

@@ -12,6 +12,8 @@ pub(crate) struct NodeRules {
     pub node_affinity: Option<Vec<NodeTerm>>,
     pub tolerations: Vec<Toleration>,
     pub host_ports: Vec<HostPort>,
+    pub os: Option<Name>,
+    pub node_features: Vec<Name>,
     pub nomad: Option<Box<NomadJob>>,
 }
 
@@ -24,7 +26,12 @@ impl NodeRules {
             node_affinity,
             tolerations,
             host_ports,
+            os,
+            node_features,
             nomad,
+            host_network: _,
+            has_deadline: _,
+            pod_group: _,
             namespace: _,
             labels: _,
             owner: _,
@@ -47,6 +54,8 @@ impl NodeRules {
             node_affinity: node_affinity.clone(),
             tolerations: tolerations.clone(),
             host_ports: host_ports.clone(),
+            os: os.clone(),
+            node_features: node_features.clone(),
             nomad: nomad.clone(),
         }
     }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Footprint, Node, Pod, PodStatus, Snapshot, SnapshotBuilder, Template};
+use super::{Claim, Facts, Footprint, Node, Objects, Pod, PodStatus, Snapshot, SnapshotBuilder, Template};
 use crate::{Name, is_default};
 
 const NODES_PER_PART: usize = 250;
 const PODS_PER_PART: usize = 1000;
+/// Of each kind.
+const OBJECTS_PER_PART: usize = 500;
 
 /// Some or all of a snapshot. Pods refer to the part's own templates and footprints by position.
 #[doc(hidden)]
@@ -19,6 +21,9 @@ const PODS_PER_PART: usize = 1000;
 pub struct SnapshotPart {
     #[serde(skip_serializing_if = "is_default")]
     facts: Option<Facts>,
+    /// They add to those of the facts, which come first.
+    #[serde(skip_serializing_if = "is_default")]
+    objects: Objects,
     #[serde(skip_serializing_if = "is_default")]
     nodes: Vec<Arc<Node>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -38,6 +43,8 @@ struct StoredPod {
     id: Name,
     template: usize,
     footprint: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    claims: Vec<Claim>,
     status: PodStatus,
 }
 
@@ -57,6 +64,7 @@ impl SnapshotPart {
                 id: pod.id.clone(),
                 template: position(&mut part.templates, &mut template_at, &pod.template),
                 footprint: position(&mut part.footprints, &mut footprint_at, &pod.footprint),
+                claims: pod.claims.clone(),
                 status: pod.status.clone(),
             });
         }
@@ -78,15 +86,32 @@ impl Snapshot {
         (0..).map_while(|at| self.part(at))
     }
 
-    /// One of [`Self::parts`]: the facts, then nodes, then pods.
+    /// One of [`Self::parts`]: the facts, then their objects, then nodes, then pods.
     #[doc(hidden)]
     pub fn part(&self, at: usize) -> Option<SnapshotPart> {
-        let Some(at) = at.checked_sub(1) else { return Some(SnapshotPart::new(Some(&self.facts), &[], &[])) };
+        let Some(at) = at.checked_sub(self.parts_of_facts()) else { return Some(self.part_of_facts(at)) };
         let mut nodes = self.nodes.chunks(NODES_PER_PART);
         match at.checked_sub(nodes.len()) {
             None => Some(SnapshotPart::new(None, nodes.nth(at)?, &[])),
             Some(at) => Some(SnapshotPart::new(None, &[], self.pods.chunks(PODS_PER_PART).nth(at)?)),
         }
+    }
+
+    fn parts_of_facts(&self) -> usize {
+        let longest = self.facts.objects.counts().into_iter().map(|(_, count)| count).max().unwrap_or(0);
+        1 + longest.div_ceil(OBJECTS_PER_PART)
+    }
+
+    fn part_of_facts(&self, at: usize) -> SnapshotPart {
+        let mut part = SnapshotPart::default();
+        match at.checked_sub(1) {
+            None => part.facts = Some(self.facts.without_objects()),
+            Some(slice) => {
+                let (start, end) = (slice * OBJECTS_PER_PART, (slice + 1) * OBJECTS_PER_PART);
+                part.objects.extend_from(&self.facts.objects, &|_, length| start.min(length)..end.min(length));
+            }
+        }
+        part
     }
 
     /// All of it as one part.
@@ -123,7 +148,9 @@ impl PartSender {
     }
 
     pub fn send_rest(self, snapshot: &Snapshot, send: &mut dyn FnMut(SnapshotPart)) {
-        send(SnapshotPart::new(Some(&snapshot.facts), &[], &[]));
+        for at in 0..snapshot.parts_of_facts() {
+            send(snapshot.part_of_facts(at));
+        }
         send_all(&unsent(&snapshot.nodes, &self.nodes), &unsent(&snapshot.pods, &self.pods), send);
     }
 }
@@ -140,10 +167,15 @@ fn send_all(nodes: &[Arc<Node>], pods: &[Arc<Pod>], send: &mut dyn FnMut(Snapsho
 
 impl SnapshotBuilder {
     #[doc(hidden)]
-    pub fn add_part(&mut self, part: SnapshotPart) -> Result<(), DamagedPart> {
+    pub fn add_part(&mut self, mut part: SnapshotPart) -> Result<(), DamagedPart> {
         if let Some(facts) = part.facts {
             self.facts = facts;
         }
+        for volume in &mut part.objects.volumes {
+            volume.node_affinity =
+                volume.node_affinity.take().map(|terms| self.share_terms(Arc::unwrap_or_clone(terms)));
+        }
+        self.facts.objects.extend(&part.objects);
         part.nodes.into_iter().for_each(|node| self.add_shared_node(node));
         let templates: Vec<_> =
             part.templates.into_iter().map(|template| self.share_template(Arc::unwrap_or_clone(template))).collect();
@@ -157,12 +189,13 @@ impl SnapshotBuilder {
                 self.share_footprint(footprint)
             })
             .collect();
-        for StoredPod { name, id, template, footprint, mut status } in part.pods {
+        for StoredPod { name, id, template, footprint, mut claims, mut status } in part.pods {
             status.node = status.node.map(|node| self.share_node_name(&node));
             let Some((template, footprint)) = templates.get(template).zip(footprints.get(footprint)) else {
                 return Err(DamagedPart(name));
             };
-            self.add_pod(Pod { name, id, template: template.clone(), footprint: footprint.clone(), status });
+            claims.shrink_to_fit();
+            self.add_pod(Pod { name, id, template: template.clone(), footprint: footprint.clone(), claims, status });
         }
         Ok(())
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Footprint, Template};
+use super::{Claim, Footprint, Template};
 use crate::{Name, is_default};
 
 /// A pod, or a Nomad allocation. Replicas share their template and footprint.
@@ -13,6 +13,7 @@ pub struct Pod {
     pub id: Name,
     pub template: Arc<Template>,
     pub footprint: Arc<Footprint>,
+    pub claims: Vec<Claim>,
     pub status: PodStatus,
 }
 
@@ -41,6 +42,22 @@ pub struct PodStatus {
     /// The most restarts of any one container.
     #[serde(skip_serializing_if = "is_default")]
     pub restarts: u32,
+    /// Present for some pods that have no node.
+    #[serde(skip_serializing_if = "is_default")]
+    pub waiting: Option<Box<Waiting>>,
+}
+
+/// What a pod with no node says of itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Waiting {
+    /// The message of its `PodScheduled` condition.
+    #[serde(skip_serializing_if = "is_default")]
+    pub message: Option<String>,
+    /// The one node that its DaemonSet made it for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub node: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ArmadaConfig, CubeConfig, DisruptionBudget, Envelope, Namespace, Node, NomadConfig, Pod, PriorityClass,
+    ArmadaConfig, CubeConfig, DisruptionBudget, Envelope, Namespace, Node, NomadConfig, Objects, Pod, PriorityClass,
     RuntimeClass, Usage,
 };
 use crate::{Name, Warning, is_default};
@@ -75,6 +75,8 @@ pub struct Facts {
     #[serde(skip_serializing_if = "is_default")]
     pub budgets: Vec<DisruptionBudget>,
     #[serde(skip_serializing_if = "is_default")]
+    pub objects: Objects,
+    #[serde(skip_serializing_if = "is_default")]
     pub envelope: Option<Envelope>,
     #[serde(skip_serializing_if = "is_default")]
     pub armada: Option<ArmadaConfig>,
@@ -85,6 +87,27 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// A copy without the one field that can be large.
+    pub(super) fn without_objects(&self) -> Self {
+        Self {
+            platform: self.platform,
+            pod_list: self.pod_list,
+            tabular: self.tabular,
+            gaps: self.gaps.clone(),
+            warnings: self.warnings.clone(),
+            newest_time: self.newest_time,
+            priority_classes: self.priority_classes.clone(),
+            runtime_classes: self.runtime_classes.clone(),
+            namespaces: self.namespaces.clone(),
+            budgets: self.budgets.clone(),
+            objects: Objects::default(),
+            envelope: self.envelope.clone(),
+            armada: self.armada.clone(),
+            nomad: self.nomad.clone(),
+            cube: self.cube.clone(),
+        }
+    }
+
     /// The priority classes that a platform's scheduler knows, with their priorities.
     pub fn priorities(&self, platform: Platform) -> Vec<(Name, i32)> {
         if platform != Platform::Armada {

@@ -1,7 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::{ArmadaJob, Labels, NomadJob, Requirement, Selector, TaintEffect};
+use super::{ArmadaJob, Labels, Node, NomadJob, Operator, Requirement, Selector, TaintEffect};
 use crate::{Name, is_default};
+
+/// In `unmodelled`, all that format version 1 kept of a pod's claims.
+const UNKNOWN_VOLUME_CLAIM: &str = "a volume claim";
+const UNKNOWN_DEVICE_CLAIM: &str = "a resource claim";
 
 /// What replicas share besides their size: who they are and where they may go. Only required rules are kept.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -41,6 +45,19 @@ pub struct Template {
     #[serde(skip_serializing_if = "is_default")]
     pub host_ports: Vec<HostPort>,
     #[serde(skip_serializing_if = "is_default")]
+    pub host_network: bool,
+    /// `spec.os.name`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub os: Option<Name>,
+    /// What a node must have among its declared features.
+    #[serde(skip_serializing_if = "is_default")]
+    pub node_features: Vec<Name>,
+    /// It has `activeDeadlineSeconds`, which puts it in a quota's `Terminating` scope.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_deadline: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pod_group: Option<Name>,
+    #[serde(skip_serializing_if = "is_default")]
     pub pod_affinity: Vec<PodTerm>,
     #[serde(skip_serializing_if = "is_default")]
     pub pod_anti_affinity: Vec<PodTerm>,
@@ -49,7 +66,7 @@ pub struct Template {
     pub spread: Vec<Spread>,
     #[serde(skip_serializing_if = "is_default")]
     pub domain_limits: Vec<DomainLimit>,
-    /// What it uses that nodefit does not model, each as a noun phrase: "a volume claim".
+    /// What it uses that nodefit does not model, each as a noun phrase: "a custom scheduler".
     #[serde(skip_serializing_if = "is_default")]
     pub unmodelled: Vec<Name>,
     #[serde(skip_serializing_if = "is_default")]
@@ -75,6 +92,11 @@ impl Default for Template {
             node_affinity: None,
             tolerations: Vec::new(),
             host_ports: Vec::new(),
+            host_network: false,
+            os: None,
+            node_features: Vec::new(),
+            has_deadline: false,
+            pod_group: None,
             pod_affinity: Vec::new(),
             pod_anti_affinity: Vec::new(),
             spread: Vec::new(),
@@ -90,6 +112,20 @@ impl Template {
     /// Whether the pod belongs to its node, so that it goes when the node goes.
     pub fn is_node_bound(&self) -> bool {
         self.owner.as_ref().is_some_and(|owner| matches!(owner.kind, Kind::DaemonSet | Kind::StaticPod))
+    }
+
+    pub(crate) fn has_unnamed_volume_claim(&self) -> bool {
+        self.unmodelled.iter().any(|what| what == UNKNOWN_VOLUME_CLAIM)
+    }
+
+    pub(crate) fn has_unnamed_device_claim(&self) -> bool {
+        self.unmodelled.iter().any(|what| what == UNKNOWN_DEVICE_CLAIM)
+    }
+
+    /// `unmodelled`, without the claims that are modelled as unknown ones.
+    pub(crate) fn unmodelled_features(&self) -> Vec<&str> {
+        let all = self.unmodelled.iter().map(Name::as_str);
+        all.filter(|what| ![UNKNOWN_VOLUME_CLAIM, UNKNOWN_DEVICE_CLAIM].contains(what)).collect()
     }
 
     /// The gang of a running pod. Evicting one member evicts them all.
@@ -141,6 +177,21 @@ pub struct NodeTerm {
     pub fields: Vec<Requirement>,
 }
 
+impl NodeTerm {
+    /// The term that only this node meets.
+    pub(crate) fn naming(node: &Name) -> Self {
+        let field = Requirement { key: "metadata.name".into(), operator: Operator::In, values: vec![node.clone()] };
+        Self { expressions: Vec::new(), fields: vec![field] }
+    }
+
+    pub(crate) fn is_met_by(&self, node: &Node) -> bool {
+        let is_empty = self.expressions.is_empty() && self.fields.is_empty();
+        !is_empty
+            && self.expressions.iter().all(|test| test.accepts(node.labels.get(&test.key)))
+            && self.fields.iter().all(|test| test.accepts(Some(&node.name)))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -153,6 +204,9 @@ pub struct Toleration {
     pub any_value: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub value: Name,
+    /// `operator: Gt` or `Lt`: the taint's value must be greater or less than `value`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub comparison: Option<Operator>,
     /// Absent for any effect.
     #[serde(skip_serializing_if = "is_default")]
     pub effect: Option<TaintEffect>,

@@ -5,11 +5,13 @@ pub(crate) mod cube;
 mod kubernetes;
 pub(crate) mod nomad;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::cluster::Cluster;
 use crate::framework::Profile;
-use crate::model::{Platform, Snapshot};
+use crate::model::{Platform, SelectorEvaluator, Snapshot};
+use crate::plugins::lookup::{Lookup, SnapshotIndex};
 use crate::plugins::node_ready::NodeReady;
 use crate::plugins::shared_pools::SharedPools;
 use crate::scenario::{Scenario, ScenarioError};
@@ -18,14 +20,20 @@ use crate::scenario::{Scenario, ScenarioError};
 #[derive(Clone)]
 pub(crate) struct Platforms {
     snapshot: Arc<Snapshot>,
+    index: Rc<SnapshotIndex>,
     has_armada_pods: bool,
     ready_nodes_only: bool,
 }
 
 impl Platforms {
-    pub(crate) fn new(snapshot: &Arc<Snapshot>, cluster: &Cluster) -> Self {
+    pub(crate) fn new(snapshot: &Arc<Snapshot>, cluster: &Cluster, selectors: Option<SelectorEvaluator>) -> Self {
         let has_armada_pods = cluster.templates.iter().any(|template| template.armada.is_some());
-        Self { snapshot: snapshot.clone(), has_armada_pods, ready_nodes_only: false }
+        let index = SnapshotIndex::new(snapshot.clone(), selectors);
+        Self { snapshot: snapshot.clone(), index, has_armada_pods, ready_nodes_only: false }
+    }
+
+    pub(crate) fn selectors(&self) -> Option<SelectorEvaluator> {
+        self.index.selectors()
     }
 
     /// The same, with every node that is not Ready refused. Kubernetes itself is less strict.
@@ -52,10 +60,10 @@ impl Platforms {
         self.snapshot.platform()
     }
 
-    pub(crate) fn profile(&self, platform: Platform, scenario: &Scenario) -> Result<Profile, ScenarioError> {
+    pub(crate) fn profile(&self, platform: Platform, scenario: &Rc<Scenario>) -> Result<Profile, ScenarioError> {
         let snapshot = &self.snapshot;
         let mut profile = match platform {
-            Platform::Kubernetes => kubernetes::profile(snapshot),
+            Platform::Kubernetes => kubernetes::profile(Lookup::new(&self.index, scenario)?, scenario),
             Platform::Armada => armada::profile(snapshot, scenario),
             Platform::Nomad => nomad::profile(snapshot),
             Platform::CubeSandbox => cube::profile(snapshot, &scenario.policy),

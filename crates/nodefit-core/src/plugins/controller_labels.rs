@@ -9,11 +9,11 @@ pub(crate) struct ControllerLabels;
 impl Plugin for ControllerLabels {
     fn admit(&self, workload: &Workload, admission: &mut Admission) {
         let labels = &mut admission.template.labels;
-        // The real value is a hash. All that matters is that no running pod has it.
-        if let Some(key) = revision_label(workload.kind)
-            && labels.get(key).is_none()
-        {
-            labels.insert(key, format!("new revision of {}", workload.name));
+        // The real values are hashes, UIDs and ordinals. All that matters is that no running pod has them.
+        for key in generated_labels(workload.kind) {
+            if labels.get(key).is_none() {
+                labels.insert(*key, format!("new revision of {}", workload.name));
+            }
         }
         if matches!(workload.kind, Kind::Job | Kind::CronJob) && labels.get("job-name").is_none() {
             labels.insert("job-name", workload.name.clone());
@@ -22,11 +22,15 @@ impl Plugin for ControllerLabels {
     }
 }
 
-fn revision_label(kind: Kind) -> Option<&'static str> {
+fn generated_labels(kind: Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Deployment => Some("pod-template-hash"),
-        Kind::StatefulSet | Kind::DaemonSet => Some("controller-revision-hash"),
-        _ => None,
+        Kind::Deployment => &["pod-template-hash"],
+        Kind::DaemonSet => &["controller-revision-hash", "pod-template-generation"],
+        Kind::StatefulSet => {
+            &["controller-revision-hash", "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"]
+        }
+        Kind::Job | Kind::CronJob => &["controller-uid", "batch.kubernetes.io/controller-uid"],
+        _ => &[],
     }
 }
 
@@ -42,8 +46,14 @@ mod tests {
     #[test]
     fn each_controller_adds_its_own_labels() {
         assert_eq!(label_keys(Kind::Deployment), ["pod-template-hash"]);
-        assert_eq!(label_keys(Kind::StatefulSet), ["controller-revision-hash"]);
-        assert_eq!(label_keys(Kind::CronJob), ["batch.kubernetes.io/job-name", "job-name"]);
+        assert_eq!(
+            label_keys(Kind::StatefulSet),
+            ["apps.kubernetes.io/pod-index", "controller-revision-hash", "statefulset.kubernetes.io/pod-name"]
+        );
+        assert_eq!(
+            label_keys(Kind::CronJob),
+            ["batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name", "controller-uid", "job-name"]
+        );
         assert!(label_keys(Kind::Pod).is_empty());
     }
 }

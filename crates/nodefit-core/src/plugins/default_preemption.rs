@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use crate::framework::{NEVER_PREEMPTED, Preemption, PreemptionCandidate, Rank};
-use crate::model::{Snapshot, Template};
+use crate::model::{Kind, Snapshot, Template};
 use crate::report::Code;
 
 pub(crate) struct DefaultPreemption {
@@ -16,8 +16,11 @@ pub(crate) struct DefaultPreemption {
 }
 
 impl Preemption for DefaultPreemption {
-    /// A pod whose priority the input does not show is never evicted.
+    /// A pod whose priority the input does not show is never evicted. Nor is a static pod: deleting its mirror stops nothing.
     fn preemption_priority(&self, template: &Template) -> i32 {
+        if template.owner.as_ref().is_some_and(|owner| owner.kind == Kind::StaticPod) {
+            return NEVER_PREEMPTED;
+        }
         match (template.priority, &template.priority_class) {
             (Some(priority), _) => priority,
             (None, _) if template.opaque => NEVER_PREEMPTED,

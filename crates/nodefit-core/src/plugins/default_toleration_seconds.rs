@@ -26,6 +26,9 @@ impl Plugin for DefaultTolerationSeconds {
             for key in DAEMON_SET_TAINTS {
                 tolerate(&mut admission.template, key, TaintEffect::NoSchedule);
             }
+            if admission.template.host_network {
+                tolerate(&mut admission.template, "node.kubernetes.io/network-unavailable", TaintEffect::NoSchedule);
+            }
         }
     }
 }

@@ -46,6 +46,10 @@ impl Plugin for InterPodAffinity {
     }
 
     fn add_exclusions(&self, running: &Template, incoming: &Template, found: &mut Vec<Exclusion>) {
+        // A pod that names its node never meets the scheduler.
+        if incoming.node_name.is_some() {
+            return;
+        }
         for term in &running.pod_anti_affinity {
             if term_matches(self.snapshot.facts(), term, &running.namespace, incoming) != Some(false) {
                 let refusal = refusal(Code::ExistingAntiAffinity, term, EXISTING_MESSAGE);

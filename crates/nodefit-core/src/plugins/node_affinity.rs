@@ -5,7 +5,7 @@ use smol_str::format_smolstr;
 use super::node_name;
 use crate::Name;
 use crate::framework::{Plugin, Refusal, Status};
-use crate::model::{Node, NodeRules, NodeTerm, Operator, Template};
+use crate::model::{Node, NodeRules, Operator, Template};
 use crate::report::Code;
 
 pub(super) const MESSAGE: &str = "node(s) didn't match Pod's node affinity/selector";
@@ -35,14 +35,7 @@ pub(crate) fn selects(rules: &NodeRules, node: &Node) -> bool {
 }
 
 fn meets_a_term(rules: &NodeRules, node: &Node) -> bool {
-    rules.node_affinity.as_ref().is_none_or(|terms| terms.iter().any(|term| meets(term, node)))
-}
-
-fn meets(term: &NodeTerm, node: &Node) -> bool {
-    let is_empty = term.expressions.is_empty() && term.fields.is_empty();
-    !is_empty
-        && term.expressions.iter().all(|test| test.accepts(node.labels.get(&test.key)))
-        && term.fields.iter().all(|test| test.accepts(Some(&node.name)))
+    rules.node_affinity.as_ref().is_none_or(|terms| terms.iter().any(|term| term.is_met_by(node)))
 }
 
 /// The plugin's PreFilter step: when every term lists its nodes by `metadata.name`, the scheduler filters only those.
@@ -67,7 +60,7 @@ pub(crate) fn named_nodes(template: &Template) -> Option<Vec<&Name>> {
 mod tests {
     use super::*;
     use crate::answer::Answer;
-    use crate::model::{Labels, Requirement, ZONE_LABEL};
+    use crate::model::{Labels, NodeTerm, Requirement, ZONE_LABEL};
     use crate::testing::{cluster, evaluate, event, first_reasons, node_in, workload};
 
     fn is_in(key: &str, value: &str) -> Vec<Requirement> {

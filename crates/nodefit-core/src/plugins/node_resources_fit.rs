@@ -4,12 +4,27 @@
 
 use std::rc::Rc;
 
+use super::dynamic_resources::class_serving;
+use super::lookup::Lookup;
 use crate::Name;
 use crate::amount::PODS;
 use crate::framework::{Amount, CapacityConstraint, LedgerRules, Plugin, Replica};
+use crate::model::Node;
 
 pub(crate) struct NodeResourcesFit {
-    pub ledger: Rc<dyn LedgerRules>,
+    ledger: Rc<dyn LedgerRules>,
+    /// Whether a device class serves the resource, on the nodes that do not list it.
+    is_served_by_devices: Box<dyn Fn(&str) -> bool>,
+}
+
+impl NodeResourcesFit {
+    pub(crate) fn new(ledger: Rc<dyn LedgerRules>) -> Self {
+        Self { ledger, is_served_by_devices: Box::new(|_| false) }
+    }
+
+    pub(crate) fn with_device_classes(ledger: Rc<dyn LedgerRules>, lookup: Rc<Lookup>) -> Self {
+        Self { ledger, is_served_by_devices: Box::new(move |resource| class_serving(&lookup, resource).is_some()) }
+    }
 }
 
 impl Plugin for NodeResourcesFit {
@@ -18,7 +33,15 @@ impl Plugin for NodeResourcesFit {
         let mut constraints = Vec::new();
         for (resource, amount) in replica.requests.iter() {
             // A resource requested as zero is not checked, so such a pod fits a node that is over-full of it.
-            if amount > 0 && resource != PODS && self.ledger.counts(resource) {
+            if amount > 0 && (self.is_served_by_devices)(resource) {
+                let name = resource.clone();
+                let on_node = move |node: &Node| if node.size.allocatable().amount(&name) > 0 { amount } else { 0 };
+                constraints.push(CapacityConstraint {
+                    resource: resource.clone(),
+                    amount: Amount::ByNode(Rc::new(on_node)),
+                    message,
+                });
+            } else if amount > 0 && resource != PODS && self.ledger.counts(resource) {
                 let step = self.ledger.step(resource);
                 let whole_steps = (amount - 1) / step + 1;
                 constraints.push(constraint(resource.clone(), whole_steps.saturating_mul(step)));

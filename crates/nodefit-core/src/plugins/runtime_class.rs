@@ -1,28 +1,27 @@
 //! The RuntimeClass admission plugin: it adds the runtime's overhead, node selector and tolerations to a pod.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
+use super::lookup::Lookup;
 use crate::Name;
-use crate::framework::{Admission, Plugin};
-use crate::model::{self, Snapshot, Template};
-use crate::report::Warning;
-use crate::scenario::Workload;
+use crate::framework::{Admission, Doubt, Plugin};
+use crate::model::{self, Pod, Template};
+use crate::report::{CheckName, Warning};
+use crate::scenario::{Assumption, Workload};
 
 pub(crate) struct RuntimeClass {
-    pub snapshot: Arc<Snapshot>,
+    pub lookup: Rc<Lookup>,
 }
 
 impl Plugin for RuntimeClass {
     fn admit(&self, _workload: &Workload, admission: &mut Admission) {
         let Some(name) = admission.template.runtime_class.clone() else { return };
-        let listed = self.snapshot.facts().runtime_classes.iter().find(|class| class.name == name).cloned();
+        let listed = self.lookup.facts().runtime_classes.iter().find(|class| class.name == name).cloned();
         let Some(class) = listed.or_else(|| self.inferred_class(&name, &admission.template)) else {
-            let message = format!(
-                "The runtime class \"{name}\" is not in the snapshot, so its overhead and nodes are unknown. Add \
-                 `kubectl get runtimeclasses -o json`."
-            );
-            return admission.leave_unverified(Warning::new("unknown-runtime-class", message));
+            return self.refuse_missing_class(&name, admission);
         };
+        admission.note(format!("The runtime class {name} adds its overhead, node selector and tolerations."));
         admission.footprint.overhead.overlay(&class.overhead);
         admission.template.tolerations.extend(class.tolerations);
         for (key, value) in class.node_selector.iter() {
@@ -35,10 +34,30 @@ impl Plugin for RuntimeClass {
 }
 
 impl RuntimeClass {
+    fn user_of(&self, name: &Name) -> Option<Arc<Pod>> {
+        let uses_it = |pod: &&Arc<Pod>| pod.template.runtime_class.as_ref() == Some(name);
+        self.lookup.find_pod("runtime class", name, &|pods| pods.iter().find(uses_it))
+    }
+
+    /// Many clusters have no runtime class, so an empty list does not show that they were listed.
+    fn refuse_missing_class(&self, name: &Name, admission: &mut Admission) {
+        if !self.lookup.facts().runtime_classes.is_empty() && self.user_of(name).is_none() {
+            admission.reject(format!("the cluster has no runtime class named {name}"));
+        } else if !self.lookup.assumes(Assumption::Classes) {
+            let message =
+                format!("The runtime class \"{name}\" is not in the snapshot, so its overhead and nodes are unknown.");
+            admission.leave_unverified(Doubt {
+                command: Some("kubectl get runtimeclasses -o json"),
+                assumptions: &[Assumption::Classes],
+                ..Doubt::new(CheckName::Admission, Warning::new("unknown-runtime-class", message))
+            });
+        }
+    }
+
     /// A running pod of the class shows its overhead. That pod's node selector includes the class's, so the class is
     /// known well enough only if the selector is empty or is one that `incoming` has anyway.
     fn inferred_class(&self, name: &Name, incoming: &Template) -> Option<model::RuntimeClass> {
-        let user = self.snapshot.pods().iter().find(|pod| pod.template.runtime_class.as_ref() == Some(name))?;
+        let user = self.user_of(name)?;
         let selector = &user.template.node_selector;
         if !selector.is_empty() && *selector != incoming.node_selector {
             return None;
@@ -84,7 +103,12 @@ mod tests {
     }
 
     #[test]
-    fn a_class_that_is_not_in_the_input_is_unverified() {
-        assert_eq!(answer("gvisor", Labels::default()).summary().verdict, Verdict::Unverified);
+    fn a_missing_class_is_refused_if_the_input_lists_classes_and_is_otherwise_unverified() {
+        assert_eq!(answer("gvisor", Labels::default()).summary().verdict, Verdict::Blocked);
+        let template = Template { runtime_class: Some("gvisor".into()), ..Template::default() };
+        assert_eq!(
+            evaluate(cluster([node_in("a", "east")], []), workload(template)).summary().verdict,
+            Verdict::Unverified
+        );
     }
 }

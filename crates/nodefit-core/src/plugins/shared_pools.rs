@@ -1,20 +1,15 @@
 //! Shared pools: resources that belong to the whole cluster and to no node, such as licences. Armada calls them
 //! floating resources. No snapshot shows how much of one is in use, so the scenario must say.
 
+use std::rc::Rc;
+
 use crate::Name;
-use crate::framework::{Budget, Plugin, Replica};
+use crate::framework::{Budget, BudgetKind, Charge, Plugin, Replica};
 use crate::model::Snapshot;
-use crate::report::Code;
 use crate::scenario::{Scenario, ScenarioError};
 
 pub(crate) struct SharedPools {
-    pools: Vec<SizedPool>,
-}
-
-struct SizedPool {
-    name: Name,
-    total: i64,
-    used: Option<i64>,
+    pools: Vec<Rc<Budget>>,
 }
 
 impl SharedPools {
@@ -23,7 +18,7 @@ impl SharedPools {
         let floating = snapshot.facts().armada.as_ref().map_or(&[][..], |config| &config.floating);
         let typed = scenario.pools.iter().map(|pool| (&pool.name, pool.total, pool.used));
         let configured = floating.iter().map(|resource| (&resource.name, None, None));
-        let mut pools: Vec<SizedPool> = Vec::new();
+        let mut pools: Vec<Rc<Budget>> = Vec::new();
         for (name, total, mut used) in typed.chain(configured) {
             if pools.iter().any(|pool| pool.name == *name) {
                 continue;
@@ -36,29 +31,29 @@ impl SharedPools {
             if scenario.empty {
                 used.get_or_insert(0);
             }
-            pools.push(SizedPool { name: name.clone(), total: total.max(0), used: used.map(|used| used.max(0)) });
+            pools.push(Rc::new(Budget {
+                id: name.clone(),
+                name: name.clone(),
+                kind: BudgetKind::SharedPool,
+                total: total.max(0),
+                used: used.map(|used| used.max(0)),
+            }));
         }
         Ok(Self { pools })
     }
 }
 
 impl Plugin for SharedPools {
-    fn budgets(&self) -> Vec<Budget> {
-        let mut budgets = Vec::new();
+    fn floating_resources(&self) -> Vec<Name> {
+        self.pools.iter().map(|pool| pool.name.clone()).collect()
+    }
+
+    fn add_charges(&self, replica: Replica<'_>, charges: &mut Vec<Charge>) {
         for pool in &self.pools {
-            let resource = pool.name.clone();
-            budgets.push(Budget {
-                name: pool.name.clone(),
-                noun: "shared pool",
-                code: Code::PoolExhausted,
-                total: pool.total,
-                used: pool.used,
-                charge: Box::new(move |replica: Replica<'_>| replica.requests.get(&resource)),
-                charges_bound_pods: false,
-                floating_resource: Some(pool.name.clone()),
-            });
+            if let Some(each @ 1..) = replica.requests.get(&pool.name) {
+                charges.push(Charge { budget: pool.clone(), each, adjustments: Vec::new() });
+            }
         }
-        budgets
     }
 }
 

@@ -2,11 +2,15 @@
 //!
 //! The scheduler does not look at the Ready condition, only at the taints that stand for it.
 
+use std::rc::Rc;
+
 use smol_str::format_smolstr;
 
-use crate::framework::{Plugin, Refusal, Status};
-use crate::model::{Node, NodeRules, Taint, TaintEffect, Template, Toleration};
-use crate::report::Code;
+use super::lookup::Lookup;
+use crate::framework::{Admission, Doubt, Plugin, Refusal, Status};
+use crate::model::{Node, NodeRules, Requirement, Taint, TaintEffect, Template, Toleration};
+use crate::report::{CheckName, Code, Warning};
+use crate::scenario::{Assumption, Workload};
 
 pub(crate) const NOT_READY_TAINT: &str = "node.kubernetes.io/not-ready";
 pub(crate) const UNREACHABLE_TAINT: &str = "node.kubernetes.io/unreachable";
@@ -42,8 +46,43 @@ pub(super) fn is_tolerated(taint: &Taint, tolerations: &[Toleration]) -> bool {
     tolerations.iter().any(|toleration| {
         toleration.effect.is_none_or(|effect| effect == taint.effect)
             && (toleration.key.is_empty() || toleration.key == taint.key)
-            && (toleration.any_value || toleration.value == taint.value)
+            && accepts_value(toleration, taint)
     })
+}
+
+fn accepts_value(toleration: &Toleration, taint: &Taint) -> bool {
+    let Some(operator) = toleration.comparison else { return toleration.any_value || toleration.value == taint.value };
+    // Kubernetes compares only integers in their plain form, so that `0950` and `+950` match nothing.
+    let is_plain = |text: &str| text.parse::<i64>().is_ok_and(|number| number.to_string() == text);
+    let test = Requirement { operator, values: vec![toleration.value.clone()], ..Requirement::default() };
+    is_plain(&toleration.value) && is_plain(&taint.value) && test.accepts(Some(&taint.value))
+}
+
+/// The API server refuses `Gt` and `Lt` unless an alpha feature gate is on, which only a pod that has one shows.
+pub(crate) struct ComparisonTolerations {
+    pub lookup: Rc<Lookup>,
+}
+
+impl Plugin for ComparisonTolerations {
+    fn admit(&self, workload: &Workload, admission: &mut Admission) {
+        let compares = |template: &Template| template.tolerations.iter().any(|it| it.comparison.is_some());
+        if !compares(&workload.template) || self.lookup.assumes(Assumption::FeatureGates) {
+            return;
+        }
+        if self
+            .lookup
+            .find_pod("comparison", &"".into(), &|pods| pods.iter().find(|pod| compares(&pod.template)))
+            .is_none()
+        {
+            let message = format!(
+                "{} has a toleration with Gt or Lt, which the API server refuses unless the feature gate \
+                 TaintTolerationComparisonOperators is on.",
+                workload.name
+            );
+            let doubt = Doubt::new(CheckName::Manifest, Warning::new("feature-gate-unknown", message));
+            admission.leave_unverified(Doubt { assumptions: &[Assumption::FeatureGates], ..doubt });
+        }
+    }
 }
 
 #[cfg(test)]
@@ -77,7 +116,7 @@ mod tests {
             tainted("only-preferred", "gpu", "", TaintEffect::PreferNoSchedule),
         ];
         let effect = Some(TaintEffect::NoSchedule);
-        let toleration = Toleration { key: "team".into(), value: "data".into(), effect, any_value: false };
+        let toleration = Toleration { key: "team".into(), value: "data".into(), effect, ..Toleration::default() };
         let template = Template { tolerations: vec![toleration], ..Template::default() };
         assert_eq!(evaluate(cluster(nodes, []), workload(template)).feasible_nodes(), ["same", "only-preferred"]);
     }

@@ -7,7 +7,7 @@ use crate::Name;
 use crate::changes::EditedCluster;
 use crate::cluster::{Cluster, Target};
 use crate::framework::Profile;
-use crate::model::{Platform, Snapshot};
+use crate::model::{Platform, SelectorEvaluator, Snapshot};
 use crate::platforms::Platforms;
 use crate::report::Verdict;
 use crate::scenario::{MAX_REPLICAS, Scenario, ScenarioError, Workload};
@@ -18,13 +18,14 @@ pub(crate) struct Evaluator {
     pub snapshot: Arc<Snapshot>,
     pub platforms: Platforms,
     pub cache: QuestionCache<EditedCluster>,
-    cluster: Rc<CachedCluster>,
+    pub(super) cluster: Rc<CachedCluster>,
 }
 
 impl Evaluator {
-    pub(crate) fn new(snapshot: Arc<Snapshot>) -> Self {
+    pub(crate) fn new(snapshot: Arc<Snapshot>, selectors: Option<SelectorEvaluator>) -> Self {
         let cluster = CachedCluster::new(Cluster::of(&snapshot));
-        Self { platforms: Platforms::new(&snapshot, &cluster), snapshot, cache: QuestionCache::new(), cluster }
+        let platforms = Platforms::new(&snapshot, &cluster, selectors);
+        Self { platforms, snapshot, cache: QuestionCache::new(), cluster }
     }
 
     /// For a search that keeps the user's edits and policy.
@@ -93,11 +94,11 @@ impl Evaluator {
             }
             replaced.push(target);
         }
-        let edited = self.edited(&plan, stopped_at_once)?;
+        let edited = self.edited(&plan, stopped_at_once, &context.profile)?;
         context.cluster = edited.cluster.clone();
-        let mut question = Question { context, edited, groups: Vec::new(), warnings: Vec::new() };
+        let mut question = Question::new(context, edited);
         for (position, (workload, target)) in plan.workloads.iter().zip(replaced).enumerate() {
-            question.add_workload(position, workload, target);
+            question.add_workload(position, workload, target, self.pending_pod(&plan, workload));
         }
         Ok(question)
     }
@@ -126,13 +127,19 @@ impl Evaluator {
         }
     }
 
-    fn edited(&self, plan: &Rc<Scenario>, replaced: Vec<Target>) -> Result<Rc<EditedCluster>, ScenarioError> {
+    fn edited(
+        &self,
+        plan: &Rc<Scenario>,
+        replaced: Vec<Target>,
+        profile: &Profile,
+    ) -> Result<Rc<EditedCluster>, ScenarioError> {
         let mut key = EditsKey { edits: plan.edits.clone(), replaced, ..EditsKey::default() };
         let mut cache = &self.cache.resized;
         if !plan.edits.is_empty() {
             key.policy = plan.policy.clone();
             key.assumes_empty = plan.empty;
             key.pools = plan.pools.clone();
+            key.additions = profile.additions.clone();
             cache = &self.cache.edited;
         }
         if let Some(edited) = cache.get(&key) {
@@ -156,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_request_can_change_under_a_ratio_without_the_edits_being_made_again() {
-        let evaluator = Evaluator::new(cluster([node("worker")], []).finish().into());
+        let evaluator = Evaluator::new(cluster([node("worker")], []).finish().into(), None);
         let mut scenario = Scenario::of(Workload::envelope(Resources::cpu_memory(1000, GIB), 1));
         scenario.edits.push(Edit::Cordon { node: "worker".into() });
         scenario.policy.cpu_ratio = Some(Ratio::percent(200));

@@ -37,7 +37,8 @@ impl Question {
 
     fn verdict_under(&self, outlook: Outlook) -> Verdict {
         let verdict = self.problem(outlook).verdict();
-        let has_untried_pods = self.edited.pending.len() > MOST_PENDING_BATCHES;
+        let mut untried = self.edited.pending.iter().skip(MOST_PENDING_BATCHES);
+        let has_untried_pods = untried.any(|batch| outlook == Outlook::Cautious || !batch.is_in_doubt);
         if has_untried_pods && !verdict.is_refusal() { Verdict::OverCommitted } else { verdict }
     }
 

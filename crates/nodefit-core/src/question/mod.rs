@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod judgement;
+mod pending;
 mod plans;
 mod workloads;
 
@@ -11,6 +12,7 @@ pub(crate) use self::evaluator::Evaluator;
 pub(crate) use self::judgement::Judgement;
 pub(crate) use self::plans::plans;
 use crate::changes::EditedCluster;
+use crate::framework::Notes;
 use crate::report::Warning;
 use crate::scheduler::{Outlook, PodGroup, SchedulingContext, SchedulingProblem};
 
@@ -25,9 +27,16 @@ pub(crate) struct Question {
     pub groups: Vec<PodGroup>,
     /// From the workloads' admission.
     pub warnings: Vec<Warning>,
+    /// About the workloads.
+    pub notes: Notes,
 }
 
 impl Question {
+    /// With no workloads yet.
+    fn new(context: SchedulingContext, edited: Rc<EditedCluster>) -> Self {
+        Self { context, edited, groups: Vec::new(), warnings: Vec::new(), notes: Notes::default() }
+    }
+
     /// The position in `groups` of the focused workload's last group.
     pub(crate) fn focus(&self) -> Option<usize> {
         let focus = self.context.scenario.focus_position();
@@ -48,10 +57,10 @@ impl Question {
     /// The outlooks that can differ, cautious first.
     pub(crate) fn outlooks(&self) -> &'static [Outlook] {
         let SchedulingProblem { context, groups, .. } = self.problem(Outlook::Hopeful);
-        let is_charged = |budget: usize| groups.iter().any(|group| group.charge(budget) > 0);
-        let mut budgets = context.budgets.iter().enumerate();
         let is_exact = context.ledgers.iter().all(|ledger| ledger.is_exact)
-            && budgets.all(|(position, budget)| budget.used.is_some() || !is_charged(position))
+            && self.notes.doubts.is_empty()
+            && !self.edited.pending.iter().any(|batch| batch.is_in_doubt)
+            && groups.iter().flat_map(|group| &group.charges).all(|charge| charge.budget.used.is_some())
             && groups.iter().all(|group| !group.unverified && !context.static_filter(group.template()).has_unknown);
         if is_exact { &[Outlook::Cautious] } else { &[Outlook::Cautious, Outlook::Hopeful] }
     }

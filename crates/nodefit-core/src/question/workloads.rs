@@ -1,9 +1,11 @@
 //! From a workload to the groups that the scheduler places.
 
 use super::Question;
+use super::pending::PendingPod;
 use crate::cluster::Target;
+use crate::framework::{Admission, Doubt};
 use crate::model::Kind;
-use crate::report::Warning;
+use crate::report::{CheckName, Warning};
 use crate::scenario::Workload;
 use crate::scheduler::{Layout, PodGroup, Rollout};
 
@@ -14,13 +16,25 @@ pub(super) fn is_rolling(workload: &Workload) -> bool {
 
 impl Question {
     /// Admits the workload at this position in the scenario. `replaced` is the running one that it takes the place of.
-    pub(super) fn add_workload(&mut self, position: usize, workload: &Workload, replaced: Option<Target>) {
-        let mut admission = self.context.profile.admit(workload);
+    pub(super) fn add_workload(
+        &mut self,
+        position: usize,
+        workload: &Workload,
+        replaced: Option<Target>,
+        pending: Option<PendingPod>,
+    ) {
+        let mut admission = Admission::of(workload);
+        if let Some(pending) = pending {
+            pending.apply(&mut admission);
+        }
+        let mut admission = self.context.profile.continue_admission(workload, admission);
         self.warnings.append(&mut admission.warnings);
-        let mut group = PodGroup::of_workload(&self.context, position, workload, admission);
+        self.notes.append(std::mem::take(&mut admission.notes));
+        let mut group = PodGroup::of_workload(&self.context, position, admission);
+        self.notes.append(self.context.profile.explain_claims(group.replica()));
         if let Some(missing) = self.missing_input(workload, &group) {
             group.unverified = true;
-            self.warnings.push(missing);
+            self.notes.doubts.push(Doubt::new(CheckName::Nodes, missing));
         }
 
         if let Some(old) = replaced

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::{Amounts, Verdict};
+use super::{Amounts, Gate, Verdict};
 use crate::{Change, Name, Ratio, Scenario};
 
 /// A change that was tried and makes everything fit.
@@ -43,6 +43,8 @@ pub enum RemedyKind {
     Relax,
     GrowPool,
     AddNodes,
+    RaiseQuota,
+    SetLimits,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -52,7 +54,8 @@ pub struct Ratios {
     pub memory: Ratio,
 }
 
-/// A corner of the CPU-by-memory region that fits. Everything below and left of it fits too.
+/// A corner of the CPU-by-memory region that fits. Everything below and left of it fits too, down to
+/// the summary's `floor`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Corner {
@@ -60,6 +63,8 @@ pub struct Corner {
     pub memory: i64,
     /// The node that is tightest there.
     pub node: Option<Name>,
+    /// What sets it. It is `nodes` only when room sets both sides.
+    pub gate: Gate,
 }
 
 /// What a slider changes. Ratios and growth are in percent.

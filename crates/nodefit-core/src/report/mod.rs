@@ -2,6 +2,7 @@
 
 mod advice;
 mod amounts;
+mod checks;
 mod node;
 mod readiness;
 mod reasons;
@@ -14,13 +15,14 @@ pub use self::advice::{
     ContainerRequests, Corner, Loss, Ratios, Remedy, RemedyKind, Resilience, RunningWorkload, Slider, Stretch, Survival,
 };
 pub use self::amounts::{Amounts, ByResource, Ceilings};
+pub use self::checks::{Check, CheckName, CheckState, Gate, QuotaLine};
 pub use self::node::{ContainerLine, LedgerLine, Level, NodeReport, PodLine};
 pub use self::readiness::{Finding, GrowthHint, Headline, NodeReadiness, Readiness, Severity};
 pub use self::reasons::{Code, NodeReasons, Reason, ReasonDigest, ReasonSet, Tally};
 pub use self::upgrade::{CubeletLimits, LabelChange, Stages, UpgradeFigures, UpgradeNode, UpgradeReport};
 pub use self::verdict::{Proof, Verdict};
 
-use crate::{Name, Platform, Ratio};
+use crate::{Assumption, Name, Platform, Ratio};
 
 pub const REPORT_VERSION: u32 = 1;
 
@@ -59,6 +61,12 @@ pub struct Summary {
     pub proof: Option<Proof>,
     /// Copies of the focused workload that can be placed now without preemption. Null if unknown.
     pub max_replicas: Option<u64>,
+    /// What stops the replica after `max_replicas`. Null when that is.
+    pub stopped_by: Option<Gate>,
+    /// Each gate, in the order in which a pod meets them.
+    pub checks: Vec<Check>,
+    /// The scenario's assumptions, on which the answer rests.
+    pub assumptions: Vec<Assumption>,
     /// What kube-scheduler would say, when no node takes the first replica.
     pub scheduler_message: Option<String>,
     pub preemption: Option<Preemption>,
@@ -70,6 +78,12 @@ pub struct Summary {
     pub container_ceiling: Ceilings,
     /// The node that sets each ceiling.
     pub ceiling_nodes: ByResource<Name>,
+    /// The gate that sets each ceiling.
+    pub ceiling_gates: ByResource<Gate>,
+    /// The first container's limits. A request above one of them needs the limit raised too.
+    pub container_limits: Amounts,
+    /// The least request per replica that a limit range allows, where one sets a minimum.
+    pub floor: Amounts,
     /// When only a what-if ratio makes it fit, lower requests that fit on the real cluster.
     pub requests_today: Option<Amounts>,
     /// What to write in the manifest for `requests_today`. Empty when that is just those requests.
@@ -78,6 +92,7 @@ pub struct Summary {
     /// What became of the pods that edits moved. Null when none did.
     pub displaced: Option<Displaced>,
     pub pools: Vec<PoolOutcome>,
+    pub quotas: Vec<QuotaLine>,
     pub reasons: ReasonDigest,
     /// Each set of alternatives that was tried, in order. Empty when there are none.
     pub alternatives: Vec<Alternative>,
@@ -113,7 +128,7 @@ pub struct Preemption {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct WorkloadOutcome {
     pub name: Name,
-    /// One replica's requests as the scheduler counts them.
+    /// One replica's requests as the scheduler counts them, after admission's defaults and sidecars.
     pub requests: Amounts,
     pub priority: i32,
     /// Replicas that must be placed, surge included.

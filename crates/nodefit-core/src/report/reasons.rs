@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::Gate;
+use crate::model::unit_of_quota;
 use crate::{Name, Platform};
 
 /// How many nodes people are shown.
@@ -41,6 +43,28 @@ pub enum Code {
     TasksPerNode,
     /// The platform refuses the request before it looks at any node.
     Rejected,
+    /// The API server's validation refuses the manifest.
+    Invalid,
+    LimitRange,
+    Quota,
+    /// The node runs another operating system, or lacks a feature that the pod needs.
+    NodeFeature,
+    /// The node shares its GPUs in a way that gives a container only one.
+    SharedGpu,
+    /// A claim is missing or cannot be bound, whatever the node.
+    VolumeClaim,
+    /// The claim's volume is somewhere else.
+    VolumeLocation,
+    /// No volume is free or can be made for the claim on this node.
+    NoVolume,
+    AttachLimit,
+    /// Another pod has the ReadWriteOncePod claim.
+    VolumeInUse,
+    /// A claim, its template or its class is missing, or a selector fails.
+    DeviceClaim,
+    /// The node would lack the devices even if it were empty.
+    NoDevice,
+    DevicesTaken,
 }
 
 impl Code {
@@ -69,6 +93,37 @@ impl Code {
             Self::Uniformity => "no one domain holds the whole gang",
             Self::TasksPerNode => "too few nodes hold their share of tasks",
             Self::Rejected => "rejected by the platform",
+            Self::Invalid => "invalid manifest",
+            Self::LimitRange => "refused by a limit range",
+            Self::Quota => "refused by a quota",
+            Self::NodeFeature => "node unsuitable",
+            Self::SharedGpu => "shared, one unit to a container",
+            Self::VolumeClaim => "volume claim not bound",
+            Self::VolumeLocation => "volume elsewhere",
+            Self::NoVolume => "no volume available",
+            Self::AttachLimit => "attach limit reached",
+            Self::VolumeInUse => "volume in use by another pod",
+            Self::DeviceClaim => "resource claim not allocated",
+            Self::NoDevice => "no matching devices",
+            Self::DevicesTaken => "matching devices taken",
+        }
+    }
+
+    /// For a refusal by volumes or devices: whether more of them would mend it.
+    pub(crate) fn is_lack_of_claimed_room(self) -> bool {
+        matches!(self, Self::AttachLimit | Self::NoDevice | Self::DevicesTaken)
+    }
+
+    pub(crate) fn gate(self) -> Gate {
+        match self {
+            Self::Rejected | Self::Invalid => Gate::Admission,
+            Self::LimitRange => Gate::LimitRange,
+            Self::Quota => Gate::Quota,
+            Self::VolumeClaim | Self::VolumeLocation | Self::NoVolume | Self::AttachLimit | Self::VolumeInUse => {
+                Gate::Volumes
+            }
+            Self::DeviceClaim | Self::NoDevice | Self::DevicesTaken => Gate::Devices,
+            _ => Gate::Nodes,
         }
     }
 }
@@ -102,8 +157,9 @@ impl Reason {
         let label = label(self.code, self.resource.as_ref(), platform);
         match (&self.resource, self.needed, self.available, self.missing, &self.detail) {
             (Some(resource), Some(needed), Some(available), Some(missing), detail) => {
+                let unit = if self.code == Code::Quota { unit_of_quota(resource) } else { resource };
                 let [needed, available, missing] =
-                    [needed, available, missing].map(|amount| platform.show(resource, amount));
+                    [needed, available, missing].map(|amount| platform.show(unit, amount));
                 let detail = detail.as_ref().map(|detail| format!(" ({detail})")).unwrap_or_default();
                 format!("{label}: needs {needed}, {available} available, {missing} missing{detail}")
             }

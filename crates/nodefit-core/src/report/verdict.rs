@@ -12,7 +12,7 @@ pub enum Verdict {
     OverCommitted,
     /// It would not fit even if the nodes were empty.
     TooLarge,
-    /// Placement rules refuse it, not room.
+    /// Admission, a quota, a claim or placement rules refuse it, not room.
     Blocked,
     /// Missing data leaves it open.
     Unverified,

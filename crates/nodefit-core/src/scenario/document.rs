@@ -4,7 +4,7 @@ use super::Scenario;
 use crate::{SnapshotPart, is_default};
 
 /// The format of scenario files, share links and browser storage.
-pub const DOCUMENT_VERSION: u32 = 1;
+pub const DOCUMENT_VERSION: u32 = 2;
 
 /// A stored scenario, with its cluster when the user asked for that.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -34,10 +34,11 @@ impl TryFrom<u32> for Version {
 
     fn try_from(version: u32) -> Result<Self, String> {
         match version {
-            DOCUMENT_VERSION => Ok(Self(version)),
+            // Each version has only added fields.
+            1..=DOCUMENT_VERSION => Ok(Self(version)),
             0 => Err("there is no format version 0".into()),
             _ => Err(format!(
-                "it has format version {version} and needs a newer nodefit; this one reads {DOCUMENT_VERSION}"
+                "it has format version {version} and needs a newer nodefit; this one reads up to {DOCUMENT_VERSION}"
             )),
         }
     }

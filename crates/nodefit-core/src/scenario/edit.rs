@@ -55,6 +55,12 @@ pub enum Edit {
     Finish {
         workloads: Vec<Name>,
     },
+    /// A new hard limit for one key of a quota, which is named as `namespace/name`.
+    SetQuota {
+        quota: Name,
+        key: Name,
+        hard: i64,
+    },
 }
 
 /// One step of a remedy. Workloads are given by position.
@@ -85,6 +91,10 @@ pub enum Change {
     PoolTotal {
         pool: Name,
         total: i64,
+    },
+    /// Gives each container that has no limit one that equals its request.
+    SetLimits {
+        workload: usize,
     },
     Edit(Edit),
 }
@@ -136,6 +146,11 @@ impl Scenario {
                 Some(known) => known.total = Some(*total),
                 None => self.pools.push(super::SharedPool { name: pool.clone(), total: Some(*total), used: None }),
             },
+            Change::SetLimits { workload } => {
+                if let Some(found) = self.workloads.get_mut(*workload) {
+                    found.sets_limits = true;
+                }
+            }
             Change::Edit(edit) => self.edits.push(edit.clone()),
         }
     }

@@ -1,5 +1,6 @@
 //! The question put to a snapshot.
 
+mod assumption;
 mod document;
 mod edit;
 mod policy;
@@ -10,6 +11,7 @@ mod workload;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::assumption::Assumption;
 pub use self::document::{DOCUMENT_VERSION, Document};
 pub use self::edit::{Change, Edit, PlacementRule};
 pub(crate) use self::policy::Setting;
@@ -47,6 +49,9 @@ pub struct Scenario {
     /// Nodes whose usage is not given hold nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub empty: bool,
+    /// What is taken to be so where the input cannot show it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub assumptions: Vec<Assumption>,
     /// Applied in order, before the workloads arrive.
     #[serde(skip_serializing_if = "is_default")]
     pub edits: Vec<Edit>,
@@ -150,6 +155,8 @@ pub enum ScenarioError {
     UnknownWorkload(Name),
     #[error("\"{0}\" runs once on each of its nodes, so it has no count to scale")]
     ScalesWithNodes(Name),
+    #[error("there is no quota \"{0}\" with the key \"{1}\"; write it as NAMESPACE/NAME")]
+    UnknownQuota(Name, Name),
     #[error("the shared pool \"{0}\" has no total")]
     PoolWithoutTotal(Name),
     #[error("the scenario asks for more than {MAX_REPLICAS} replicas, which is the limit")]

@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Footprint, Kind, Labels, Name, PodTerm, Resources, Selector, Spread, Template, is_default};
+use crate::{
+    Claim, Fault, Footprint, Kind, Labels, Name, Namespace, Objects, PodTerm, Resources, Selector, SidecarSettings,
+    Spread, Template, is_default,
+};
 
 /// Replicas of one shape.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,6 +43,26 @@ pub struct Workload {
     /// Extra replicas that a rolling update runs at once. They need room too.
     #[serde(skip_serializing_if = "is_default")]
     pub surge: u32,
+    /// The volumes and devices that each replica needs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub claims: Vec<Claim>,
+    /// A StatefulSet's `spec.ordinals.start`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub first_ordinal: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sidecars: Vec<SidecarSettings>,
+    /// A container with no limit on CPU or memory gets one that equals its request.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sets_limits: bool,
+    /// What was found wrong in its manifest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub faults: Vec<Fault>,
+    /// Its namespace, if the manifests had it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub own_namespace: Option<Namespace>,
+    /// The manifests' other objects that bear on it, such as its claims and its namespace's quota.
+    #[serde(skip_serializing_if = "is_default")]
+    pub objects: Objects,
 }
 
 impl Default for Workload {
@@ -58,6 +81,13 @@ impl Default for Workload {
             autoscaler_max: None,
             resize: None,
             surge: 0,
+            claims: Vec::new(),
+            first_ordinal: 0,
+            sidecars: Vec::new(),
+            sets_limits: false,
+            faults: Vec::new(),
+            own_namespace: None,
+            objects: Objects::default(),
         }
     }
 }
@@ -83,6 +113,21 @@ impl Workload {
         let mut requests = self.footprint.requests();
         requests.overlay(&self.requests);
         requests
+    }
+
+    /// Moves it to another namespace, with the objects of its own namespace that came with it.
+    pub fn move_to(&mut self, namespace: &Name) {
+        let old = std::mem::replace(&mut self.template.namespace, namespace.clone());
+        let objects = &mut self.objects;
+        let mut namespaces: Vec<&mut Name> = objects.limit_ranges.iter_mut().map(|it| &mut it.namespace).collect();
+        namespaces.extend(objects.quotas.iter_mut().map(|it| &mut it.namespace));
+        namespaces.extend(objects.pod_groups.iter_mut().map(|it| &mut it.namespace));
+        namespaces.extend(objects.volume_claims.iter_mut().map(|it| &mut it.namespace));
+        namespaces
+            .extend(objects.device_claims.iter_mut().chain(&mut objects.device_templates).map(|it| &mut it.namespace));
+        for own in namespaces.into_iter().filter(|own| **own == old) {
+            own.clone_from(namespace);
+        }
     }
 
     /// Allows at most one replica in each domain of a node label, by anti-affinity to its own kind.

@@ -7,12 +7,15 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::allocators::Allocators;
 use super::inter_pod::InterPodState;
 use super::static_filter::StaticFilter;
 use super::{EvictablePods, ResourceLedger};
 use crate::Name;
 use crate::cluster::{Cluster, Domains, Requested, Target};
-use crate::framework::ProfileKey;
+use crate::framework::{Additions, AllocatorBasis, ProfileKey};
 use crate::model::{Kind, NodeRules, Template};
 use crate::report::{Amounts, ContainerRequests, Verdict};
 use crate::scenario::{Edit, Policy, Protection, Scenario, ScenarioError, SharedPool};
@@ -34,8 +37,8 @@ pub(crate) struct CachedCluster {
     pub(super) evictable_room: Lru<EvictableRoomKey, Vec<i64>>,
     /// For each template, the disruption budgets that cover its pods.
     pub(super) disruption_budgets: Lru<(), Vec<Vec<usize>>>,
-    /// What the bound pods take from a budget.
-    pub(super) budget_use: Lru<BudgetKey, i64>,
+    pub(super) charged: Lru<ObjectsKey, RefCell<ChargedToPods>>,
+    pub(super) allocators: Lru<(ObjectsKey, AllocatorBasis), Allocators>,
     pub(super) knows_all_pods: Lru<AssumesEmpty, bool>,
 }
 
@@ -53,7 +56,8 @@ impl CachedCluster {
             evictable_pods: Lru::new(6),
             evictable_room: Lru::new(32),
             disruption_budgets: Lru::new(1),
-            budget_use: Lru::new(64),
+            charged: Lru::new(3),
+            allocators: Lru::new(4),
             knows_all_pods: Lru::new(2),
         })
     }
@@ -111,10 +115,13 @@ pub(super) struct EvictableRoomKey {
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) struct BudgetKey {
-    pub name: Name,
+pub(super) struct ObjectsKey {
     pub profile: ProfileKey,
+    pub additions: Additions,
 }
+
+/// By namespace and then by budget, what a cluster's pods are charged. A namespace is added when it is first needed.
+pub(super) type ChargedToPods = FxHashMap<Name, FxHashMap<Name, i64>>;
 
 /// What is remembered about whole questions on one snapshot. `Edited` is the layer above's edited cluster.
 pub(crate) struct QuestionCache<Edited> {
@@ -125,6 +132,8 @@ pub(crate) struct QuestionCache<Edited> {
     pub targets: Rc<Lru<TargetKey, Result<Target, ScenarioError>>>,
     /// Today's answers stay the same while a ratio's slider moves.
     pub verdicts_today: Lru<Scenario, Result<Verdict, ScenarioError>>,
+    /// Whether a Pending pod would fit as it is, which its scheduler has denied.
+    pub pending_fits: Lru<Scenario, bool>,
     pub requests_today: Lru<Scenario, Option<(Amounts, Vec<ContainerRequests>)>>,
 }
 
@@ -135,6 +144,7 @@ impl<Edited> QuestionCache<Edited> {
             edited: Rc::new(Lru::new(2)),
             targets: Rc::new(Lru::new(64)),
             verdicts_today: Lru::new(2),
+            pending_fits: Lru::new(2),
             requests_today: Lru::new(1),
         }
     }
@@ -156,10 +166,11 @@ pub(crate) struct EditsKey {
     pub edits: Vec<Edit>,
     /// The running workloads that the scenario's workloads replace.
     pub replaced: Vec<Target>,
-    /// These three decide where displaced pods go. With no edits they are left at their defaults.
+    /// These decide where displaced pods go. With no edits they are left at their defaults.
     pub policy: Policy,
     pub assumes_empty: bool,
     pub pools: Vec<SharedPool>,
+    pub additions: Additions,
 }
 
 #[derive(Clone, PartialEq)]

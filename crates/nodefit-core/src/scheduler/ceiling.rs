@@ -5,17 +5,18 @@
 //! anything more the second takes none, and the first only two.
 //!
 //! It is found by bisection. For a group that can be counted, each step only divides the nodes' room again. Otherwise
-//! each step places everything.
+//! each step places everything. What admission and quotas allow is found apart from that, and the lower figure counts.
 
 use std::cmp::Reverse;
 
 use super::count::{NodeCount, ReplicaCounter};
 use super::cycle_state::Need;
+use super::size_rules::SizeRules;
 use super::{Evicting, Extent, PodGroup, SchedulingProblem, Simulation};
 use crate::Name;
 use crate::amount::{CPU, MEMORY, MIB, Resources, manifest_floor};
 use crate::bisect::last_that_holds;
-use crate::report::Corner;
+use crate::report::{Corner, Gate};
 
 /// The most corners in a frontier. Finer steps are merged, always inwards.
 const MOST_CORNERS: i64 = 48;
@@ -25,28 +26,42 @@ pub(crate) struct Ceiling {
     pub amount: i64,
     /// The node that would be first to refuse more.
     pub node: Option<usize>,
+    pub gate: Gate,
 }
 
 /// Tries other requests for one group while the rest stay as they are.
 pub(crate) struct Sizer<'a> {
+    /// Without the quotas, and without the rejections that another size would mend.
     problem: &'a SchedulingProblem,
     simulation: &'a Simulation<'a>,
     group: &'a PodGroup,
     /// Present when the group can be counted at any size, so that it need not be placed.
     counter: Option<ReplicaCounter<'a>>,
+    rules: Option<SizeRules<'a>>,
+}
+
+impl SchedulingProblem {
+    /// Calls `ask` with a sizer for the group at this position.
+    pub(crate) fn with_sizer<T>(&self, group: usize, ask: impl FnOnce(&Sizer<'_>) -> T) -> T {
+        let simulation = self.simulation();
+        let rules = SizeRules::new(self, &simulation, group);
+        let workload = self.groups[group].workload;
+        let by_room = rules.is_some().then(|| {
+            self.with_groups(|group| {
+                group.drop_quota_charges();
+                if group.workload == workload {
+                    group.rejections.retain(|rejection| rejection.bound.is_none());
+                }
+            })
+        });
+        let problem = by_room.as_ref().unwrap_or(self);
+        let group = &problem.groups[group];
+        let counter = problem.countable_group().map(|_| ReplicaCounter::new(&simulation, group));
+        ask(&Sizer { problem, simulation: &simulation, group, counter, rules })
+    }
 }
 
 impl<'a> Sizer<'a> {
-    /// `simulation` is the problem's own, with nothing placed.
-    pub(crate) fn new(problem: &'a SchedulingProblem, simulation: &'a Simulation<'a>, group: usize) -> Self {
-        let group = &problem.groups[group];
-        // A counter keeps the charges of the size that it was made for.
-        let mut budgets = problem.context.budgets.iter().zip(&group.charges);
-        let is_charged_by_size = budgets.any(|(budget, charge)| charge.is_some() && budget.floating_resource.is_none());
-        let is_countable = problem.countable_group().is_some() && !is_charged_by_size;
-        Self { problem, simulation, group, counter: is_countable.then(|| ReplicaCounter::new(simulation, group)) }
-    }
-
     fn wanted(&self) -> u64 {
         self.group.replicas.max(1).into()
     }
@@ -74,8 +89,36 @@ impl<'a> Sizer<'a> {
         }
     }
 
+    fn is_admitted(&self, requests: &Resources, set: Option<&str>) -> bool {
+        self.rules.as_ref().is_none_or(|rules| rules.allows(requests, set))
+    }
+
+    /// The least of one resource that admission allows, where it sets a minimum.
+    pub(crate) fn floor(&self, resource: &str) -> Option<i64> {
+        self.rules.as_ref()?.floor(resource)
+    }
+
     /// The most of one resource at which everything fits, with the other `requests` unchanged.
     pub(crate) fn ceiling(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
+        let ceiling = self.ceiling_without_minimums(requests, resource)?;
+        self.is_admitted(&requests.clone().with(resource, ceiling.amount), Some(resource)).then_some(ceiling)
+    }
+
+    fn ceiling_without_minimums(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
+        let by_room = self.ceiling_by_room(requests, resource)?;
+        let Some(rules) = self.rules.as_ref().filter(|rules| rules.excess(resource, by_room.amount).is_some()) else {
+            return Some(by_room);
+        };
+        let step = self.problem.context.profile.ledger.step(resource);
+        let mut is_allowed = |steps: i64| rules.excess(resource, steps * step).is_none();
+        let amount = last_that_holds(0, by_room.amount / step - 1, &mut is_allowed) * step;
+        let gate = rules.excess(resource, amount + step)?;
+        // Where order matters, a smaller size can fail.
+        let fits = amount > 0 && self.fits(&requests.clone().with(resource, amount));
+        fits.then_some(Ceiling { amount, node: None, gate })
+    }
+
+    fn ceiling_by_room(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
         let context = &self.problem.context;
         let column = context.column(resource)?;
         let step = context.profile.ledger.step(resource);
@@ -90,13 +133,14 @@ impl<'a> Sizer<'a> {
             return Some(Ceiling {
                 amount: high * step,
                 node: node.or_else(|| self.tightest_node(&with(high), column)),
+                gate: Gate::Nodes,
             });
         }
         // Where order matters a smaller size can fail, so the search starts from the one requested if that fits.
         let requested = requests.amount(resource) / step;
         let low = [requested, 1].into_iter().find(|&steps| steps > 0 && steps <= high && self.fits(&with(steps)))?;
         let steps = last_that_holds(low, high, &mut |steps| self.fits(&with(steps)));
-        Some(Ceiling { amount: steps * step, node: self.tightest_node(&with(steps), column) })
+        Some(Ceiling { amount: steps * step, node: self.tightest_node(&with(steps), column), gate: Gate::Nodes })
     }
 
     /// The most steps of one column at which the counter's bound allows all replicas, and the node that sets it.
@@ -176,17 +220,20 @@ impl<'a> Sizer<'a> {
     pub(crate) fn frontier(&self) -> Vec<Corner> {
         let sized = |cpu: i64, memory: i64| self.group.requests().clone().with(CPU, cpu).with(MEMORY, memory);
         let mut corners = Vec::new();
-        let Some(most_cpu) = self.ceiling(&sized(0, MIB), CPU) else { return corners };
+        let Some(most_cpu) = self.ceiling_without_minimums(&sized(0, MIB), CPU) else { return corners };
         let least_advance = (most_cpu.amount / MOST_CORNERS).max(1);
         let mut cpu = 1;
-        while let Some(most_memory) = self.ceiling(&sized(cpu, 0), MEMORY) {
+        while let Some(most_memory) = self.ceiling_without_minimums(&sized(cpu, 0), MEMORY) {
             let memory = manifest_floor(MEMORY, most_memory.amount);
-            let Some(corner) = self.ceiling(&sized(cpu, memory), CPU) else { break };
+            let Some(corner) = self.ceiling_without_minimums(&sized(cpu, memory), CPU) else { break };
             if corner.amount < cpu {
                 break;
             }
             let node = corner.node.or(most_memory.node).map(|node| self.problem.context.cluster.names[node].clone());
-            corners.push(Corner { cpu: corner.amount, memory, node });
+            if self.is_admitted(&sized(corner.amount, memory), None) {
+                let gate = if corner.gate == Gate::Nodes { most_memory.gate } else { corner.gate };
+                corners.push(Corner { cpu: corner.amount, memory, node, gate });
+            }
             if corner.amount >= most_cpu.amount {
                 break;
             }
@@ -220,8 +267,13 @@ impl<'a> Sizer<'a> {
             }
             requests
         };
-        let mut requests = scaled(last_that_holds(0, 999, &mut |thousandths| self.fits(&scaled(thousandths))));
-        if !self.fits(&requests) {
+        let is_not_too_much = |requests: &Resources| {
+            let is_excess =
+                |rules: &SizeRules<'_>| names.iter().any(|name| rules.excess(name, requests.amount(name)).is_some());
+            !self.rules.as_ref().is_some_and(is_excess) && self.fits(requests)
+        };
+        let mut requests = scaled(last_that_holds(0, 999, &mut |thousandths| is_not_too_much(&scaled(thousandths))));
+        if !self.fits(&requests) || !self.is_admitted(&requests, None) {
             return None;
         }
         for name in &names {

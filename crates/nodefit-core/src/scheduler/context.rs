@@ -1,13 +1,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::cache::{AssumesEmpty, BudgetKey, LedgerKey};
+use super::cache::{AssumesEmpty, LedgerKey, ObjectsKey};
 use super::{CachedCluster, PodGroup, ResourceLedger};
 use crate::Name;
 use crate::amount::{CPU, MEMORY, PODS, Resources};
 use crate::cluster::{Domains, Requested};
-use crate::framework::{Budget, Profile, Replica};
-use crate::model::{Coverage, Node, Pod, Snapshot, Usage};
+use crate::framework::Profile;
+use crate::model::{Coverage, Node, Snapshot, Usage};
 use crate::scenario::{Policy, Scenario};
 
 /// Rounding in a node's stated totals can leave this much memory that no listed pod accounts for.
@@ -22,7 +22,12 @@ pub(crate) struct SchedulingContext {
     pub cluster: Rc<CachedCluster>,
     /// A ledger's position is called its column. CPU and memory come first. It is empty until [`Self::for_groups`].
     pub ledgers: Vec<Rc<ResourceLedger>>,
-    pub budgets: Rc<[Budget]>,
+    /// The resources that budgets have and nodes do not.
+    pub floating_resources: Rc<[Name]>,
+    /// Whether simulations keep track of volumes and devices, which is only done when some group needs them.
+    pub tracks_claims: bool,
+    /// The cluster before any edit, which is what a budget's stated use is about.
+    pub(super) untouched: Rc<CachedCluster>,
 }
 
 impl SchedulingContext {
@@ -32,8 +37,16 @@ impl SchedulingContext {
         profile: Profile,
         scenario: Rc<Scenario>,
     ) -> Self {
-        let budgets = profile.budgets().into();
-        Self { snapshot, scenario, profile: Rc::new(profile), cluster, ledgers: Vec::new(), budgets }
+        Self {
+            snapshot,
+            scenario,
+            floating_resources: profile.floating_resources().into(),
+            profile: Rc::new(profile),
+            untouched: cluster.clone(),
+            cluster,
+            ledgers: Vec::new(),
+            tracks_claims: false,
+        }
     }
 
     /// The same scenario on another cluster.
@@ -49,7 +62,8 @@ impl SchedulingContext {
                 resources.set(&ordered.constraint.resource, 0);
             }
         }
-        Self { ledgers: resources.iter().map(|(name, _)| self.ledger(name)).collect(), ..self.clone() }
+        let ledgers = resources.iter().map(|(name, _)| self.ledger(name)).collect();
+        Self { ledgers, tracks_claims: groups.iter().any(|group| group.has_claims), ..self.clone() }
     }
 
     pub(crate) fn column(&self, resource: &str) -> Option<usize> {
@@ -96,16 +110,8 @@ impl SchedulingContext {
         self.cluster.domains.get_or(&topology_key.cloned(), || Domains::new(&self.cluster.nodes, topology_key))
     }
 
-    /// What the cluster's bound pods take from a budget.
-    pub(super) fn charged_to_bound_pods(&self, budget: &Budget) -> i64 {
-        if !budget.charges_bound_pods {
-            return 0;
-        }
-        let key = BudgetKey { name: budget.name.clone(), profile: self.profile.key.clone() };
-        *self.cluster.budget_use.get_or(&key, || {
-            let pods = self.cluster.bound_pods.iter().map(|bound| self.cluster.pod(bound));
-            pods.map(|pod| charge_of(budget, pod)).fold(0, i64::saturating_add)
-        })
+    pub(super) fn objects_key(&self) -> ObjectsKey {
+        ObjectsKey { profile: self.profile.key.clone(), additions: self.profile.additions.clone() }
     }
 
     /// Whether the snapshot lists every pod on this node.
@@ -134,9 +140,4 @@ impl SchedulingContext {
             !cluster.has_opaque && nodes.all(|(node, unlisted)| self.knows_pods_of(node, unlisted))
         })
     }
-}
-
-/// What a running pod takes from a budget that charges such pods.
-pub(super) fn charge_of(budget: &Budget, pod: &Pod) -> i64 {
-    (budget.charge)(Replica { template: &pod.template, requests: &pod.footprint.requests() }).unwrap_or(0)
 }

@@ -7,7 +7,7 @@
 //!
 //! With one such link the cap is reached in every order, so the count is exact. With two, or where the first replica
 //! decides where the rest may go, or where a nominated pod counts, it is only an upper bound. Replicas are then placed
-//! one by one in several orders, and the worst result is given.
+//! one by one in several orders, and the worst result is given. So they are where nodes share volumes or devices.
 
 use std::rc::Rc;
 
@@ -16,7 +16,7 @@ use super::inter_pod::InterPodState;
 use super::topology_counter::{Test, TopologyCounter};
 use super::{Order, PodGroup, Simulation};
 use crate::Name;
-use crate::framework::Refusal;
+use crate::framework::{Budget, Coupling, Refusal};
 use crate::scenario::MAX_REPLICAS;
 
 /// A count that stands for "nothing limits it".
@@ -48,6 +48,8 @@ pub(super) struct ReplicaCounter<'c> {
     by_rules: Rc<[NodeCount]>,
     /// The positions of the topology counters through which replicas on different nodes affect each other.
     links: Vec<usize>,
+    /// By node, whether it can serve the first replica's claims. Present when later replicas' claims differ.
+    serves_first: Option<Vec<bool>>,
     /// Every order of placement gives the same count, which is then the upper bound.
     pub is_exact: bool,
 }
@@ -56,13 +58,14 @@ pub(super) struct ReplicaCounter<'c> {
 pub(crate) enum Binding {
     Resource(Name),
     Rule(Refusal),
-    /// With what people call it.
-    Budget(&'static str),
+    Budget(Rc<Budget>),
 }
 
 /// The replicas that fit in the worst order tried.
 pub(super) struct Fill {
     pub by_node: Vec<u64>,
+    /// Each replica's node, if they were placed one by one.
+    pub sequence: Option<Vec<usize>>,
     pub total: u64,
     /// In the best order tried.
     pub most: u64,
@@ -89,8 +92,26 @@ impl<'c> ReplicaCounter<'c> {
             }
             by_rules = allowed.into();
         }
-        let is_exact = links.len() <= 1 && !inter_pod.may_start_anywhere() && !inter_pod.counts_nominated_pods();
-        Self { simulation, cycle, by_rules, links, is_exact }
+        let claims = simulation.claim_filters(&cycle);
+        let mut serves_first = None;
+        if claims.coupling() == Coupling::Differing {
+            serves_first = Some(simulation.nodes_in(None).map(|node| claims.passes(node)).collect());
+        } else if !claims.is_empty() {
+            let mut allowed = by_rules.to_vec();
+            allowed.retain_mut(|count| {
+                if let Some(limit) = claims.limit(count.node, count.replicas) {
+                    count.replicas = limit.constraint.replicas;
+                }
+                count.replicas > 0
+            });
+            by_rules = allowed.into();
+        }
+        let is_exact = links.len() <= 1
+            && !inter_pod.may_start_anywhere()
+            && !inter_pod.counts_nominated_pods()
+            && claims.coupling() == Coupling::Independent;
+        drop(claims);
+        Self { simulation, cycle, by_rules, links, serves_first, is_exact }
     }
 
     /// What each node takes by its own rules and its room for `needs`.
@@ -105,6 +126,9 @@ impl<'c> ReplicaCounter<'c> {
 
     /// The same for nodes that take these counts.
     pub(super) fn upper_bound_of(&self, counts: &[NodeCount]) -> u64 {
+        if self.serves_first.as_ref().is_some_and(|serves| !counts.iter().any(|count| serves[count.node])) {
+            return 0;
+        }
         let mut bound = sum_of(counts).min(self.simulation.replicas_by_budgets(self.cycle.group));
         for &link in &self.links {
             let counter = &self.cycle.inter_pod.counters[link];
@@ -145,7 +169,13 @@ impl<'c> ReplicaCounter<'c> {
         let bound = self.upper_bound_of(&counts);
         if self.is_exact || bound == 0 {
             let binding = self.binding(&counts, bound);
-            return Fill { by_node: self.distribute(counts, bound), total: bound, most: bound, binding };
+            return Fill {
+                by_node: self.distribute(counts, bound),
+                sequence: None,
+                total: bound,
+                most: bound,
+                binding,
+            };
         }
         let mut worst: Option<Vec<usize>> = None;
         let mut most = 0;
@@ -162,7 +192,7 @@ impl<'c> ReplicaCounter<'c> {
             by_node[node] += 1;
         }
         let total = worst.len() as u64;
-        Fill { by_node, total, most, binding: self.binding(&counts, total) }
+        Fill { by_node, sequence: Some(worst), total, most, binding: self.binding(&counts, total) }
     }
 
     /// What stops more than `total` replicas: a budget, a link between nodes, or else what fills most of the nodes.
@@ -175,7 +205,7 @@ impl<'c> ReplicaCounter<'c> {
         if let Some((allowed, budget)) = self.simulation.tightest_budget(self.cycle.group)
             && total >= allowed
         {
-            return Some(Binding::Budget(context.budgets[budget].noun));
+            return Some(Binding::Budget(budget.clone()));
         }
         if total < sum_of(counts) {
             return self.links.first().or(inter_pod.own_counters.first()).map(rule);
@@ -209,7 +239,7 @@ impl<'c> ReplicaCounter<'c> {
         let nodes = self.simulation.context.cluster.nodes.len();
         let most_first_nodes = (FIRST_NODE_VISITS / nodes.max(1)).clamp(1, MOST_FIRST_NODES);
         let mut tightest: Vec<NodeCount> = Vec::new();
-        for count in counts {
+        for count in counts.iter().filter(|count| self.serves_first.as_ref().is_none_or(|serves| serves[count.node])) {
             tightest.insert(tightest.partition_point(|tighter| tighter.replicas <= count.replicas), *count);
             tightest.truncate(most_first_nodes);
         }

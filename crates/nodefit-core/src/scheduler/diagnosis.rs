@@ -6,10 +6,11 @@
 
 use super::attempt::scheduling_units;
 use super::count::{Fill, ReplicaCounter};
+use super::cycle_state::CycleState;
 use super::node_reasons::ReasonCollector;
-use super::{Arrival, Attempt, Binding, Evicting, Extent, Layout, Order, PodGroup, SchedulingProblem};
-use crate::framework::FilterFailure;
-use crate::report::{Code, Reason, ReasonSet};
+use super::{Arrival, Attempt, Binding, Evicting, Extent, Layout, Order, PodGroup, SchedulingProblem, Simulation};
+use crate::framework::{FilterFailure, Ordered, Refusal};
+use crate::report::{Code, Gate, Reason, ReasonSet};
 
 pub(crate) struct Diagnosis {
     /// The position of the group that it is about: the first that does not fit, or else the chosen one.
@@ -22,6 +23,8 @@ pub(crate) struct Diagnosis {
     /// The count in the best order tried.
     pub most: u64,
     pub binding: Option<Binding>,
+    /// What refuses one more replica than `total`.
+    pub stopped_by: Gate,
     /// By node, in the profile's order of filters.
     pub reasons: ReasonSet,
     /// What the real scheduler's event would list. Present when the nodes are the cause, and none takes a replica.
@@ -42,35 +45,58 @@ impl SchedulingProblem {
         let BeforeSubject { attempt, subject, rejection } = self.place_up_to_subject(chosen, fits);
         let (simulation, group) = (&attempt.simulation, &self.groups[subject]);
         let mut cycle = simulation.cycle_state(group);
-        let mut feasible = vec![false; self.context.cluster.nodes.len()];
-        if simulation.replicas_by_budgets(group) > 0 {
-            for count in simulation.candidates_with_room(&cycle, None) {
-                feasible[count.node] = cycle.inter_pod.passes(count.node);
-            }
-        }
-        let Fill { by_node, total, most, binding } = if group.layout == Layout::EachNode {
-            let by_node: Vec<u64> = feasible.iter().map(|&is_feasible| is_feasible.into()).collect();
-            let total = by_node.iter().sum();
-            Fill { by_node, total, most: total, binding: None }
+        let feasible = feasible_nodes(simulation, &mut cycle);
+        let fill = if group.layout == Layout::EachNode {
+            one_on_each(simulation, &cycle, &feasible)
         } else {
             ReplicaCounter::of_cycle(simulation, cycle.clone()).fill()
         };
+        let next_claims = ClaimRefusals::once_filled(simulation, &cycle, &fill);
+        let is_stopped_by_quota = matches!(&fill.binding, Some(Binding::Budget(budget)) if budget.is_quota());
+        let stopped_by = if let Some(rejection) = group.rejections.first() {
+            rejection.reason.code.gate()
+        } else if is_stopped_by_quota {
+            Gate::Quota
+        } else if let Some(refusal) = &next_claims.on_every_node {
+            refusal.code.gate()
+        } else if group.has_claims {
+            let nodes = ReasonCollector::new(simulation, cycle.clone(), next_claims.by_node.clone(), false);
+            if group.layout == Layout::EachNode {
+                nodes.of_infeasible(&feasible).gate
+            } else {
+                nodes.once_filled(&fill.by_node).gate
+            }
+        } else {
+            Gate::Nodes
+        };
 
         let is_short = !fits && group.layout != Layout::EachNode;
-        let has_room_for_all = total >= group.replicas.into();
-        let main = if is_short && has_room_for_all { rejection.or_else(|| layout_reason(group)) } else { rejection };
-        let (reasons, failures) = match main {
-            Some(main) => {
-                let mut reasons = ReasonSet::new(self.context.cluster.names.clone());
-                reasons.set_main(main);
-                (reasons, None)
-            }
-            None => {
-                let nodes = ReasonCollector::new(simulation, cycle, !feasible.contains(&true));
-                if is_short && !has_room_for_all { nodes.once_filled(&by_node) } else { nodes.of_infeasible(&feasible) }
-            }
+        let has_room_for_all = fill.total >= group.replicas.into();
+        let mut main = rejection;
+        if main.is_none() && !fits && is_stopped_by_quota {
+            main = self.short_quota().map(|need| need.budget.shortage(need.needed, need.room));
+        }
+        if main.is_none() && is_short && has_room_for_all {
+            main = layout_reason(group);
+        } else if main.is_none() && !fits {
+            main = next_claims.on_every_node.as_ref().map(Refusal::reason);
+        }
+        let (reasons, failures) = if let Some(main) = main {
+            let mut reasons = ReasonSet::new(self.context.cluster.names.clone());
+            reasons.set_main(main);
+            (reasons, None)
+        } else {
+            let has_event = !feasible.contains(&true);
+            let collected = if is_short && !has_room_for_all {
+                ReasonCollector::new(simulation, cycle, next_claims.by_node, has_event).once_filled(&fill.by_node)
+            } else {
+                let claims = ClaimRefusals::of_next(simulation, &cycle, None).by_node;
+                ReasonCollector::new(simulation, cycle, claims, has_event).of_infeasible(&feasible)
+            };
+            (collected.reasons, collected.failures)
         };
-        Diagnosis { subject, feasible, by_node, total, most, binding, reasons, failures }
+        let Fill { by_node, total, most, binding, sequence: _ } = fill;
+        Diagnosis { subject, feasible, by_node, total, most, binding, stopped_by, reasons, failures }
     }
 
     fn place_up_to_subject(&self, chosen: usize, fits: bool) -> BeforeSubject<'_> {
@@ -83,8 +109,8 @@ impl SchedulingProblem {
                 continue;
             };
             let members: Vec<_> = unit.iter().map(|&member| &self.groups[member]).collect();
-            let rejected = members.iter().find_map(|member| member.rejected.clone());
-            let rejection = rejected.or_else(|| attempt.simulation.short_budget(&members));
+            let rejected = members.iter().find_map(|member| Some(member.rejections.first()?.reason.clone()));
+            let rejection = rejected.or_else(|| attempt.simulation.short_pool(&members));
             if !fits && rejection.is_none() {
                 subject = place_members_that_fit(&mut attempt, &unit);
             }
@@ -97,6 +123,76 @@ impl SchedulingProblem {
             return BeforeSubject { attempt, subject, rejection };
         }
         BeforeSubject { attempt, subject: chosen, rejection: None }
+    }
+}
+
+/// By node, whether it takes the group's next replica.
+fn feasible_nodes(simulation: &Simulation<'_>, cycle: &mut CycleState<'_>) -> Vec<bool> {
+    let mut feasible = vec![false; simulation.context.cluster.nodes.len()];
+    if simulation.replicas_by_budgets(cycle.group) > 0 {
+        let claims = simulation.claim_filters(cycle);
+        for count in simulation.candidates_with_room(cycle, None) {
+            feasible[count.node] = cycle.inter_pod.passes(count.node) && claims.passes(count.node);
+        }
+    }
+    feasible
+}
+
+/// A DaemonSet's pods: one on each feasible node, for as long as the budgets last.
+fn one_on_each(simulation: &Simulation<'_>, cycle: &CycleState<'_>, feasible: &[bool]) -> Fill {
+    let tightest = simulation.tightest_budget(cycle.group);
+    let mut by_node = Vec::with_capacity(feasible.len());
+    let mut total = 0;
+    for &is_feasible in feasible {
+        let replicas = u64::from(is_feasible && tightest.is_none_or(|(allowed, _)| total < allowed));
+        by_node.push(replicas);
+        total += replicas;
+    }
+    let selected = cycle.candidates.nodes.len() as u64;
+    let short = tightest.filter(|(allowed, _)| total >= *allowed && *allowed < selected);
+    Fill {
+        by_node,
+        sequence: None,
+        total,
+        most: total,
+        binding: short.map(|(_, budget)| Binding::Budget(budget.clone())),
+    }
+}
+
+/// Why one replica's claims cannot be served.
+#[derive(Default)]
+struct ClaimRefusals {
+    on_every_node: Option<Refusal>,
+    /// Empty for a replica that has no claims.
+    by_node: Vec<Option<Ordered<Refusal>>>,
+}
+
+impl ClaimRefusals {
+    /// For the replica after those of `fill`.
+    fn once_filled(simulation: &Simulation<'_>, cycle: &CycleState<'_>, fill: &Fill) -> Self {
+        if !cycle.group.has_claims {
+            return Self::default();
+        }
+        let Some(sequence) = &fill.sequence else { return Self::of_next(simulation, cycle, Some(&fill.by_node)) };
+        let (mut filled, mut cycle) = (simulation.clone(), cycle.clone());
+        for &node in sequence {
+            filled.bind(&mut cycle, node);
+        }
+        Self::of_next(&filled, &cycle, None)
+    }
+
+    /// `taken` has, by node, the replicas that were counted without being placed.
+    fn of_next(simulation: &Simulation<'_>, cycle: &CycleState<'_>, taken: Option<&[u64]>) -> Self {
+        let claims = simulation.claim_filters(cycle);
+        if claims.is_empty() {
+            return Self::default();
+        }
+        let refusal_of = |node: usize| {
+            let limit = claims.limit(node, taken.map_or(0, |taken| taken[node]) + 1)?;
+            Some(Ordered { position: limit.position, constraint: limit.constraint.refusal })
+        };
+        let by_node = simulation.nodes_in(None).map(refusal_of).collect();
+        Self { on_every_node: claims.refusal.map(|refusal| refusal.constraint), by_node }
     }
 }
 

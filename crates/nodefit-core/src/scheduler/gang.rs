@@ -4,14 +4,14 @@
 //! one that evicts at the lowest priority. A gang of 4 that must share a zone, where zone a has room for 3, zone b for
 //! 4 by evicting and zone c for 4 as it stands, goes to c.
 
-use super::{Attempt, Evicting, Order, PodGroup};
+use super::{Attempt, BudgetNeed, Evicting, Order, PodGroup};
 use crate::scenario::Gang;
 
 impl Attempt<'_> {
     /// Leaves the attempt as it was unless every member is placed.
     pub(super) fn place_gang(&mut self, gang: &Gang, unit: &[usize]) -> bool {
         let members: Vec<_> = unit.iter().map(|&member| &self.groups[member]).collect();
-        if self.simulation.short_budget(&members).is_some() {
+        if self.simulation.budget_needs(&members).iter().any(BudgetNeed::is_short) {
             return false;
         }
         let mut best: Option<Self> = None;

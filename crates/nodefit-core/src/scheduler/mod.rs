@@ -10,7 +10,9 @@
 //! | [`Simulation`] | The room left part-way through a placement | One placement |
 //! | [`CycleState`](cycle_state::CycleState) | One group's view of a simulation | That group's turn |
 
+mod allocators;
 mod attempt;
+mod budgets;
 mod cache;
 mod candidate;
 mod ceiling;
@@ -32,11 +34,13 @@ mod queue;
 mod rollout;
 mod score;
 mod simulation;
+mod size_rules;
 mod stall;
 mod static_filter;
 mod topology_counter;
 
 pub(crate) use self::attempt::{Arrival, Attempt, Extent, scheduling_units};
+pub(crate) use self::budgets::BudgetNeed;
 pub(crate) use self::cache::{CachedCluster, EditsKey, QuestionCache, TargetKey};
 pub(crate) use self::ceiling::{Ceiling, Sizer};
 pub(crate) use self::context::SchedulingContext;
@@ -49,6 +53,3 @@ pub(crate) use self::preempt::Evicting;
 pub(crate) use self::problem::SchedulingProblem;
 pub(crate) use self::score::Order;
 pub(crate) use self::simulation::Simulation;
-
-#[cfg(test)]
-mod tests;

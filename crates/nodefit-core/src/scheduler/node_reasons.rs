@@ -6,11 +6,16 @@ use super::cycle_state::{CycleState, Need};
 use super::{Basis, Simulation};
 use crate::Name;
 use crate::amount::PODS;
-use crate::framework::{FilterFailure, NEVER_PREEMPTED, Refusal};
-use crate::report::{Code, Reason, ReasonSet};
+use crate::framework::{FilterFailure, NEVER_PREEMPTED, Ordered, Refusal};
+use crate::report::{Code, Gate, Reason, ReasonSet};
 
-/// The reasons, and the failures for the scheduler's event if they are wanted.
-type Collected = (ReasonSet, Option<Vec<FilterFailure>>);
+pub(super) struct Collected {
+    pub reasons: ReasonSet,
+    /// For the scheduler's event, if they are wanted.
+    pub failures: Option<Vec<FilterFailure>>,
+    /// Devices if they are any node's first reason, or else volumes if they are, or else the nodes.
+    pub gate: Gate,
+}
 
 pub(super) struct ReasonCollector<'a> {
     simulation: &'a Simulation<'a>,
@@ -25,10 +30,18 @@ pub(super) struct ReasonCollector<'a> {
     failures: Vec<FilterFailure>,
     /// The position of the first plugin that has refused the current node.
     first_refuser: Option<usize>,
+    /// By node, why it cannot serve the replica's claims. Empty for a replica that has none.
+    claim_refusals: Vec<Option<Ordered<Refusal>>>,
+    gate: Gate,
 }
 
 impl<'a> ReasonCollector<'a> {
-    pub(super) fn new(simulation: &'a Simulation<'a>, cycle: CycleState<'a>, has_event: bool) -> Self {
+    pub(super) fn new(
+        simulation: &'a Simulation<'a>,
+        cycle: CycleState<'a>,
+        claim_refusals: Vec<Option<Ordered<Refusal>>>,
+        has_event: bool,
+    ) -> Self {
         let context = simulation.context;
         let filter_of = |need: &Need| {
             let resource = &context.ledgers[need.column].resource;
@@ -46,6 +59,8 @@ impl<'a> ReasonCollector<'a> {
             has_event,
             failures: Vec::new(),
             first_refuser: None,
+            claim_refusals,
+            gate: Gate::Nodes,
         }
     }
 
@@ -74,8 +89,8 @@ impl<'a> ReasonCollector<'a> {
         self.finish()
     }
 
-    /// A static filter's refusal stands alone. Otherwise the node gives every shortage and the first topology
-    /// constraint that fails, in the order of their plugins.
+    /// A static filter's refusal stands alone. Otherwise the node gives every shortage, the first topology
+    /// constraint that fails and the first claim that it cannot serve, in the order of their plugins.
     fn add_node(&mut self, node: usize, taken: i64) {
         self.first_refuser = None;
         if let Some(refusal) = self.cycle.static_filter.statuses[node].refusal().cloned() {
@@ -94,6 +109,16 @@ impl<'a> ReasonCollector<'a> {
                 self.failures.push(FilterFailure { node, message: self.need_filters[need].1.clone() });
             }
         }
+        // Claims are always asked about after resources.
+        if let Some(claim) = self.claim_refusals.get_mut(node).and_then(Option::take) {
+            if let Some((earlier, refusal)) = topology.take_if(|(other, _)| *other < claim.position) {
+                self.add_refusal(node, earlier, &refusal);
+            }
+            if self.first_refuser.is_none() && self.gate != Gate::Devices {
+                self.gate = claim.constraint.code.gate();
+            }
+            self.add_refusal(node, claim.position, &claim.constraint);
+        }
         if let Some((position, refusal)) = topology {
             self.add_refusal(node, position, &refusal);
         }
@@ -108,11 +133,11 @@ impl<'a> ReasonCollector<'a> {
 
     /// The event names only the first plugin that refuses a node.
     fn goes_in_event(&mut self, position: usize) -> bool {
-        self.has_event && *self.first_refuser.get_or_insert(position) == position
+        *self.first_refuser.get_or_insert(position) == position && self.has_event
     }
 
     fn finish(self) -> Collected {
-        (self.reasons, self.has_event.then_some(self.failures))
+        Collected { reasons: self.reasons, failures: self.has_event.then_some(self.failures), gate: self.gate }
     }
 
     /// Why one resource stops one more replica on a node that has `taken` already.

@@ -6,11 +6,12 @@ use crate::Name;
 use crate::amount::Resources;
 use crate::cluster::Target;
 use crate::framework::{
-    Admission, Amount, CapacityConstraint, Ordered, Replica, Scoring, TopologyConstraint, TopologyRule,
+    Admission, Amount, CapacityConstraint, Charge, Ordered, Origin, Rejection, Replica, Scoring, TopologyConstraint,
+    TopologyRule,
 };
-use crate::model::{Footprint, Kind, Node, Pod, Template};
-use crate::report::{Code, Reason};
-use crate::scenario::{Gang, MAX_REPLICAS, Workload};
+use crate::model::{Footprint, Kind, Node, Pod, Template, Toleration};
+use crate::report::Code;
+use crate::scenario::{Gang, MAX_REPLICAS, Scenario};
 
 /// Replicas of one shape, with the constraints that the profile's plugins have made of them.
 ///
@@ -20,8 +21,12 @@ pub(crate) struct PodGroup {
     pub name: Name,
     /// The workload's position in the scenario. `None` for displaced pods.
     pub workload: Option<usize>,
+    source: Source,
     template: Arc<Template>,
+    /// As written, with what admission adds.
     pub footprint: Arc<Footprint>,
+    /// With the totals that a slider or a flag has set written into it, if that has changed it.
+    resized: Option<Arc<Footprint>>,
     requests: Resources,
     /// How many must be placed.
     pub replicas: u32,
@@ -30,7 +35,12 @@ pub(crate) struct PodGroup {
     pub layout: Layout,
     pub gang: Option<Gang>,
     pub rollout: Option<Rollout>,
-    pub rejected: Option<Reason>,
+    pub rejections: Vec<Rejection>,
+    /// It might be rejected at another size.
+    pub(super) has_size_rules: bool,
+    /// It exists already, so it is charged nothing more.
+    is_paid_for: bool,
+    hoped_tolerations: Vec<Toleration>,
     /// Something it depends on is not in the snapshot.
     pub unverified: bool,
     /// The scheduler prefers to keep a controller's replicas apart.
@@ -39,11 +49,22 @@ pub(crate) struct PodGroup {
     pub(super) capacity: Rc<[Ordered<CapacityConstraint>]>,
     /// The fixed amounts in `capacity`, summed. Nothing in it is zero.
     pub demand: Resources,
-    /// For each of the context's budgets, what a replica takes from it, if it applies.
-    pub charges: Vec<Option<i64>>,
+    pub charges: Vec<Charge>,
+    /// Some allocator has a say in where it goes.
+    pub has_claims: bool,
+    /// Only rules can refuse it, and no lack of devices or attachments.
+    pub(super) ignores_room: bool,
     pub(super) topology: Rc<[Ordered<TopologyConstraint>]>,
     /// The constraints that other pods' presence could satisfy have been left out of `topology`.
     pub(super) assumes_neighbours: bool,
+}
+
+#[derive(Clone)]
+enum Source {
+    /// With the workload's position.
+    Scenario(Rc<Scenario>, usize),
+    /// One of the pods that the group stands for.
+    Pod(Arc<Pod>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,19 +85,21 @@ pub(crate) struct Rollout {
 }
 
 impl PodGroup {
-    pub(crate) fn of_workload(
-        context: &SchedulingContext,
-        position: usize,
-        workload: &Workload,
-        admission: Admission,
-    ) -> Self {
-        let requests = admission.requests(workload);
+    /// For the workload at this position in the context's scenario.
+    pub(crate) fn of_workload(context: &SchedulingContext, position: usize, admission: Admission) -> Self {
+        let workload = &context.scenario.workloads[position];
+        let source = Source::Scenario(context.scenario.clone(), position);
+        let requests = admission.requests();
         let (template, footprint) = (Arc::new(admission.template), Arc::new(admission.footprint));
-        let mut group = Self::new(context, workload.name.clone(), workload.kind, template, footprint, requests);
+        let mut group = Self::new(context, workload.name.clone(), workload.kind, source, template, footprint);
         group.workload = Some(position);
-        group.gang = workload.gang.clone();
-        group.rejected = admission.rejected;
+        group.resized = admission.resized.map(Arc::new);
+        group.gang = admission.gang;
+        group.has_size_rules = admission.has_size_rules || !admission.rejections.is_empty();
+        group.rejections = admission.rejections;
+        group.is_paid_for = admission.exists;
         group.unverified = admission.unverified;
+        group.hoped_tolerations = admission.hoped_tolerations;
         group.set_replicas(context.scenario.replicas_of(workload));
         group.most = group.most.max(workload.max_tasks.unwrap_or(0).min(MAX_REPLICAS));
         if workload.kind == Kind::DaemonSet {
@@ -84,47 +107,90 @@ impl PodGroup {
         } else if let Some(tasks) = workload.tasks_per_node {
             group.layout = Layout::PerNode(tasks.max(1));
         }
+        group.set_requests(context, requests);
+        group.set_charges(context);
         group
     }
 
-    /// A running pod was admitted long ago, so it is placed again as it is.
-    pub(crate) fn of_pod(context: &SchedulingContext, pod: &Pod) -> Self {
+    /// A running pod that keeps running.
+    pub(crate) fn of_pod(context: &SchedulingContext, pod: &Arc<Pod>) -> Self {
         let kind = pod.template.owner.as_ref().map_or(Kind::Pod, |owner| owner.kind);
         let name = format!("{}/{}", pod.template.namespace, pod.workload_name()).into();
-        Self::new(context, name, kind, pod.template.clone(), pod.footprint.clone(), pod.footprint.requests())
+        let source = Source::Pod(pod.clone());
+        let mut group = Self::new(context, name, kind, source, pod.template.clone(), pod.footprint.clone());
+        group.is_paid_for = true;
+        group.set_requests(context, pod.footprint.requests());
+        group
     }
 
+    /// The pod that a controller makes in place of a running one. It passes admission again.
+    pub(crate) fn replacing(context: &SchedulingContext, pod: &Pod) -> Self {
+        let mut replacement = pod.clone();
+        let rejections = context.profile.admit_replacement(&mut replacement);
+        let mut group = Self { rejections, is_paid_for: false, ..Self::of_pod(context, &Arc::new(replacement)) };
+        group.set_charges(context);
+        group
+    }
+
+    /// It takes nothing until its requests are set.
     fn new(
         context: &SchedulingContext,
         name: Name,
         kind: Kind,
+        source: Source,
         template: Arc<Template>,
         footprint: Arc<Footprint>,
-        requests: Resources,
     ) -> Self {
         let has_replica_controller = matches!(kind, Kind::Deployment | Kind::ReplicaSet | Kind::StatefulSet);
-        let mut group = Self {
+        Self {
             name,
             workload: None,
+            source,
             topology: context.profile.topology(&template).into(),
             template,
             footprint,
+            resized: None,
             requests: Resources::default(),
             replicas: 1,
             most: 1,
             layout: Layout::Anywhere,
             gang: None,
             rollout: None,
-            rejected: None,
+            rejections: Vec::new(),
+            has_size_rules: false,
+            is_paid_for: false,
+            hoped_tolerations: Vec::new(),
             unverified: false,
             prefers_apart: has_replica_controller && context.profile.scoring == Scoring::LeastAllocated,
             capacity: Rc::default(),
             demand: Resources::default(),
             charges: Vec::new(),
+            has_claims: false,
+            ignores_room: false,
             assumes_neighbours: false,
+        }
+    }
+
+    pub(crate) fn replica(&self) -> Replica<'_> {
+        let (claims, origin) = match &self.source {
+            Source::Scenario(scenario, position) => {
+                let workload = &scenario.workloads[*position];
+                (&workload.claims, Origin::Workload(*position, workload))
+            }
+            Source::Pod(pod) => (&pod.claims, Origin::Pod(pod)),
         };
-        group.set_requests(context, requests);
-        group
+        let footprint = self.resized.as_ref().unwrap_or(&self.footprint);
+        Replica { template: &self.template, requests: &self.requests, footprint, claims, origin }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_rejected(&self) -> bool {
+        !self.rejections.is_empty()
+    }
+
+    /// Whether anything but the nodes may stop it.
+    pub(crate) fn meets_other_gates(&self) -> bool {
+        self.is_rejected() || self.has_claims || !self.charges.is_empty()
     }
 
     pub(crate) fn template(&self) -> &Arc<Template> {
@@ -144,14 +210,13 @@ impl PodGroup {
         self.most = replicas;
     }
 
+    /// It changes what the replicas take from nodes. Admission and charges stay as they were.
     pub(super) fn set_requests(&mut self, context: &SchedulingContext, requests: Resources) {
         let mut of_nodes = requests.clone();
-        for budget in context.budgets.iter() {
-            if let Some(resource) = &budget.floating_resource {
-                of_nodes.remove(resource);
-            }
+        for resource in context.floating_resources.iter() {
+            of_nodes.remove(resource);
         }
-        self.capacity = context.profile.capacity(Replica { template: &self.template, requests: &of_nodes }).into();
+        self.capacity = context.profile.capacity(Replica { requests: &of_nodes, ..self.replica() }).into();
         self.demand = Resources::default();
         for Ordered { constraint, .. } in self.capacity.iter() {
             if let Amount::Fixed(amount) = constraint.amount {
@@ -159,12 +224,31 @@ impl PodGroup {
             }
         }
         self.requests = requests;
-        self.set_charges(context);
+        self.has_claims = context.profile.has_claims(self.replica());
     }
 
     fn set_charges(&mut self, context: &SchedulingContext) {
-        let replica = Replica { template: &self.template, requests: &self.requests };
-        self.charges = context.budgets.iter().map(|budget| (budget.charge)(replica)).collect();
+        self.charges = context.profile.charges(self.replica());
+        if self.is_paid_for {
+            self.drop_quota_charges();
+        }
+    }
+
+    pub(crate) fn drop_quota_charges(&mut self) {
+        self.charges.retain(|charge| !charge.budget.is_quota());
+    }
+
+    /// A copy with the size, the rejections and the charges of another admission of its workload.
+    pub(super) fn readmitted(&self, context: &SchedulingContext, admission: &Admission) -> Self {
+        let mut group = Self {
+            requests: admission.requests(),
+            resized: Some(Arc::new(admission.final_footprint().clone())),
+            rejections: admission.rejections.clone(),
+            is_paid_for: false,
+            ..self.clone()
+        };
+        group.set_charges(context);
+        group
     }
 
     pub(crate) fn change_template(&mut self, context: &SchedulingContext, change: impl FnOnce(&mut Template)) {
@@ -177,7 +261,7 @@ impl PodGroup {
     }
 
     /// Whether some of what a replica takes of the resource depends on its node.
-    pub(super) fn varies_by_node(&self, resource: &str) -> bool {
+    pub(crate) fn varies_by_node(&self, resource: &str) -> bool {
         let mut constraints = self.capacity.iter().map(|ordered| &ordered.constraint);
         constraints.any(|each| matches!(each.amount, Amount::ByNode(_)) && each.resource == resource)
     }
@@ -198,16 +282,6 @@ impl PodGroup {
     /// What all its replicas take of a resource, apart from what depends on their nodes.
     pub(super) fn total_demand(&self, resource: &str) -> i64 {
         self.demand.amount(resource).saturating_mul(self.replicas.into())
-    }
-
-    /// What a replica takes from the budget at this position.
-    pub(crate) fn charge(&self, budget: usize) -> i64 {
-        self.charges[budget].unwrap_or(0)
-    }
-
-    /// What all its replicas take from the budget at this position.
-    pub(crate) fn total_charge(&self, budget: usize) -> i64 {
-        self.charge(budget).saturating_mul(self.replicas.into())
     }
 
     /// Whether other pods' labels or ports decide where it may go.
@@ -231,9 +305,12 @@ impl PodGroup {
         let mut group = self.clone();
         // Displaced pods were made into groups under the cluster's profile, whose budgets may be others.
         group.set_charges(context);
+        if outlook == Outlook::Hopeful && !self.hoped_tolerations.is_empty() {
+            group.change_template(context, |template| template.tolerations.extend_from_slice(&self.hoped_tolerations));
+        }
         if self.unverified {
             match outlook {
-                Outlook::Cautious => group.rejected = Some(Reason::rule(Code::Rejected, None)),
+                Outlook::Cautious => group.rejections.push(Rejection::new(Code::Rejected, "unverified", None)),
                 Outlook::Hopeful => group.assume_neighbours(),
             }
         }
@@ -248,8 +325,13 @@ impl PodGroup {
 
     /// A copy that only rules can refuse, since it takes nothing from nodes or budgets.
     pub(super) fn without_size(&self) -> Self {
-        let charges = vec![None; self.charges.len()];
-        Self { capacity: Rc::default(), demand: Resources::default(), charges, ..self.clone() }
+        Self {
+            capacity: Rc::default(),
+            demand: Resources::default(),
+            charges: Vec::new(),
+            ignores_room: true,
+            ..self.clone()
+        }
     }
 
     /// A copy that may use the nodes which are kept for others. A DaemonSet stays as it is, since it would only need

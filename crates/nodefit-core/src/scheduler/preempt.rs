@@ -170,6 +170,8 @@ impl Preemptor {
         if !simulation.is_candidate(cycle, node)
             || self.evictable.on(node).is_empty()
             || !cycle.needs.iter().all(could_make_room)
+            // The scheduler evicts nobody for devices or volumes, but a job that ends gives its own back.
+            || (self.mode != Evicting::Jobs && !simulation.claim_filters(cycle).passes(node))
         {
             return None;
         }

@@ -1,7 +1,7 @@
 //! From placements to a verdict.
 //!
 //! The verdict is the first of these that places everything: as things stand, with preemption, once jobs have ended,
-//! or on empty nodes. What fails even there is blocked if a rule is the cause, and too large if size is. A 3-CPU pod
+//! or on empty nodes. What a quota stops first is blocked. What fails even on empty nodes is blocked if a rule is the cause, and too large if size is. A 3-CPU pod
 //! for a 4-CPU node that runs a 2-CPU job of equal priority fails the first two, and so waits for jobs.
 
 use std::rc::Rc;
@@ -12,7 +12,7 @@ use super::{
     Arrival, Attempt, Basis, EvictablePods, Evicting, Extent, Layout, Order, Outlook, PodGroup, SchedulingContext,
     Simulation,
 };
-use crate::report::Verdict;
+use crate::report::{Gate, Verdict};
 
 /// Other ways in which a scheduler may meet the same workloads.
 pub(super) const OTHER_ARRIVALS: [(Arrival, Order); 5] = [
@@ -116,7 +116,7 @@ impl SchedulingProblem {
             let counts_victims = counter.cycle.inter_pod.counts_any_of(&evictable);
             let preemption = &self.context.profile.preemption;
             let frees_all = group.demand.iter().all(|(resource, _)| preemption.evicts_for(resource));
-            if has_room && !counts_victims && counter.is_exact && frees_all {
+            if has_room && !counts_victims && counter.is_exact && frees_all && !group.has_claims {
                 return true;
             }
             let may_fit_with_fewer_victims = counts_victims && group.may_gain_from_others();
@@ -136,6 +136,13 @@ impl SchedulingProblem {
         Some(Self { without: Some(jobs), ..self.clone() })
     }
 
+    /// The same with each group changed.
+    pub(crate) fn with_groups(&self, change: impl Fn(&mut PodGroup)) -> Self {
+        let mut problem = self.clone();
+        problem.groups.iter_mut().for_each(change);
+        problem
+    }
+
     fn on_empty_nodes(&self, change: impl Fn(&PodGroup) -> PodGroup) -> Self {
         Self {
             context: self.context.clone(),
@@ -153,6 +160,8 @@ impl SchedulingProblem {
             Verdict::FitsWithPreemption
         } else if self.after_jobs().is_some_and(|later| later.fits()) {
             Verdict::WaitsForJobs
+        } else if self.short_quota().is_some() && self.diagnose(0, false).stopped_by == Gate::Quota {
+            Verdict::Blocked
         } else if self.on_empty_nodes(PodGroup::clone).has_a_placement() {
             Verdict::OverCommitted
         } else if self.is_blocked() {

@@ -7,7 +7,7 @@
 use super::count::ReplicaCounter;
 use super::cycle_state::CycleState;
 use super::problem::OTHER_ARRIVALS;
-use super::{Layout, SchedulingProblem, Simulation};
+use super::{BudgetNeed, Layout, SchedulingProblem, Simulation};
 use crate::report::Proof;
 
 impl SchedulingProblem {
@@ -25,9 +25,13 @@ impl SchedulingProblem {
                 Proof::NoPlacementFound
             };
         }
+        if self.short_quota().is_some() || self.groups.iter().any(|group| group.is_rejected() && group.replicas > 0) {
+            return Proof::Impossible;
+        }
         // A rollout frees room as it goes, so no bound on the room that is free now holds for it.
         if self.groups.iter().all(|group| group.rollout.is_none()) {
-            let has_no_order = matches!(self.groups.as_slice(), [only] if !only.may_gain_from_others());
+            let has_no_order =
+                matches!(self.groups.as_slice(), [only] if !only.may_gain_from_others() && !only.has_claims);
             if has_no_order || Bounds::new(self, &simulation).is_one_exceeded() {
                 return Proof::Impossible;
             }
@@ -60,7 +64,7 @@ impl<'a> Bounds<'a> {
 
     fn is_one_exceeded(&self) -> bool {
         let groups: Vec<_> = self.cycles.iter().map(|cycle| cycle.group).collect();
-        self.simulation.short_budget(&groups).is_some()
+        self.simulation.budget_needs(&groups).iter().any(BudgetNeed::is_short)
             || (0..self.simulation.room.len()).any(|column| self.exceeds_total(column))
             || (0..groups.len()).any(|group| self.is_short_alone(group) || self.has_too_many_as_large(group))
     }

@@ -10,11 +10,13 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use super::allocators::ClaimFilters;
 use super::cycle_state::CycleState;
 use super::inter_pod::InterPodState;
 use super::score::Scorer;
 use super::topology_counter::Test;
 use super::{Order, Simulation};
+use crate::framework::Coupling;
 
 /// A spread constraint with this few domains gets a heap for each, so that a closed domain costs nothing to skip.
 const MOST_HEAPS: usize = 64;
@@ -41,9 +43,8 @@ impl Simulation<'_> {
             |simulation: &Self, node, taken| ScoredNode::new(scorer.score(simulation, node, taken), node, taken);
         let with_room = self.candidates_with_room(cycle, scope).into_iter().map(|count| scored(self, count.node, 0));
         let mut queue = NodeQueue::new(&cycle.inter_pod, with_room.collect());
-        while placed.len() < wanted
-            && let Some(best) = queue.pop(&mut cycle.inter_pod)
-        {
+        while placed.len() < wanted {
+            let Some(best) = queue.pop_with_claims(&self.claim_filters(cycle), &mut cycle.inter_pod) else { break };
             let node = best.node();
             self.bind(cycle, node);
             placed.push(node);
@@ -98,6 +99,25 @@ impl NodeQueue {
         if let Some(heap) = heap {
             self.heaps[heap].push(scored);
         }
+    }
+
+    /// The best node that passes the topology constraints and can serve the replica's claims.
+    fn pop_with_claims(&mut self, claims: &ClaimFilters<'_>, inter_pod: &mut InterPodState) -> Option<ScoredNode> {
+        if claims.is_empty() {
+            return self.pop(inter_pod);
+        }
+        let mut refused = Vec::new();
+        let mut best = self.pop(inter_pod)?;
+        while !claims.passes(best.node()) {
+            refused.push(best);
+            best = self.pop(inter_pod)?;
+        }
+        if claims.coupling() == Coupling::Differing {
+            for scored in refused {
+                self.push(inter_pod, scored);
+            }
+        }
+        Some(best)
     }
 
     /// The best node that the topology constraints pass.

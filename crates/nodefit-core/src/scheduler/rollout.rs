@@ -47,7 +47,7 @@ impl Attempt<'_> {
     fn stop_for(&mut self, group: usize, old: &mut Vec<u32>, nth: u32) {
         let staying = self.still_running(group, old.len(), nth);
         for id in old.drain(staying..) {
-            self.simulation.remove_pod(id);
+            self.simulation.delete_pod(id);
         }
     }
 

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::charge_of;
+use super::allocators::Allocators;
 use super::count::NodeCount;
 use super::cycle_state::{CycleState, Need};
 use super::inter_pod::InterPodState;
-use super::{Basis, EvictablePods, Outlook, PodGroup, SchedulingContext, UNBOUNDED};
+use super::{Basis, EvictablePods, PodGroup, SchedulingContext};
+use crate::Name;
+use crate::cluster::BoundPod;
 use crate::model::Template;
-use crate::report::Reason;
 
 #[derive(Clone)]
 pub(crate) struct Simulation<'a> {
@@ -25,8 +26,11 @@ pub(crate) struct Simulation<'a> {
     pub(super) largest_request: Vec<&'a [i64]>,
     /// For CPU and memory.
     pub(super) per_schedulable: [&'a [f64]; 2],
-    /// By the context's budget.
-    budget_room: Vec<i64>,
+    /// By budget's id, what has been charged since the start, less what has been given back.
+    pub(super) spent: FxHashMap<Name, i64>,
+    pub(super) allocators: Allocators,
+    /// By workload, how many replicas have been placed. It is kept only for those that have charges or claims.
+    pub(super) started: FxHashMap<usize, u32>,
     /// The nodes of the pods placed so far, by their template's position in the cluster.
     replacements: FxHashMap<usize, Vec<usize>>,
     /// Those of templates that the cluster does not have, in runs of one template.
@@ -51,19 +55,19 @@ impl<'a> Simulation<'a> {
                 }
             }
         }
-        let mut budget_room = Vec::new();
-        for budget in context.budgets.iter() {
-            let if_unknown = if basis.outlook == Outlook::Hopeful { 0 } else { budget.total };
-            let used = budget.used.unwrap_or(if_unknown).saturating_add(context.charged_to_bound_pods(budget));
-            budget_room.push(if basis.empty { budget.total } else { budget.total - used });
-        }
         Self {
             context,
             basis,
             room,
             largest_request: context.ledgers.iter().map(|ledger| ledger.largest_requests(basis.outlook)).collect(),
             per_schedulable: [0, 1].map(|column| context.ledgers[column].per_schedulable()),
-            budget_room,
+            spent: FxHashMap::default(),
+            allocators: if context.tracks_claims {
+                Allocators::clone(&context.allocators(basis))
+            } else {
+                Allocators::default()
+            },
+            started: FxHashMap::default(),
             replacements: FxHashMap::default(),
             newcomers: Vec::new(),
             without: None,
@@ -81,6 +85,12 @@ impl<'a> Simulation<'a> {
             let when_empty = ledger.rooms(Basis { empty: true, ..self.basis });
             for (room, (freed, when_empty)) in room.iter_mut().zip(freed.iter().zip(when_empty)) {
                 *room = room.saturating_add(*freed).min(*when_empty);
+            }
+        }
+        if self.context.tracks_claims {
+            let cluster = &self.context.cluster;
+            for bound in cluster.bound_pods.iter().filter(|bound| pods.includes[bound.template as usize]) {
+                self.release_claims(bound);
             }
         }
         self.without = Some(pods.clone());
@@ -129,14 +139,14 @@ impl<'a> Simulation<'a> {
     #[inline(always)]
     pub(super) fn is_candidate(&self, cycle: &CycleState<'_>, node: usize) -> bool {
         cycle.candidates.includes[node]
-            && cycle.group.rejected.is_none()
+            && !cycle.group.is_rejected()
             && (self.unreachable.is_empty() || self.unreachable.binary_search(&node).is_err())
     }
 
     /// The nodes that [`Self::is_candidate`] passes, with no limit on their counts yet.
     pub(super) fn candidates(&self, cycle: &CycleState<'_>) -> Rc<[NodeCount]> {
         let passing = &cycle.candidates.nodes;
-        if cycle.group.rejected.is_none() && self.unreachable.is_empty() {
+        if !cycle.group.is_rejected() && self.unreachable.is_empty() {
             return passing.clone();
         }
         passing.iter().filter(|count| self.is_candidate(cycle, count.node)).copied().collect()
@@ -190,26 +200,9 @@ impl<'a> Simulation<'a> {
         })
     }
 
-    /// How many replicas the budgets allow, and the position of the budget that allows fewest.
-    pub(super) fn tightest_budget(&self, group: &PodGroup) -> Option<(u64, usize)> {
-        let charged = (0..self.budget_room.len()).filter(|&budget| group.charge(budget) > 0);
-        charged.map(|budget| ((self.budget_room[budget].max(0) / group.charge(budget)) as u64, budget)).min()
-    }
-
-    pub(super) fn replicas_by_budgets(&self, group: &PodGroup) -> u64 {
-        self.tightest_budget(group).map_or(UNBOUNDED, |(replicas, _)| replicas)
-    }
-
-    /// The first budget that cannot serve all of `groups` together.
-    pub(super) fn short_budget(&self, groups: &[&PodGroup]) -> Option<Reason> {
-        for (position, (budget, &room)) in self.context.budgets.iter().zip(&self.budget_room).enumerate() {
-            let by_group = groups.iter().map(|group| group.total_charge(position));
-            let needed = by_group.fold(0, i64::saturating_add);
-            if needed > room.max(0) {
-                return Some(Reason::shortage(budget.code, budget.name.clone(), needed, room));
-            }
-        }
-        None
+    /// The number of the group's next replica within its workload.
+    pub(super) fn next_number(&self, group: &PodGroup) -> u32 {
+        group.workload.and_then(|workload| self.started.get(&workload)).copied().unwrap_or(0)
     }
 
     /// Books one replica, which the caller has found to fit.
@@ -218,10 +211,10 @@ impl<'a> Simulation<'a> {
         cycle.inter_pod.add_own(node, 1);
     }
 
-    /// Keeps a running pod on its node if there is room. Its rules were met when it was placed.
+    /// Keeps a pod on its node if there is room, and if it is admitted. Its rules were met when it was placed.
     pub(crate) fn keep_on(&mut self, group: &PodGroup, node: usize) -> bool {
         let needs = Need::all_of(self.context, group);
-        let has_room = self.has_room(&needs, node);
+        let has_room = self.has_room(&needs, node) && !group.is_rejected() && self.replicas_by_budgets(group) > 0;
         if has_room {
             self.book(group, &needs, node);
         }
@@ -232,8 +225,13 @@ impl<'a> Simulation<'a> {
         for need in needs {
             self.room[need.column][node] -= need.on(node);
         }
-        for (budget, room) in self.budget_room.iter_mut().enumerate() {
-            *room = room.saturating_sub(group.charge(budget));
+        if group.has_claims || !group.charges.is_empty() {
+            self.spend(group);
+            let number = self.next_number(group);
+            self.allocators.reserve(group.replica(), number, node);
+            if let Some(workload) = group.workload {
+                self.started.insert(workload, number + 1);
+            }
         }
         if let Some((template, nodes)) = self.newcomers.last_mut()
             && Arc::ptr_eq(template, group.template())
@@ -250,7 +248,7 @@ impl<'a> Simulation<'a> {
         !self.removed.is_empty() && self.removed.contains(&id)
     }
 
-    /// Gives back a bound pod's room. Returns whether it was still there.
+    /// Gives back a bound pod's room, but not its charges, which its replacement would take. Returns whether it was still there.
     pub(super) fn remove_pod(&mut self, id: u32) -> bool {
         let context = self.context;
         let pod = &context.cluster.bound_pods[id as usize];
@@ -265,12 +263,21 @@ impl<'a> Simulation<'a> {
         for (ledger, room) in context.ledgers.iter().zip(&mut self.room) {
             room[node] = room[node].saturating_add(ledger.refund(node, id));
         }
-        for (budget, room) in context.budgets.iter().zip(&mut self.budget_room) {
-            if budget.charges_bound_pods {
-                *room = room.saturating_add(charge_of(budget, context.cluster.pod(pod)));
-            }
-        }
+        self.release_claims(pod);
         true
+    }
+
+    /// Removes a pod that only this simulation replaces.
+    pub(super) fn delete_pod(&mut self, id: u32) {
+        if self.remove_pod(id) {
+            self.refund(id);
+        }
+    }
+
+    fn release_claims(&mut self, bound: &BoundPod) {
+        if bound.has_claims || bound.has_other_resources {
+            self.allocators.release(self.context.cluster.pod(bound), bound.node as usize);
+        }
     }
 
     /// The nodes become unreachable, and all their pods go. `nodes` is sorted.
@@ -278,7 +285,7 @@ impl<'a> Simulation<'a> {
         self.unreachable = nodes.to_vec();
         for &node in nodes {
             for id in self.context.cluster.pod_ids(node) {
-                self.remove_pod(id);
+                self.delete_pod(id);
             }
         }
     }

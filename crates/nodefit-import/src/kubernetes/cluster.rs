@@ -6,6 +6,7 @@ use nodefit_core::{Coverage, Facts, Name, Platform, Usage};
 use rustc_hash::FxHashSet;
 
 use super::about;
+use super::footprint::settle_resizes;
 use super::kinds::{self, InManifests, InSnapshot, ObjectKind, pod};
 use super::lists::Lists;
 use super::shape::OBJECT;
@@ -98,6 +99,8 @@ impl Cluster {
             facts.pod_list = Coverage::Complete;
         }
         finish_kinds(facts);
+        settle_resizes(&mut output.builder);
+        let facts = &output.builder.facts;
         let is_complete = facts.pod_list == Coverage::Complete;
         let is_kubernetes = facts.platform == Platform::Kubernetes;
         if is_complete && self.has_pods {
@@ -116,12 +119,14 @@ impl Cluster {
 /// Does for a snapshot that was put together from pieces what the end of an import does.
 pub(crate) fn settle(output: &mut Output) {
     finish_kinds(&mut output.builder.facts);
+    settle_resizes(&mut output.builder);
     if output.builder.facts.pod_list == Coverage::Complete {
         rely_on_pods(output);
     }
 }
 
 fn finish_kinds(facts: &mut Facts) {
+    facts.objects.drop_repeats();
     for kind in kinds::ALL {
         if let InSnapshot::Object { finish: Some(finish), .. } = kind.in_snapshot {
             finish(facts);

@@ -1,6 +1,6 @@
 //! The small values that all Kubernetes objects are made of.
 
-use nodefit_core::{Labels, Name, Resources, parse_quantity};
+use nodefit_core::{Labels, Name, QuantityError, Resources, parse_quantity};
 
 use crate::error::{Result, quote};
 use crate::limits;
@@ -31,6 +31,21 @@ pub(crate) fn flag(value: Value) -> Result<bool> {
 
 pub(crate) fn quantity(resource: &str, value: Value) -> Result<i64> {
     parse_quantity(resource, value.text().trim()).map_err(|error| value.error(format!("{resource}: {error}")))
+}
+
+/// The largest whole number that JavaScript holds exactly.
+pub(super) const MOST_EXACT: i64 = (1 << 53) - 1;
+
+/// For an amount that is stored as a plain number. A quota of `100E` stands for "no limit", and so does the cap.
+pub(super) fn exact_quantity(resource: &str, value: Value) -> Result<Option<i64>> {
+    if !value.exists() {
+        return Ok(None);
+    }
+    match parse_quantity(resource, value.text().trim()) {
+        Ok(amount) => Ok(Some(amount.min(MOST_EXACT))),
+        Err(QuantityError::TooLarge(_)) => Ok(Some(MOST_EXACT)),
+        Err(error) => Err(value.error(format!("{}: {error}", value.key()))),
+    }
 }
 
 /// A map of quantities. Helm leaves a null where a value was not set.

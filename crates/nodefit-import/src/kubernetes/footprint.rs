@@ -1,6 +1,8 @@
 //! What a pod's containers ask for, with the API server's defaulting and any resize in its status.
 
-use nodefit_core::{Container, Footprint, MEMORY, Resources, Role, parse_quantity_exact};
+use std::sync::Arc;
+
+use nodefit_core::{Container, Footprint, MEMORY, Pod, Resources, Role, SnapshotBuilder, parse_quantity_exact};
 
 use super::fields::{only_keys, resources};
 use crate::error::{Result, quote};
@@ -76,10 +78,32 @@ pub(super) fn add_resizes(footprint: &mut Footprint, status: Value) -> Result<()
             container.running = (running != container.requests).then_some(running);
         }
     }
+    if !footprint.pod_requests.is_empty() && status.get("resources").exists() {
+        let mut running = resources(status.get("resources").get("requests"))?;
+        running.raise_to(&resources(status.get("allocatedResources"))?);
+        footprint.pod_running = (running != footprint.pod_requests).then_some(running);
+    }
     let is_infeasible = |condition: Value| {
         condition.get("reason").text() == "Infeasible" && condition.get("type").text() == "PodResizePending"
     };
     footprint.resize_infeasible =
         status.get("resize").text() == "Infeasible" || status.get("conditions").children().any(is_infeasible);
     Ok(())
+}
+
+/// Marks the pods that are being resized with the rule of the cluster's release. Nodes that state none get the newest.
+pub(super) fn settle_resizes(builder: &mut SnapshotBuilder) {
+    /// The first in which a resize counts for the pod as a whole.
+    const RELEASE: u16 = 37;
+    let nodes = builder.nodes();
+    if nodes.is_empty() || nodes.iter().filter_map(|node| node.release).max().is_some_and(|newest| newest < RELEASE) {
+        return;
+    }
+    let is_resizing = |pod: &&Arc<Pod>| pod.footprint.containers.iter().any(|container| container.running.is_some());
+    let resizing: Vec<_> = builder.pods().iter().filter(is_resizing).cloned().collect();
+    for pod in resizing {
+        let footprint =
+            builder.share_footprint(Footprint { resizes_as_a_whole: true, ..Footprint::clone(&pod.footprint) });
+        builder.add_pod(Pod { footprint, ..Pod::clone(&pod) });
+    }
 }

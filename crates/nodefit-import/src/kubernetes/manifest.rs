@@ -1,20 +1,17 @@
 //! Manifests as workloads, with the API server's defaulting.
 
-use nodefit_core::{Kind, Name, PriorityClass, RuntimeClass, Workload};
+use nodefit_core::{Kind, Name, Namespace, Objects, PriorityClass, RuntimeClass, Workload};
 use rustc_hash::FxHashMap;
 
-use super::about;
 use super::fields::required_name;
 use super::kinds::{self, InManifests, controller_kind};
 use super::shape::OBJECT;
 use super::template::namespace;
+use super::{about, companions};
 use crate::error::{Result, quote};
 use crate::limits;
 use crate::output::Output;
 use crate::tree::Value;
-
-/// Kinds that change what the API server admits or what it fills in.
-const ADMISSION_KINDS: [&str; 2] = ["LimitRange", "ResourceQuota"];
 
 /// Kind, namespace and name.
 type Identity = (Kind, Name, Name);
@@ -26,12 +23,16 @@ pub(super) struct Manifests {
     autoscalers: Vec<Autoscaler>,
     pub priority_classes: Vec<PriorityClass>,
     pub runtime_classes: Vec<RuntimeClass>,
+    pub namespaces: Vec<Namespace>,
+    pub objects: Objects,
 }
 
 struct Autoscaler {
     target: Identity,
     least: u32,
     most: u32,
+    /// It scales up from 0 replicas, as KEDA does.
+    wakes: bool,
 }
 
 impl Manifests {
@@ -45,7 +46,10 @@ impl Manifests {
                 OBJECT.check(object)?;
                 self.add_workload(Workload { kind, ..read(object)? }, object, output)?;
             }
-            Some(InManifests::Setting(add)) => add(self, object, output)?,
+            Some(InManifests::Setting(add)) => {
+                OBJECT.check(object)?;
+                add(self, object, output)?;
+            }
             Some(InManifests::Skipped) | None => {
                 warn_if_it_matters(kind, object, output);
                 return Ok(false);
@@ -58,7 +62,10 @@ impl Manifests {
 
     fn add_workload(&mut self, workload: Workload, object: Value, output: &mut Output) -> Result<()> {
         if workload.footprint.requests().iter().all(|(_, amount)| amount == 0) {
-            let message = format!("{} requests nothing, so only pod slots and rules limit it", quote(&workload.name));
+            let message = format!(
+                "{} requests nothing, so only pod slots, rules and the namespace's defaults limit it",
+                quote(&workload.name)
+            );
             output.warn(Some(object.line()), "no-requests", &message);
         }
         if !object.get("metadata").get("name").exists() {
@@ -81,16 +88,17 @@ impl Manifests {
         let spec = object.get("spec");
         let target = spec.get("scaleTargetRef");
         if let Some(kind) = controller_kind(target.get("kind").as_str().unwrap_or("Deployment")) {
+            let wakes = least == "minReplicaCount" && spec.get(least).exists();
             let (least, most) = (spec.get(least).integer()?.unwrap_or(1), spec.get(most).integer()?.unwrap_or(MOST));
             limits::REPLICAS.check(u32::max(least, most) as usize, spec.line())?;
             let target = (kind, namespace(object.get("metadata")), required_name(target, "name")?);
-            self.autoscalers.push(Autoscaler { target, least, most });
+            self.autoscalers.push(Autoscaler { target, least, most, wakes });
         }
         Ok(())
     }
 
     /// Joins autoscalers and classes to their workloads, wherever in the input each came.
-    pub(super) fn finish(&mut self, output: &mut Output) {
+    pub(super) fn finish(&mut self, output: &mut Output) -> Result<()> {
         for autoscaler in &self.autoscalers {
             let Some(&(index, states_replicas)) = self.known.get(&autoscaler.target) else {
                 output.skip("autoscaler of another workload");
@@ -98,13 +106,21 @@ impl Manifests {
             };
             let workload = &mut output.workloads[index];
             workload.autoscaler_max = Some(autoscaler.most);
+            // An autoscaler raises a workload to its minimum at once, but leaves one of 0 replicas alone.
             if !states_replicas {
                 workload.replicas = autoscaler.least.max(1);
+            } else if workload.replicas > 0 || autoscaler.wakes {
+                workload.replicas = workload.replicas.max(autoscaler.least);
             }
         }
         for workload in &mut output.workloads {
             self.apply_classes(workload);
         }
+        self.objects.drop_repeats();
+        let objects = self.objects.counts().iter().map(|(_, count)| count).sum::<usize>() + self.namespaces.len();
+        limits::COMPANIONS.check_total(objects.saturating_mul(output.workloads.len()))?;
+        companions::attach(&mut output.workloads, &self.objects, &self.namespaces);
+        Ok(())
     }
 
     /// Classes that come with the manifests are not in the cluster yet, so the engine could not look them up.
@@ -126,13 +142,9 @@ impl Manifests {
 
 fn warn_if_it_matters(kind: &str, object: Value, output: &mut Output) {
     let spec = object.get("spec");
-    let effect = if ADMISSION_KINDS.contains(&kind) {
-        "may change or refuse the pods' requests, which is not modelled"
-    } else if spec.get("template").get("spec").exists() || spec.get("replicas").exists() {
-        "seems to run pods of its own, which are not counted"
-    } else {
-        return;
-    };
-    let message = format!("the {} object {} {effect}", quote(kind), quote(object.get("metadata").get("name").text()));
-    output.warn(Some(object.line()), "unmodelled-kind", &message);
+    if spec.get("template").get("spec").exists() || spec.get("replicas").exists() {
+        let name = quote(object.get("metadata").get("name").text());
+        let message = format!("the {} object {name} seems to run pods of its own, which are not counted", quote(kind));
+        output.warn(Some(object.line()), "unmodelled-kind", &message);
+    }
 }

@@ -1,24 +1,29 @@
 //! Kubernetes: `kubectl get -o json|yaml`, API lists, manifests, `describe nodes` and `top nodes`.
 
+mod claims;
 mod cluster;
+mod companions;
 mod describe;
+mod devices;
 pub(crate) mod fields;
 mod footprint;
 mod jobs_manager;
 mod kinds;
 mod lists;
 mod manifest;
+mod mesh;
 mod shape;
 mod tables;
 mod template;
+mod validation;
 mod workload;
 
 use self::cluster::Cluster;
 pub(crate) use self::cluster::settle;
 use self::describe::Descriptions;
 pub(crate) use self::footprint::footprint;
-use self::kinds::Namesakes;
 pub(crate) use self::kinds::pod::POD_SPEC;
+use self::kinds::{Namesakes, ObjectKind};
 use self::manifest::Manifests;
 pub(crate) use self::shape::{ARMADA_GANG, OBJECT};
 pub(crate) use self::template::template;
@@ -28,9 +33,22 @@ use crate::format::{Format, Opening, Record, Section};
 use crate::output::{Output, Purpose};
 use crate::tree::Value;
 
-/// The one command that prints all that nodefit uses of a Kubernetes cluster.
-pub const SNAPSHOT_COMMAND: &str =
-    "kubectl get nodes,pods,priorityclasses,namespaces,poddisruptionbudgets,runtimeclasses -A -o json";
+/// The one command that prints a Kubernetes cluster. A report asks for volumes and devices only when it needs them.
+pub const SNAPSHOT_COMMAND: &str = "kubectl get nodes,pods,priorityclasses,namespaces,poddisruptionbudgets,\
+                                    runtimeclasses,limitranges,resourcequotas -A -o json";
+
+/// If this line of kubectl's says that it could not list a kind other than nodes and pods, that kind's plural.
+pub(crate) fn unlisted_kind(line: &str) -> Option<&str> {
+    let forbidden =
+        || line.strip_prefix("Error from server (Forbidden): ")?.split_once(" is forbidden").map(|(kind, _)| kind);
+    let absent = || line.strip_prefix("error: the server doesn't have a resource type \"")?.strip_suffix('"');
+    let plural = forbidden().or_else(absent)?.split('.').next()?;
+    let is_its_plural = |kind: &&&ObjectKind| {
+        let singular = kind.name.to_ascii_lowercase();
+        plural.strip_prefix(singular.trim_end_matches('y')).is_some_and(|ending| ["s", "es", "ies"].contains(&ending))
+    };
+    kinds::ALL.iter().find(is_its_plural).filter(|kind| !["Node", "Pod"].contains(&kind.name)).map(|_| plural)
+}
 
 #[derive(Default)]
 pub(crate) struct Kubernetes {
@@ -86,8 +104,7 @@ impl Format for Kubernetes {
 
     fn finish(&mut self, output: &mut Output) -> Result<()> {
         self.cluster.finish(output);
-        self.manifests.finish(output);
-        Ok(())
+        self.manifests.finish(output)
     }
 }
 

@@ -6,12 +6,19 @@
 use std::sync::LazyLock;
 
 use super::kinds::{self, ObjectKind};
+use super::mesh::{ISTIO_INJECT, ISTIO_SIZES, LINKERD_INJECT, LINKERD_SIZES};
 use crate::shape::Fields;
 use crate::shape::Shape::{self, Any, List, Only, Open, Scalar, Scalars};
 
 pub(crate) const ARMADA_POOL: &str = "armadaproject.io/pool";
 pub(crate) const ARMADA_GANG: &str = "armadaproject.io/gangId";
 pub(super) const MIRROR_POD: &str = "kubernetes.io/config.mirror";
+pub(super) const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
+pub(super) const BETA_STORAGE_CLASS: &str = "volume.beta.kubernetes.io/storage-class";
+pub(super) const DEFAULT_CLASS: [&str; 2] =
+    ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"];
+pub(super) const NAMESPACE_SELECTORS: [&str; 2] =
+    ["openshift.io/node-selector", "scheduler.alpha.kubernetes.io/node-selector"];
 
 /// Top-level keys that Kubernetes does not use are kept whole, for the other formats.
 pub(crate) static OBJECT: LazyLock<Shape> = LazyLock::new(|| Open(&*PARTS));
@@ -25,22 +32,50 @@ pub(super) const METADATA: Shape = Only(&[
     ("namespace", Scalar),
     ("generateName", Scalar),
     ("labels", Scalars),
-    ("annotations", Only(&[(MIRROR_POD, Any), (ARMADA_POOL, Any), (ARMADA_GANG, Any)])),
+    ("annotations", ANNOTATIONS),
     ("creationTimestamp", Scalar),
     ("deletionTimestamp", Scalar),
     ("ownerReferences", List(&Only(&[("kind", Scalar), ("name", Scalar), ("controller", Scalar)]))),
     ("continue", Scalar),
 ]);
 
+const ANNOTATIONS: Shape = Only(&[
+    (MIRROR_POD, Any),
+    (ARMADA_POOL, Any),
+    (ARMADA_GANG, Any),
+    (SELECTED_NODE, Any),
+    (BETA_STORAGE_CLASS, Any),
+    (DEFAULT_CLASS[0], Any),
+    (DEFAULT_CLASS[1], Any),
+    (NAMESPACE_SELECTORS[0], Any),
+    (NAMESPACE_SELECTORS[1], Any),
+    (ISTIO_INJECT, Any),
+    (ISTIO_SIZES[0], Any),
+    (ISTIO_SIZES[1], Any),
+    (ISTIO_SIZES[2], Any),
+    (ISTIO_SIZES[3], Any),
+    (LINKERD_INJECT, Any),
+    (LINKERD_SIZES[0], Any),
+    (LINKERD_SIZES[1], Any),
+    (LINKERD_SIZES[2], Any),
+    (LINKERD_SIZES[3], Any),
+]);
+
+pub(super) const RESOURCES: Shape = Open(&[("requests", Scalars), ("limits", Scalars)]);
+
 pub(super) const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 pub(super) const REQUIREMENTS: Shape = List(&Open(&[("values", List(&Scalar))]));
 pub(super) const SELECTOR: Shape = Open(&[("matchLabels", Scalars), ("matchExpressions", REQUIREMENTS)]);
 
+pub(super) const NODE_SELECTOR: Shape =
+    Only(&[("nodeSelectorTerms", List(&Open(&[("matchExpressions", REQUIREMENTS), ("matchFields", REQUIREMENTS)])))]);
+
 pub(super) const CONDITION: Shape = Only(&[
     ("type", Scalar),
     ("status", Scalar),
     ("reason", Scalar),
+    ("message", Scalar),
     ("lastTransitionTime", Scalar),
     ("lastHeartbeatTime", Scalar),
 ]);

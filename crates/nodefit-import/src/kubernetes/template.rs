@@ -10,15 +10,13 @@ use super::footprint::containers;
 use super::shape::REQUIRED;
 use crate::error::Result;
 use crate::limits;
+use crate::shape::Shape::Scalars;
 use crate::tree::Value;
-
-pub(super) const VOLUME_CLAIM: &str = "a volume claim";
 
 /// `metadata` is anything with `namespace` and `labels`.
 pub(crate) fn template(metadata: Value, spec: Value) -> Result<Template> {
     let affinity = spec.get("affinity");
-    let node_terms = affinity.get("nodeAffinity").get(REQUIRED);
-    let node_affinity = node_terms.exists().then(|| each(node_terms.get("nodeSelectorTerms"), node_term));
+    Scalars.check(spec.get("nodeSelector"))?;
     let mut spread = Vec::new();
     for constraint in spec.get("topologySpreadConstraints").children() {
         if choice(constraint.get("whenUnsatisfiable"), &["DoNotSchedule", "ScheduleAnyway"])? != Some(1) {
@@ -33,9 +31,14 @@ pub(crate) fn template(metadata: Value, spec: Value) -> Result<Template> {
         never_preempts: never_preempts(spec)?,
         runtime_class: optional_name(spec.get("runtimeClassName")),
         node_selector: labels(spec.get("nodeSelector"))?,
-        node_affinity: node_affinity.transpose()?,
+        node_affinity: node_selector_terms(affinity.get("nodeAffinity").get(REQUIRED))?,
         tolerations: each(spec.get("tolerations"), toleration)?,
         host_ports: host_ports(spec)?,
+        host_network: flag(spec.get("hostNetwork"))?,
+        os: optional_name(spec.get("os").get("name")),
+        node_features: node_features(spec)?,
+        has_deadline: spec.get("activeDeadlineSeconds").exists(),
+        pod_group: optional_name(spec.get("schedulingGroup").get("podGroupName")),
         pod_affinity: each(affinity.get("podAffinity").get(REQUIRED), pod_term)?,
         pod_anti_affinity: each(affinity.get("podAntiAffinity").get(REQUIRED), pod_term)?,
         spread,
@@ -67,9 +70,11 @@ pub(super) fn effect(owner: Value) -> Result<Option<TaintEffect>> {
 }
 
 pub(super) fn toleration(value: Value) -> Result<Toleration> {
+    let operator = choice(value.get("operator"), &["Equal", "Exists", "Gt", "Lt"])?.unwrap_or(0);
     Ok(Toleration {
         key: value.get("key").text().into(),
-        any_value: choice(value.get("operator"), &["Equal", "Exists", "Gt", "Lt"])? == Some(1),
+        any_value: operator == 1,
+        comparison: [None, None, Some(Operator::Gt), Some(Operator::Lt)][operator],
         value: value.get("value").text().into(),
         effect: effect(value)?,
     })
@@ -90,6 +95,11 @@ fn requirement(value: Value) -> Result<Requirement> {
     let index = index.ok_or_else(|| value.error("\"operator\" is missing"))?;
     let operator = [In, NotIn, Exists, DoesNotExist, Gt, Lt][index];
     Ok(Requirement { key: required_name(value, "key")?, operator, values: names(value.get("values")) })
+}
+
+/// `value` is what has `nodeSelectorTerms`, if it is there.
+pub(super) fn node_selector_terms(value: Value) -> Result<Option<Vec<NodeTerm>>> {
+    value.exists().then(|| each(value.get("nodeSelectorTerms"), node_term)).transpose()
 }
 
 fn node_term(value: Value) -> Result<NodeTerm> {
@@ -146,13 +156,28 @@ fn host_ports(spec: Value) -> Result<Vec<HostPort>> {
     Ok(ports)
 }
 
+/// The kubelet's features that the scheduler infers from a pod, as kubernetes/component-helpers names them.
+fn node_features(spec: Value) -> Result<Vec<Name>> {
+    let (mut restarts_all, mut has_bind_options) = (false, false);
+    for (container, _) in containers(spec) {
+        restarts_all |= container
+            .get("restartPolicyRules")
+            .children()
+            .any(|rule| rule.get("action").text() == "RestartAllContainers");
+        has_bind_options |=
+            container.get("volumeMounts").children().any(|mount| mount.get("bindMountOptions").has_children());
+    }
+    let has_own_users_on_host = spec.get("hostUsers").boolean()? == Some(false) && flag(spec.get("hostNetwork"))?;
+    let features = [
+        (restarts_all, "RestartAllContainersOnContainerExits"),
+        (has_own_users_on_host, "UserNamespacesHostNetworkSupport"),
+        (has_bind_options, "VolumeBindMountOptions"),
+    ];
+    Ok(features.iter().filter(|(is_used, _)| *is_used).map(|(_, name)| Name::new_static(name)).collect())
+}
+
 fn unmodelled(spec: Value) -> Vec<Name> {
-    let is_claim = |volume: Value| {
-        volume.get("persistentVolumeClaim").exists() || volume.get("ephemeral").get("volumeClaimTemplate").exists()
-    };
     let uses = [
-        (spec.get("volumes").children().any(is_claim), VOLUME_CLAIM),
-        (spec.get("resourceClaims").has_children(), "a resource claim"),
         (spec.get("schedulingGates").has_children(), "a scheduling gate"),
         (!matches!(spec.get("schedulerName").text(), "" | "default-scheduler"), "a custom scheduler"),
     ];

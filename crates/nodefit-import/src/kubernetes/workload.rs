@@ -4,7 +4,8 @@ use nodefit_core::Workload;
 
 use super::fields::optional_name;
 use super::footprint::footprint;
-use super::template::{VOLUME_CLAIM, namespace, template};
+use super::template::{namespace, template};
+use super::{claims, mesh, validation};
 use crate::error::Result;
 use crate::tree::Value;
 
@@ -16,17 +17,21 @@ pub(super) fn one_replica(metadata: Value, pod: Value) -> Result<Workload> {
     let mut template = template(pod.get("metadata"), pod.get("spec"))?;
     template.namespace = namespace(metadata);
     template.node_name = optional_name(pod.get("spec").get("nodeName"));
-    Ok(Workload { name, replicas: 1, footprint, template, ..Workload::default() })
+    Ok(Workload {
+        name,
+        replicas: 1,
+        claims: claims::of_pod(pod.get("spec"))?,
+        sidecars: mesh::of_pod(pod.get("metadata"))?,
+        faults: validation::faults(pod.get("spec"), &footprint),
+        footprint,
+        template,
+        ..Workload::default()
+    })
 }
 
 /// One replica of the pod template in a controller's `spec`.
 pub(super) fn from_template(metadata: Value, spec: Value) -> Result<Workload> {
-    let mut workload = one_replica(metadata, spec.get("template"))?;
-    let unmodelled = &mut workload.template.unmodelled;
-    if spec.get("volumeClaimTemplates").has_children() && !unmodelled.contains(&VOLUME_CLAIM.into()) {
-        unmodelled.push(VOLUME_CLAIM.into());
-    }
-    Ok(workload)
+    one_replica(metadata, spec.get("template"))
 }
 
 /// A controller with `spec.template` and `spec.replicas`.

@@ -196,7 +196,7 @@ fn add_allocation(allocation: Allocation, names: &Names, output: &mut Output) ->
         }
     }
     let (template, footprint) = (output.builder.share_template(template), output.builder.share_footprint(footprint));
-    output.add_pod(Pod { name, id, template, footprint, status })
+    output.add_pod(Pod { name, id, template, footprint, status, claims: Vec::new() })
 }
 
 fn close_port(node_id: &Name, port: &HostPort, names: &Names, output: &mut Output) {

@@ -131,6 +131,7 @@ fn add_facts(supplier: &Supplier, facts: &mut Facts) {
         runtime_classes,
         namespaces,
         budgets,
+        objects,
         envelope,
         armada,
         nomad,
@@ -149,6 +150,9 @@ fn add_facts(supplier: &Supplier, facts: &mut Facts) {
     if supplier.gives(Content::Budgets) {
         facts.budgets.extend(budgets);
     }
+    facts
+        .objects
+        .extend_from(&objects, &|list, length| 0..if supplier.gives(Content::Objects(list)) { length } else { 0 });
     if supplier.gives(Content::JobsManager) {
         facts.envelope = envelope;
     }

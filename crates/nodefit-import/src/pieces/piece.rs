@@ -57,6 +57,8 @@ pub(super) enum Content {
     RuntimeClasses,
     Namespaces,
     Budgets,
+    /// One of the lists of [`Objects`](nodefit_core::Objects), by its position.
+    Objects(usize),
     JobsManager,
     ArmadaScheduler,
     ArmadaExecutor,
@@ -135,6 +137,10 @@ impl Piece {
             Content::RuntimeClasses => counted("runtime class", facts.runtime_classes.len()),
             Content::Namespaces => counted("namespace", facts.namespaces.len()),
             Content::Budgets => counted("disruption budget", facts.budgets.len()),
+            Content::Objects(list) => {
+                let (what, count) = facts.objects.counts()[list];
+                counted(what, count)
+            }
             Content::JobsManager => Some("the jobs manager's settings".into()),
             Content::ArmadaScheduler => Some("Armada's scheduler config".into()),
             Content::ArmadaExecutor => Some("Armada's executor config".into()),
@@ -175,6 +181,11 @@ fn contents(header: &Header, nodes: &[Arc<Node>], pods: &[Arc<Pod>], facts: &Fac
     for (content, is_held) in held {
         if is_held {
             contents.push(content);
+        }
+    }
+    for (list, (_, count)) in facts.objects.counts().into_iter().enumerate() {
+        if count > 0 {
+            contents.push(Content::Objects(list));
         }
     }
     contents

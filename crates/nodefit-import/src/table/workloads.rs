@@ -69,7 +69,13 @@ fn workload(table: &Table, row: &Row) -> Result<Workload> {
     }
     for taint in table.taints(row, &Field::Tolerations)? {
         let (key, value) = (taint.key.into(), taint.value.unwrap_or_default().into());
-        template.tolerations.push(Toleration { key, value, any_value: taint.value.is_none(), effect: taint.effect });
+        template.tolerations.push(Toleration {
+            key,
+            value,
+            any_value: taint.value.is_none(),
+            effect: taint.effect,
+            comparison: None,
+        });
     }
     Ok(workload)
 }

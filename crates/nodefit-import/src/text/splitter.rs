@@ -7,6 +7,7 @@ use super::scrub::Unquoter;
 use crate::error::{ImportError, Result, quote};
 use crate::format::Opening;
 use crate::json::{JsonStream, State};
+use crate::output::Purpose;
 use crate::readers::Readers;
 use crate::{kubernetes, limits, yaml};
 
@@ -160,7 +161,12 @@ impl Cursor {
             return self.draft.add_filler(line, number);
         }
         if let Some(complaint) = lines::complaint(text) {
-            if matches!(complaint, Complaint::Failure) {
+            if let Some(kind) =
+                crate::kubernetes::unlisted_kind(text).filter(|_| readers.output.purpose == Purpose::Snapshot)
+            {
+                let message = format!("kubectl could not list {kind}, so any that the cluster has are not checked");
+                readers.output.warn(Some(number), "kind-not-listed", &message);
+            } else if matches!(complaint, Complaint::Failure) {
                 let cause: String = text.chars().take(200).collect();
                 readers.output.gap(Some(number), "command-failed", &format!("the command failed: {cause}"));
             }

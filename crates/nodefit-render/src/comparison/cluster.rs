@@ -93,6 +93,7 @@ fn overview(snapshot: &Snapshot) -> Settings {
         armada,
         nomad,
         cube,
+        objects,
     } = snapshot.facts();
     let mut settings = Settings::new(*platform);
     settings.about("Cluster");
@@ -128,6 +129,7 @@ fn overview(snapshot: &Snapshot) -> Settings {
     for budget in budgets {
         settings.as_written(&format!("Disruption budget {}/{}", budget.namespace, budget.name), budget);
     }
+    settings.objects(objects);
     settings
 }
 
@@ -146,6 +148,9 @@ fn list_node(settings: &mut Settings, node: &Node) {
         live,
         nomad,
         cube,
+        release,
+        features,
+        copy_of: _,
     } = node;
     settings.resources("allocatable", size.allocatable());
     settings.resources("capacity of", size.capacity());
@@ -158,6 +163,8 @@ fn list_node(settings: &mut Settings, node: &Node) {
     settings.resources("limits on", reported_limits);
     settings.resources("rounding of", leeway);
     settings.resources("measured", live);
+    settings.optional("kubelet's minor release", release);
+    settings.as_written("declared features", features);
     settings.as_written("Nomad", nomad);
     settings.as_written("CubeSandbox", cube);
 }
@@ -168,8 +175,9 @@ fn pod_title(pod: &Pod) -> String {
 }
 
 fn list_pod(settings: &mut Settings, pod: &Pod) {
-    let Pod { name: _, id: _, template, footprint, status } = pod;
-    let PodStatus { node, nominated_node, phase, terminating, created, started, crash_looping, restarts } = status;
+    let Pod { name: _, id: _, template, footprint, status, claims } = pod;
+    let PodStatus { node, nominated_node, phase, terminating, created, started, crash_looping, restarts, waiting } =
+        status;
     settings.optional("node", node);
     settings.optional("nominated node", nominated_node);
     settings.as_written("phase", phase);
@@ -178,6 +186,8 @@ fn list_pod(settings: &mut Settings, pod: &Pod) {
     settings.optional("started (Unix time)", started);
     settings.flag("crash-looping", *crash_looping);
     settings.value("restarts", restarts);
+    settings.as_written("waiting", waiting);
+    settings.as_written("claims", claims);
     settings.footprint(footprint);
     settings.template(template);
 }

@@ -24,6 +24,7 @@ fn list_scenario(settings: &mut Settings, scenario: &Scenario, other: &Scenario)
         autoscale,
         policy,
         empty,
+        assumptions,
         edits,
         protect,
         armada_preemptible_priority,
@@ -43,6 +44,9 @@ fn list_scenario(settings: &mut Settings, scenario: &Scenario, other: &Scenario)
     settings.flag("Autoscalers at their maximum", *autoscale);
     list_policy(settings, policy);
     settings.flag("The nodes are empty", *empty);
+    for assumption in assumptions {
+        settings.flag(assumption.statement(), true);
+    }
     for (at, edit) in edits.iter().enumerate() {
         settings.value(&format!("What-if {}", at + 1), &describe_edit(edit, platform));
     }
@@ -110,6 +114,13 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
         autoscaler_max,
         resize,
         surge,
+        claims,
+        first_ordinal,
+        sidecars,
+        sets_limits,
+        faults,
+        own_namespace,
+        objects,
     } = workload;
     settings.as_written("kind", kind);
     settings.value("replicas", replicas);
@@ -126,4 +137,11 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
     settings.optional("autoscaler's maximum", autoscaler_max);
     settings.optional("replaces", resize);
     settings.value("surge", surge);
+    settings.as_written("claims", claims);
+    settings.value("first ordinal", first_ordinal);
+    settings.as_written("sidecar settings", sidecars);
+    settings.flag("limits equal requests where it has none", *sets_limits);
+    settings.as_written("faults", faults);
+    settings.as_written("namespace in its manifests", own_namespace);
+    settings.objects(objects);
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use nodefit_core::{Container, Footprint, Labels, Name, Platform, Resources, Template};
+use nodefit_core::{Container, Footprint, Labels, Name, Objects, Platform, Resources, Template};
 use serde::Serialize;
 
 use super::Difference;
@@ -100,6 +101,11 @@ impl Settings {
             unmodelled,
             armada,
             nomad,
+            host_network,
+            os,
+            node_features,
+            has_deadline,
+            pod_group,
         } = template;
         self.value("namespace", namespace);
         self.labels("label", labels);
@@ -121,13 +127,26 @@ impl Settings {
         self.as_written("pod anti-affinity", pod_anti_affinity);
         self.as_written("topology spread", spread);
         self.as_written("distinct hosts or property", domain_limits);
+        self.flag("host network", *host_network);
+        self.optional("operating system", os);
+        self.as_written("node features", node_features);
+        self.flag("has a deadline", *has_deadline);
+        self.optional("pod group", pod_group);
         self.names("not modelled", unmodelled);
         self.as_written("Armada job", armada);
         self.as_written("Nomad job", nomad);
     }
 
     pub(super) fn footprint(&mut self, footprint: &Footprint) {
-        let Footprint { containers, pod_requests, pod_limits, overhead, resize_infeasible } = footprint;
+        let Footprint {
+            containers,
+            pod_requests,
+            pod_limits,
+            overhead,
+            resize_infeasible,
+            pod_running,
+            resizes_as_a_whole,
+        } = footprint;
         self.names("containers", &containers.iter().map(|container| container.name.clone()).collect::<Vec<_>>());
         for Container { name, role, requests, limits, running, memory_rounding } in containers {
             self.as_written(&format!("container {name} role"), role);
@@ -142,6 +161,27 @@ impl Settings {
         self.resources("pod-level limit on", pod_limits);
         self.resources("overhead", overhead);
         self.flag("resize is infeasible", *resize_infeasible);
+        self.as_written("pod runs with", pod_running);
+        self.flag("resizes as a whole", *resizes_as_a_whole);
+    }
+
+    /// Quotas and limit ranges one by one. The other lists can be long, so each is a count and a checksum.
+    pub(super) fn objects(&mut self, objects: &Objects) {
+        for quota in &objects.quotas {
+            self.as_written(&format!("Quota {}/{}", quota.namespace, quota.name), quota);
+        }
+        for range in &objects.limit_ranges {
+            self.as_written(&format!("Limit range {}/{}", range.namespace, range.name), range);
+        }
+        for (list, (noun, length)) in objects.counts().into_iter().enumerate() {
+            if length == 0 || ["quota", "limit range"].contains(&noun) {
+                continue;
+            }
+            let mut alone = Objects::default();
+            alone.extend_from(objects, &|other, length| if other == list { 0..length } else { 0..0 });
+            let checksum = BuildHasherDefault::<DefaultHasher>::default().hash_one(&alone) & 0xffff_ffff;
+            self.value(&format!("Each {noun}"), &format!("{length} in all, checksum {checksum:08x}"));
+        }
     }
 
     /// In the order listed, with those that only `current` has at the end.

@@ -1,6 +1,8 @@
 //! A scenario's what-ifs and assumptions in words.
 
-use nodefit_core::{Edit, Labels, Platform, PolicyGroup, Ratio, Resources, Scenario};
+use nodefit_core::{Edit, Labels, Platform, PolicyGroup, Ratio, Resources, Scenario, unit_of_quota};
+
+use crate::phrase;
 
 /// A line for each way in which the scenario departs from the cluster as it is.
 pub fn what_ifs(scenario: &Scenario, platform: Platform) -> Vec<String> {
@@ -22,6 +24,7 @@ pub fn what_ifs(scenario: &Scenario, platform: Platform) -> Vec<String> {
     if scenario.empty {
         lines.push("The nodes are empty".into());
     }
+    lines.extend(phrase::assumed(&scenario.assumptions));
     lines.extend(scenario.edits.iter().map(|edit| describe_edit(edit, platform)));
     lines
 }
@@ -47,6 +50,9 @@ pub(super) fn describe_edit(edit: &Edit, platform: Platform) -> String {
         }
         Edit::ScaleWorkload { workload, replicas } => format!("Scale a running workload: {workload} to {replicas}"),
         Edit::Finish { workloads } => format!("Let a workload end: {}", workloads.join(", ")),
+        Edit::SetQuota { quota, key, hard } => {
+            format!("Set a quota: {key} of {quota} to {}", platform.show_exact(unit_of_quota(key), *hard))
+        }
     }
 }
 

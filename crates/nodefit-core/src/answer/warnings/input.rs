@@ -32,6 +32,11 @@ impl Findings<'_> {
                 format!("No snapshot shows how much of the shared pool {} is in use. Give its current use.", pool.name),
             );
         }
+        if let Some(line) = self.summary.quotas.iter().find(|line| line.used.is_none()) {
+            let message =
+                format!("The input does not show how much of {} is used in the quota {}.", line.key, line.quota);
+            self.add("quota-use-unknown", message);
+        }
         if self.explanation.problem.groups.iter().any(|group| context.static_filter(group.template()).has_unknown) {
             self.add(
                 "attributes-unknown",

@@ -19,7 +19,8 @@ use crate::words::{amounts, counted};
 
 /// Whether a warning with this code says why a verdict is unverified.
 pub(super) fn leaves_it_open(code: &str) -> bool {
-    code.ends_with("-unknown") || matches!(code, "incomplete-input" | "rounded-input" | "unknown-runtime-class")
+    code.ends_with("-unknown")
+        || matches!(code, "incomplete-input" | "rounded-input" | "unknown-runtime-class" | "unknown-priority-class")
 }
 
 struct Findings<'a> {
@@ -39,6 +40,8 @@ pub(super) fn collect(
 ) -> Vec<Warning> {
     let mut findings = Findings { question, explanation, outcome, summary, warnings: Vec::new() };
     findings.missing_input();
+    let doubts = question.notes.doubts.iter().chain(&question.edited.notes.doubts);
+    findings.warnings.extend(doubts.map(|doubt| doubt.warning.clone()));
     findings.warnings.extend(question.warnings.iter().chain(&question.edited.warnings).cloned());
     findings.absent_resources();
     findings.unmatched_groups();

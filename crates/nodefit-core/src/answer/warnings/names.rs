@@ -17,12 +17,12 @@ const SYNONYMS: [(&str, &str); 3] = [("ram", MEMORY), ("disk", DISK), ("vcpu", C
 impl Findings<'_> {
     pub(super) fn absent_resources(&mut self) {
         let context = &self.question.context;
-        let shared = || context.budgets.iter().filter_map(|budget| budget.floating_resource.as_ref());
+        let shared = || context.floating_resources.iter();
         let mut looked_for: Vec<&Name> = Vec::new();
         for group in &self.question.groups {
             for (resource, amount) in group.requests().iter() {
                 let is_built_in = [CPU, MEMORY, DISK, PODS, CORES].contains(&resource.as_str());
-                if amount == 0 || is_built_in || looked_for.contains(&resource) {
+                if amount == 0 || is_built_in || group.varies_by_node(resource) || looked_for.contains(&resource) {
                     continue;
                 }
                 looked_for.push(resource);

@@ -39,19 +39,24 @@ impl Findings<'_> {
 
     pub(super) fn about_group(&mut self, at: usize, group: &PodGroup) {
         let (context, name, platform) = (&self.question.context, &group.name, self.summary.platform);
-        if !group.template().unmodelled.is_empty() {
+        if group.has_claims {
+            let landings: Vec<_> =
+                self.outcome.placed[at].iter().map(|&(node, _)| &context.cluster.names[node]).collect();
+            self.warnings.extend(context.profile.placement_warnings(group.replica(), &landings));
+        }
+        if !group.template().unmodelled_features().is_empty() {
             self.add(
                 "not-modelled",
                 format!(
                     "{name} uses {}, which nodefit does not model and which may keep it from running.",
-                    listed(&group.template().unmodelled)
+                    listed(&group.template().unmodelled_features())
                 ),
             );
         }
         if let memory @ 1..MIB = group.requests().amount(MEMORY) {
             self.add(
                 "tiny-memory",
-                format!("{name} asks for {memory} bytes of memory. Was a unit such as Mi or Gi left out?"),
+                format!("{name} asks for {memory} bytes of memory. Was a unit such as Mi or Gi left out, or m written for Mi?"),
             );
         }
         if group.requests().amount(CPU) >= MILLION_CORES {
@@ -60,8 +65,8 @@ impl Findings<'_> {
         }
         let mut ignored = Vec::new();
         for (resource, amount) in group.requests().iter() {
-            let is_floating = context.budgets.iter().any(|budget| budget.floating_resource.as_ref() == Some(resource));
-            if amount > 0 && !is_floating && group.demand.get(resource).is_none() {
+            let is_floating = context.floating_resources.contains(resource);
+            if amount > 0 && !is_floating && !group.varies_by_node(resource) && group.demand.get(resource).is_none() {
                 ignored.push(resource);
             }
         }

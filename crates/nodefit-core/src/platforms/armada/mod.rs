@@ -10,7 +10,7 @@ use std::sync::Arc;
 use self::admission::ArmadaAdmission;
 use self::config::Config;
 use self::preemption::ArmadaPreemption;
-use crate::framework::{Profile, ProfileKey, Scoring};
+use crate::framework::{Additions, Profile, ProfileKey, Scoring};
 use crate::model::{Kind, Platform, Snapshot};
 use crate::plugins::default_toleration_seconds::DefaultTolerationSeconds;
 use crate::plugins::distinct_property::DistinctProperty;
@@ -30,6 +30,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>, scenario: &Scenario) -> Profile 
     let config = Rc::new(Config::new(snapshot, assumed_priority));
     Profile {
         key: ProfileKey { assumed_priority, ..ProfileKey::of(Platform::Armada) },
+        additions: Additions::default(),
         plugins: vec![
             Box::new(ArmadaAdmission::new(snapshot, config.clone(), scenario)),
             Box::new(DefaultTolerationSeconds),
@@ -39,7 +40,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>, scenario: &Scenario) -> Profile 
             Box::new(NodeAffinity),
             Box::new(NodeName),
             Box::new(NodePorts::default()),
-            Box::new(NodeResourcesFit { ledger: config.clone() }),
+            Box::new(NodeResourcesFit::new(config.clone())),
             Box::new(PodTopologySpread),
             Box::new(InterPodAffinity { snapshot: snapshot.clone() }),
             Box::new(DistinctProperty),

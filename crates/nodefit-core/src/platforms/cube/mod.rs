@@ -17,7 +17,7 @@ pub(crate) use self::design::Cube;
 use self::load_guard::LoadGuard;
 pub(crate) use self::settings::unit;
 use crate::framework::{
-    Admission, NEVER_PREEMPTED, Plugin, Preemption, PreemptionCandidate, Profile, ProfileKey, Rank, Scoring,
+    Additions, Admission, NEVER_PREEMPTED, Plugin, Preemption, PreemptionCandidate, Profile, ProfileKey, Rank, Scoring,
 };
 use crate::model::{Platform, Snapshot, Template};
 use crate::plugins::distinct_property::DistinctProperty;
@@ -35,6 +35,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>, policy: &Policy) -> Profile {
     Profile {
         // A node's size labels follow its quotas, and those follow the policy.
         key: ProfileKey { policy: Some(policy.clone()), ..ProfileKey::of(Platform::CubeSandbox) },
+        additions: Additions::default(),
         plugins: vec![
             Box::new(CubeAdmission { cube: cube.clone() }),
             Box::new(NodeReady),
@@ -43,7 +44,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>, policy: &Policy) -> Profile {
             Box::new(LoadGuard { cube: cube.clone() }),
             // No sandbox has ports or rules about others, but a scenario may give them to any workload.
             Box::new(NodePorts::default()),
-            Box::new(NodeResourcesFit { ledger: cube.clone() }),
+            Box::new(NodeResourcesFit::new(cube.clone())),
             Box::new(PodTopologySpread),
             Box::new(InterPodAffinity { snapshot: snapshot.clone() }),
             Box::new(DistinctProperty),

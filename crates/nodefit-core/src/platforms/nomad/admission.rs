@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::constraint_checker::is_known;
 use crate::Name;
 use crate::amount::{CPU, MEMORY, MIB};
-use crate::framework::{Admission, Plugin};
+use crate::framework::{Admission, Doubt, Plugin};
 use crate::model::{
     CORES, Container, Coverage, NOMAD_DEFAULT_PRIORITY, Node, NomadScheduler, Phase, Pod, Snapshot, Template,
 };
-use crate::report::Warning;
+use crate::report::{CheckName, Warning};
 use crate::scenario::Workload;
 
 const LEAST_MEMORY: i64 = 10 * MIB;
@@ -27,7 +27,7 @@ impl Plugin for NomadAdmission {
         template.priority.get_or_insert(NOMAD_DEFAULT_PRIORITY);
         check_memory_max(workload, admission);
         if let Some(missing) = self.missing_from_nodes(workload, admission) {
-            admission.leave_unverified(missing);
+            admission.leave_unverified(Doubt::new(CheckName::Nodes, missing));
         }
     }
 
@@ -93,7 +93,7 @@ impl NomadAdmission {
             }
         }
         let knows_cores = |node: &Arc<Node>| node.nomad.as_ref().is_some_and(|node| node.core_mhz > 0 || node.exact);
-        if admission.requests(workload).amount(CORES) > 0 && !nodes.iter().all(knows_cores) {
+        if admission.requests().amount(CORES) > 0 && !nodes.iter().all(knows_cores) {
             let message = format!("{name} asks for whole cores, and the input does not give the nodes' cores.");
             return Some(Warning::new("cores-unknown", message));
         }

@@ -25,7 +25,7 @@ use self::node_pool::NodePool;
 use self::preemption::NomadPreemption;
 use self::reserved_cores::ReservedCores;
 use crate::amount::{MIB, is_size};
-use crate::framework::{LedgerRules, PodLimit, Profile, ProfileKey, Scoring};
+use crate::framework::{Additions, LedgerRules, PodLimit, Profile, ProfileKey, Scoring};
 use crate::model::{Platform, Snapshot};
 use crate::plugins::distinct_property::DistinctProperty;
 use crate::plugins::inter_pod_affinity::InterPodAffinity;
@@ -41,6 +41,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>) -> Profile {
     let scoring = if spreads { Scoring::LeastAllocated } else { Scoring::MostAllocated };
     Profile {
         key: ProfileKey::of(Platform::Nomad),
+        additions: Additions::default(),
         plugins: vec![
             Box::new(NomadAdmission { snapshot: snapshot.clone() }),
             Box::new(NodeReady),
@@ -51,7 +52,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>) -> Profile {
             Box::new(ConstraintChecker),
             Box::new(NetworkChecker),
             Box::new(NodePorts { holders: PodLimit::ByNode(network_checker::addresses) }),
-            Box::new(NodeResourcesFit { ledger: ledger.clone() }),
+            Box::new(NodeResourcesFit::new(ledger.clone())),
             Box::new(ReservedCores),
             // No job has these two rules, but a scenario may give them to any workload.
             Box::new(PodTopologySpread),

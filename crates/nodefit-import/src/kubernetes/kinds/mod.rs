@@ -1,21 +1,35 @@
 //! The kinds of Kubernetes object that are read. Each has one file, with its shape and its reader, and a place in `ALL`.
 
 mod cron_job;
+mod csi_driver;
+mod csi_node;
+mod csi_storage_capacity;
 mod daemon_set;
 mod deployment;
+mod device_class;
 mod horizontal_pod_autoscaler;
 mod job;
+mod limit_range;
 mod namespace;
 mod node;
 mod node_metrics;
+mod persistent_volume;
+mod persistent_volume_claim;
 pub(super) mod pod;
 mod pod_disruption_budget;
+mod pod_group;
 mod priority_class;
 mod replica_set;
 mod replication_controller;
+mod resource_claim;
+mod resource_claim_template;
+mod resource_quota;
+mod resource_slice;
 mod runtime_class;
 mod scaled_object;
 mod stateful_set;
+mod storage_class;
+mod volume_attachment;
 
 use nodefit_core::{Facts, Kind, Workload};
 
@@ -44,6 +58,20 @@ pub(super) static ALL: &[&ObjectKind] = &[
     &cron_job::KIND,
     &horizontal_pod_autoscaler::KIND,
     &scaled_object::KIND,
+    &csi_driver::KIND,
+    &csi_node::KIND,
+    &csi_storage_capacity::KIND,
+    &device_class::KIND,
+    &limit_range::KIND,
+    &persistent_volume::KIND,
+    &persistent_volume_claim::KIND,
+    &pod_group::KIND,
+    &resource_claim::KIND,
+    &resource_claim_template::KIND,
+    &resource_quota::KIND,
+    &resource_slice::KIND,
+    &storage_class::KIND,
+    &volume_attachment::KIND,
 ];
 
 /// All that the importer knows of a kind. No field has a default, so a kind that leaves one out does not compile.

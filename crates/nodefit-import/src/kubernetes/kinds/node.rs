@@ -5,17 +5,23 @@ use nodefit_core::{CPU, MEMORY, Node, NodeSize, Taint};
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
 use crate::error::Result;
 use crate::kubernetes::cluster::Cluster;
-use crate::kubernetes::fields::{flag, labels, required_name, resources};
+use crate::kubernetes::fields::{flag, labels, names, required_name, resources};
 use crate::kubernetes::shape::CONDITION;
 use crate::kubernetes::template::{each, effect};
 use crate::output::Output;
-use crate::shape::Shape::{List, Scalar, Scalars};
+use crate::shape::Shape::{List, Only, Scalar, Scalars};
 use crate::tree::Value;
 
 pub(super) static KIND: ObjectKind = ObjectKind {
     name: "Node",
     spec: &[("taints", List(&Scalars)), ("unschedulable", Scalar)],
-    status: &[("conditions", List(&CONDITION)), ("allocatable", Scalars), ("capacity", Scalars)],
+    status: &[
+        ("conditions", List(&CONDITION)),
+        ("allocatable", Scalars),
+        ("capacity", Scalars),
+        ("nodeInfo", Only(&[("kubeletVersion", Scalar)])),
+        ("declaredFeatures", List(&Scalar)),
+    ],
     recognise: Some(recognise),
     report_misspelling: true,
     namesakes: Namesakes::Skipped,
@@ -25,7 +31,8 @@ pub(super) static KIND: ObjectKind = ObjectKind {
 
 fn recognise(object: Value) -> bool {
     let status = object.get("status");
-    status.get("allocatable").exists() || status.get("capacity").exists()
+    let is_claim = object.get("spec").get("accessModes").exists();
+    !is_claim && (status.get("allocatable").exists() || status.get("capacity").exists())
 }
 
 /// A node's object says nothing of its use, so what another piece said of that stays.
@@ -52,8 +59,15 @@ fn read(object: Value) -> Result<Node> {
         taints: each(spec.get("taints"), taint)?,
         cordoned: flag(spec.get("unschedulable"))?,
         not_ready: ready.is_some_and(|ready| !ready.get("status").text().eq_ignore_ascii_case("true")),
+        release: minor_release(status.get("nodeInfo").get("kubeletVersion").text()),
+        features: names(status.get("declaredFeatures")),
         ..Node::new(required_name(metadata, "name")?, size)
     })
+}
+
+/// 34 for `v1.34.3-eks-a737599`.
+fn minor_release(version: &str) -> Option<u16> {
+    version.strip_prefix("v1.")?.split('.').next()?.parse().ok()
 }
 
 fn taint(value: Value) -> Result<Taint> {

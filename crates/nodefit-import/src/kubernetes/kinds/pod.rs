@@ -1,15 +1,18 @@
 //! A pod. In a snapshot it has an owner, a state and a health; in a manifest it is a workload of one replica.
 
-use nodefit_core::{ArmadaJob, HOSTNAME_LABEL, Kind, Name, Owner, Phase, Pod, PodStatus, SnapshotBuilder, Template};
+use nodefit_core::{
+    ArmadaJob, HOSTNAME_LABEL, Kind, Name, Owner, Phase, Pod, PodStatus, SnapshotBuilder, Template, Waiting,
+};
 
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind, controller_kind};
 use crate::error::Result;
+use crate::kubernetes::claims;
 use crate::kubernetes::cluster::Cluster;
 use crate::kubernetes::fields::{flag, optional_name, required_name, seconds};
 use crate::kubernetes::footprint::{add_resizes, footprint};
 use crate::kubernetes::jobs_manager::{envelope, is_jobs_manager};
 use crate::kubernetes::shape::{
-    ARMADA_GANG, ARMADA_POOL, CONDITION, METADATA, MIRROR_POD, REQUIRED, REQUIREMENTS, SELECTOR,
+    ARMADA_GANG, ARMADA_POOL, CONDITION, METADATA, MIRROR_POD, NODE_SELECTOR, REQUIRED, RESOURCES, SELECTOR,
 };
 use crate::kubernetes::template::template;
 use crate::kubernetes::workload::one_replica;
@@ -36,7 +39,8 @@ const SPEC: Fields = &[
     ("containers", List(&CONTAINER)),
     ("initContainers", List(&CONTAINER)),
     ("nodeName", Scalar),
-    ("nodeSelector", Scalars),
+    // A ResourceSlice has one of another form, so this one is checked as it is read.
+    ("nodeSelector", Any),
     ("affinity", AFFINITY),
     ("tolerations", List(&Scalars)),
     ("topologySpreadConstraints", List(&SPREAD)),
@@ -49,9 +53,16 @@ const SPEC: Fields = &[
     ("overhead", Scalars),
     ("resources", RESOURCES),
     // Matches both persistentVolumeClaim and an ephemeral volume's volumeClaimTemplate.
-    ("volumes", Mentioning("olumeClaim", &List(&Only(&[("persistentVolumeClaim", Any), ("ephemeral", Any)])))),
+    (
+        "volumes",
+        Mentioning("olumeClaim", &List(&Only(&[("name", Any), ("persistentVolumeClaim", Any), ("ephemeral", Any)]))),
+    ),
     ("resourceClaims", Any),
     ("schedulingGates", Any),
+    ("schedulingGroup", Scalars),
+    ("os", Scalars),
+    ("hostUsers", Scalar),
+    ("activeDeadlineSeconds", Scalar),
 ];
 
 const CONTAINER: Shape = Only(&[
@@ -63,19 +74,18 @@ const CONTAINER: Shape = Only(&[
         List(&Only(&[("containerPort", Scalar), ("hostPort", Scalar), ("protocol", Scalar), ("hostIP", Scalar)])),
     ),
     ("env", Mentioning("RESOURCE_REQUESTS", &List(&Only(&[("name", Any), ("value", Any)])))),
+    ("restartPolicyRules", List(&Only(&[("action", Scalar)]))),
+    ("volumeMounts", Mentioning("bindMountOptions", &List(&Only(&[("bindMountOptions", Any)])))),
     // Wrongly indented, and reported as such.
     ("requests", Any),
     ("limits", Any),
 ]);
 
-const RESOURCES: Shape = Open(&[("requests", Scalars), ("limits", Scalars)]);
-
 const AFFINITY: Shape = Only(&[
-    ("nodeAffinity", Only(&[(REQUIRED, Only(&[("nodeSelectorTerms", List(&NODE_TERM))]))])),
+    ("nodeAffinity", Only(&[(REQUIRED, NODE_SELECTOR)])),
     ("podAffinity", Only(&[(REQUIRED, List(&POD_TERM))])),
     ("podAntiAffinity", Only(&[(REQUIRED, List(&POD_TERM))])),
 ]);
-const NODE_TERM: Shape = Open(&[("matchExpressions", REQUIREMENTS), ("matchFields", REQUIREMENTS)]);
 const POD_TERM: Shape = Open(&[
     ("labelSelector", SELECTOR),
     ("namespaceSelector", SELECTOR),
@@ -93,6 +103,8 @@ const STATUS: Fields = &[
     ("startTime", Scalar),
     ("nominatedNodeName", Scalar),
     ("resize", Scalar),
+    ("resources", Only(&[("requests", Scalars)])),
+    ("allocatedResources", Scalars),
 ];
 
 const CONTAINER_STATUS: Shape = Only(&[
@@ -109,7 +121,8 @@ const BATCH_LABELS: [&str; 3] = ["job-name", "batch.kubernetes.io/job-name", ARM
 
 fn recognise(object: Value) -> bool {
     let spec = object.get("spec");
-    spec.get("containers").exists() || spec.get("nodeName").exists()
+    let is_of_node = spec.get("attacher").exists() || spec.get("driver").exists();
+    spec.get("containers").exists() || (spec.get("nodeName").exists() && !is_of_node)
 }
 
 fn add(cluster: &mut Cluster, object: Value, output: &mut Output) -> Result<()> {
@@ -140,18 +153,22 @@ fn read(object: Value, builder: &mut SnapshotBuilder) -> Result<Pod> {
     if template.priority_class.is_none() {
         template.priority.get_or_insert(0);
     }
-    if template.owner.as_ref().is_some_and(|owner| owner.kind == Kind::DaemonSet) {
-        unpin(&mut template);
-    }
+    let is_daemon = template.owner.as_ref().is_some_and(|owner| owner.kind == Kind::DaemonSet);
+    let made_for = if is_daemon { unpin(&mut template) } else { None };
 
     let chosen_by_armada = template.armada.as_ref().and_then(|_| template.node_selector.get(HOSTNAME_LABEL));
     let node = spec.get("nodeName").as_str().filter(|name| !name.is_empty()).or(chosen_by_armada.map(Name::as_str));
-    let status = pod_status(metadata, status, node.map(|name| builder.share_node_name(name)))?;
+    let waiting = Waiting { message: node.is_none().then(|| scheduler_message(status)).flatten(), node: made_for };
+    let mut status = pod_status(metadata, status, node.map(|name| builder.share_node_name(name)))?;
+    if status.node.is_none() && waiting != Waiting::default() {
+        status.waiting = Some(Box::new(waiting));
+    }
     Ok(Pod {
         name,
         id: Name::default(),
         template: builder.share_template(template),
         footprint: builder.share_footprint(footprint),
+        claims: claims::of_pod(spec)?,
         status,
     })
 }
@@ -174,11 +191,26 @@ fn owner(metadata: Value, name: &Name, template: &Template) -> Result<Option<Own
 }
 
 /// Undoes the DaemonSet controller's pinning of each pod to its node, so that the pods share the DaemonSet's template.
-fn unpin(template: &mut Template) {
+/// Returns that node.
+fn unpin(template: &mut Template) -> Option<Name> {
+    let mut node = None;
     for term in template.node_affinity.iter_mut().flatten() {
-        term.fields = Vec::new();
+        node = std::mem::take(&mut term.fields).into_iter().flat_map(|field| field.values).next().or(node);
     }
     template.node_affinity.take_if(|terms| terms.iter().any(|term| term.expressions.is_empty()));
+    node
+}
+
+/// Why the scheduler last turned the pod down.
+fn scheduler_message(status: Value) -> Option<String> {
+    /// It lists each untolerated taint, and so has no end on a large cluster.
+    const MOST_CHARACTERS: usize = 1000;
+    let is_refusal =
+        |it: &Value| it.get("type").text() == "PodScheduled" && it.get("status").text().eq_ignore_ascii_case("false");
+    let condition = status.get("conditions").children().find(is_refusal)?;
+    let text =
+        [condition.get("message").text(), condition.get("reason").text()].into_iter().find(|text| !text.is_empty())?;
+    Some(text.chars().take(MOST_CHARACTERS).collect())
 }
 
 fn armada_job(metadata: Value, template: &Template) -> Option<Box<ArmadaJob>> {
@@ -218,6 +250,7 @@ fn pod_status(metadata: Value, status: Value, node: Option<Name>) -> Result<PodS
         started: seconds(status.get("startTime")),
         crash_looping,
         restarts,
+        waiting: None,
     })
 }
 

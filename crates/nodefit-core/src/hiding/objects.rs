@@ -1,0 +1,87 @@
+//! The names in limit ranges, quotas and pod groups.
+
+use super::{Aliases, Sort};
+use crate::Name;
+use crate::model::{
+    BY_DEVICE_CLASS, BY_STORAGE_CLASS, LimitItem, LimitRange, Objects, PodGroup, QuotaItem, Requirement, ResourceQuota,
+};
+
+impl Aliases<'_> {
+    pub(super) fn objects(&mut self, objects: &mut Objects) {
+        let Objects {
+            limit_ranges,
+            quotas,
+            pod_groups,
+            volume_claims,
+            volumes,
+            storage_classes,
+            csi_drivers,
+            csi_nodes,
+            storage_capacities,
+            attachments,
+            device_classes,
+            resource_slices,
+            device_claims,
+            device_templates,
+        } = objects;
+        for LimitRange { namespace, name, items } in limit_ranges {
+            self.namespaced(namespace, name);
+            let (None
+            | Some(LimitItem { scope: _, min: _, max: _, default_requests: _, default_limits: _, max_ratios: _ })) =
+                items.first();
+        }
+        for quota in quotas {
+            self.quota(quota);
+        }
+        for PodGroup { namespace, name, min_count: _, topology_key } in pod_groups {
+            self.namespaced(namespace, name);
+            self.keys(topology_key.as_mut_slice());
+        }
+        volume_claims.iter_mut().for_each(|claim| self.volume_claim(claim));
+        volumes.iter_mut().for_each(|volume| self.volume(volume));
+        storage_classes.iter_mut().for_each(|class| self.storage_class(class));
+        self.storage_drivers(csi_drivers, csi_nodes, storage_capacities, attachments);
+        device_classes.iter_mut().for_each(|class| self.device_class(class));
+        resource_slices.iter_mut().for_each(|slice| self.resource_slice(slice));
+        device_claims.iter_mut().chain(device_templates).for_each(|claim| self.device_claim(claim));
+    }
+
+    pub(super) fn namespaced(&mut self, namespace: &mut Name, name: &mut Name) {
+        self.replace(Sort::Namespace, namespace);
+        self.replace(Sort::Object, name);
+    }
+
+    /// `namespace/name`.
+    pub(super) fn qualified_object(&mut self, qualified: &mut Name) {
+        let (namespace, name) = qualified.split_once('/').unwrap_or(("default", qualified));
+        let (mut namespace, mut name) = (namespace.into(), name.into());
+        self.namespaced(&mut namespace, &mut name);
+        *qualified = format!("{namespace}/{name}").into();
+    }
+
+    fn quota(&mut self, ResourceQuota { namespace, name, items, scopes }: &mut ResourceQuota) {
+        self.namespaced(namespace, name);
+        // The count of a custom resource names its kind, and has no bearing on pods.
+        items.retain(|item| !item.key.starts_with("count/") || !item.key.contains('.') || is_built_in_group(&item.key));
+        for QuotaItem { key, hard: _, used: _ } in items {
+            self.quota_key(key);
+        }
+        for Requirement { key: _, operator: _, values } in scopes {
+            self.replace_all(Sort::Class, values);
+        }
+    }
+
+    pub(super) fn quota_key(&mut self, key: &mut Name) {
+        for infix in [BY_STORAGE_CLASS, BY_DEVICE_CLASS] {
+            if let Some((class, rest)) = key.split_once(infix) {
+                let mut class = class.into();
+                self.replace(Sort::Class, &mut class);
+                *key = format!("{class}{infix}{rest}").into();
+            }
+        }
+    }
+}
+
+fn is_built_in_group(key: &str) -> bool {
+    [".apps", ".batch", ".k8s.io"].iter().any(|group| key.ends_with(group))
+}

@@ -1,0 +1,3 @@
+//! Admission, quotas, volumes and devices.
+
+mod recorded;
