@@ -14,6 +14,11 @@ import { FRAME_MS, input, LARGE_REPLICAS, MIB, medians, percentile, row } from "
 const SLIDERS = ["CPU", "Memory", "Replicas", "CPU ratio", "Memory ratio"];
 const own = { labels: { app: "bench" } };
 const ENVELOPE = { requests: { cpu: "1", memory: "3Gi" }, replicas: 10 };
+const STATEFUL = {
+  ...ENVELOPE,
+  kind: "stateful-set",
+  claims: [{ "volume-template": { name: "data", class: "gp3", size: "20Gi", access_modes: ["read-write-once"] } }],
+};
 const SPREAD_OUT = {
   ...ENVELOPE,
   template: {
@@ -97,30 +102,38 @@ export async function measureOpening() {
   row("Large: from opening the file to the verdict", "ms", ours, ["`File.text()` + `JSON.parse`", baseline], 0.8);
 }
 
+/** @type {(time: number, file: string) => number} */
+const perMegabyte = (time, file) => (time * 1e6) / statSync(input(file)).size;
+
+/** @type {(page: Page, name: string, workload: object, frames: number) => Promise<void>} */
+async function measureSliders(page, name, workload, frames) {
+  await ask(page, workload);
+  for (const label of SLIDERS) {
+    const times = await page.getByRole("slider", { name: label, exact: true }).evaluate(drag);
+    row(`${name}: ${label} slider, 95th percentile`, "ms", percentile(times, 0.95), ["a frame", FRAME_MS], frames);
+  }
+}
+
+/** @returns {Promise<void>} */
+export async function measureClaims() {
+  const plain = await inBrowser(async (page, url) => perMegabyte(await open(page, url, "largest.json"), "largest.json"));
+  await inBrowser(async (page, url) => {
+    const time = perMegabyte(await open(page, url, "claims.json"), "claims.json");
+    row("Claims: from opening to the verdict", "ms/MB", time, ["largest", plain], 1.2);
+    await measureSliders(page, "Claims, an envelope", { ...ENVELOPE, replicas: 11 }, 1);
+    await measureSliders(page, "Claims, a StatefulSet", STATEFUL, 1);
+    row("Claims: wasm heaps together, after all that", "MiB", await heaps(page), ["limit", 250], 1);
+  });
+}
+
 /** @returns {Promise<void>} */
 export async function measureLargest() {
-  /** @type {(time: number, file: string) => number} */
-  const perMegabyte = (time, file) => (time * 1e6) / statSync(input(file)).size;
   const [large = NaN] = await medians(3, [openLarge]);
   await inBrowser(async (page, url) => {
     const time = perMegabyte(await open(page, url, "largest.json"), "largest.json");
     row("Largest: from opening to the verdict", "ms/MB", time, ["large", perMegabyte(large, "large.json")], 1.3);
-    for (const [name, workload, frames] of /** @type {const} */ ([
-      ["an envelope", { ...ENVELOPE, replicas: 11 }, 1],
-      ["zone spread and anti-affinity", SPREAD_OUT, 2],
-    ])) {
-      await ask(page, workload);
-      for (const label of SLIDERS) {
-        const times = await page.getByRole("slider", { name: label, exact: true }).evaluate(drag);
-        row(
-          `Largest, ${name}: ${label} slider, 95th percentile`,
-          "ms",
-          percentile(times, 0.95),
-          ["a frame", FRAME_MS],
-          frames,
-        );
-      }
-    }
+    await measureSliders(page, "Largest, an envelope", { ...ENVELOPE, replicas: 11 }, 1);
+    await measureSliders(page, "Largest, zone spread and anti-affinity", SPREAD_OUT, 2);
     row("Largest: wasm heaps together, after all that", "MiB", await heaps(page), ["limit", 200], 1);
     await measureRemedies(page);
   });

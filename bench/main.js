@@ -1,7 +1,7 @@
 // Usage: cargo xtask bench [GROUP]...
 // Prints the table in docs/performance.md.
 import { cpus, loadavg } from "node:os";
-import { measureLargest, measureOpening, measureYaml } from "./browser.js";
+import { measureClaims, measureLargest, measureOpening, measureYaml } from "./browser.js";
 import { measureCommand } from "./command.js";
 import { measureAgainstScheduler } from "./scheduler.js";
 import { measureSizing } from "./sizing.js";
@@ -11,6 +11,7 @@ const groups = {
   open: measureOpening,
   command: measureCommand,
   largest: measureLargest,
+  claims: measureClaims,
   yaml: measureYaml,
   scheduler: measureAgainstScheduler,
   sizing: measureSizing,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use nodefit_core::{Planner, Report, Scenario, Verdict, Warning};
+use nodefit_core::{Assumption, Planner, Report, Scenario, Verdict, Warning};
 use serde::Deserialize;
 
 use crate::support::recordings::{self, Recording, test_each};
@@ -162,7 +162,12 @@ fn describe_text_gives_the_requested_amounts() {
 fn describe_text_gives_the_recorded_count_unless_it_hides_what_decides_it() {
     let (mut exact, mut too_high) = (0, 0);
     test_each(&with_file("describe.txt"), |recording| {
-        let (planner, scenario) = open(recording, "describe.txt");
+        let (planner, mut scenario) = open(recording, "describe.txt");
+        let template = &scenario.workloads[0].template;
+        if template.priority_class.is_some() && template.runtime_class.is_none() {
+            // The text lists no classes.
+            scenario.assume(Assumption::Classes);
+        }
         let summary = planner.report(&scenario).unwrap().summary;
         let (recorded, _) = recording.json::<Details>("details.json").replica_range();
         let Some(found) = summary.max_replicas.map(|found| found.min(MOST_RECORDED + 1)) else {

@@ -12,21 +12,25 @@ use crate::{site, tools};
 
 const GENERATOR: &str = "tools/scale-snapshot.py";
 const INPUTS: &str = "target/bench";
-/// Name, nodes and pods.
-const SNAPSHOTS: [(&str, &str, &str); 3] =
-    [("medium", "300", "3000"), ("large", "1000", "10000"), ("largest", "5000", "150000")];
+/// Each name, and the generator's arguments.
+const SNAPSHOTS: [(&str, &str); 4] = [
+    ("medium", "--nodes 300 --pods 3000"),
+    ("large", "--nodes 1000 --pods 10000"),
+    ("largest", "--nodes 5000 --pods 150000"),
+    ("claims", "--nodes 5000 --pods 150000 --claims"),
+];
 
 /// With groups named, only those of `bench/main.js` are run.
 pub(crate) fn run(groups: &[&str]) -> Result<()> {
     site::write_all(Build::Release)?;
     process::run(cargo().args(["build", "--release", "--package", "nodefit-cli"]))?;
     std::fs::create_dir_all(INPUTS)?;
-    for (name, nodes, pods) in SNAPSHOTS {
+    for (name, size) in SNAPSHOTS {
         let path = Path::new(INPUTS).join(format!("{name}.json"));
         if !is_newer(&path, GENERATOR) {
             eprintln!("  Generating {}", path.display());
             let partial = path.with_extension("partial");
-            let arguments = [GENERATOR, "--nodes", nodes, "--pods", pods, "--seed", "1"];
+            let arguments = [GENERATOR, "--seed", "1"].into_iter().chain(size.split(' '));
             process::run(tools::python().args(arguments).stdout(File::create(&partial)?))?;
             std::fs::rename(partial, path)?;
         }

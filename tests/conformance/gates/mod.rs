@@ -1,3 +1,4 @@
 //! Admission, quotas, volumes and devices.
 
+mod advice;
 mod recorded;

@@ -1,5 +1,6 @@
 //! The engine against what a real control plane did.
 
+use flate2::read::GzDecoder;
 use nodefit_core::{CPU, CheckState, Document, Edit, MEMORY, Name, Planner, Scenario, Snapshot, Summary, Verdict};
 use serde::Deserialize;
 use serde_json::Value;
@@ -86,7 +87,11 @@ fn the_schedulers_message_is_the_recorded_one() {
     let mut compared = 0;
     test_each(&kubernetes_gates(), |recording| {
         let message = recording.json::<Expected>("expected.json").message;
-        let Some(message) = message.filter(|message| message.starts_with("0/")) else { return };
+        // Only a message that counts nodes by their reasons is reproduced.
+        let counts_nodes = |message: &String| {
+            message.split_once(" nodes are available: ").is_some_and(|(_, rest)| rest.starts_with(char::is_numeric))
+        };
+        let Some(message) = message.filter(counts_nodes) else { return };
         let (planner, scenario) = open(recording);
         let found = planner.evaluate(&scenario).unwrap().summary().scheduler_message.clone();
         assert_eq!(found.as_deref(), message.split_inclusive(". ").next().map(str::trim_end));
@@ -152,7 +157,9 @@ fn a_saved_scenario_gives_the_same_report_and_holds_no_volume_handle() {
         let reopened = planner_with_selectors(Snapshot::from_part(opened.cluster.unwrap()).unwrap());
         assert_eq!(reopened.report(&opened.scenario).unwrap(), planner.report(&scenario).unwrap());
 
-        let mut input: Value = recording.json("snapshot.json");
+        let stored = recording.bytes("snapshot.json");
+        let mut input: Value =
+            serde_json::from_slice(&stored).or_else(|_| serde_json::from_reader(GzDecoder::new(&stored[..]))).unwrap();
         for item in input["items"].as_array_mut().unwrap() {
             if let Some(handle) = item.pointer_mut("/spec/csi/volumeHandle") {
                 *handle = "secret-handle".into();

@@ -57,7 +57,8 @@ pub(super) fn row(page: &Page, summary: &Summary) -> Html {
 
 pub(super) fn workings(page: &Page, summary: &Summary) -> Html {
     let open = summary.checks.iter().filter(|check| page.is_open(title(check.name)));
-    let working = |check: &Check| div("working", vec![section(title(check.name), vec![ui::bullets(&check.working)])]);
+    let working =
+        |check: &Check| div("gate-working", vec![section(title(check.name), vec![ui::bullets(&check.working)])]);
     ui::fragment(open.map(working).collect())
 }
 

@@ -119,9 +119,11 @@ fn figures(page: &Page, answer: &Answer) -> Html {
                 <span>{ name }</span>
                 <strong>{ readable(summary.platform, resource, side) }</strong>
                 if summary.platform != Platform::Nomad || resource != CPU {
-                    <small title="As a manifest has it">{ summary.platform.show_exact(resource, side) }</small>
+                    <small title="As a manifest has it">
+                        { summary.platform.show_exact(resource, side) }
+                        { summary.ceiling_gates.get(resource).copied().and_then(set_by).map(|words| format!(", {words}")) }
+                    </small>
                 }
-                { summary.ceiling_gates.get(resource).copied().and_then(set_by) }
             </div>
         }
     };
@@ -130,7 +132,7 @@ fn figures(page: &Page, answer: &Answer) -> Html {
             <div class="figure">
                 <span>{ "Most replicas" }</span>
                 <strong>{ summary.max_replicas.map_or(absent.into(), |most| most.to_string()) }</strong>
-                { summary.stopped_by.and_then(set_by) }
+                { summary.stopped_by.and_then(set_by).map(|words| ui::text("small", "", &words)) }
                 if page.has_what_ifs() {
                     { what_if_mark() }
                 }
@@ -143,8 +145,8 @@ fn figures(page: &Page, answer: &Answer) -> Html {
 }
 
 /// Names the gate that binds a figure, unless it is the usual one.
-fn set_by(gate: Gate) -> Option<Html> {
-    (gate != Gate::Nodes).then(|| ui::text("small", "set-by", &format!("set by {}", gate.label())))
+fn set_by(gate: Gate) -> Option<String> {
+    (gate != Gate::Nodes).then(|| format!("by {}", gate.label()))
 }
 
 fn displacement_figures(summary: &Summary) -> Html {

@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod gates;
 mod manual;
 mod platforms;
 mod released;

@@ -238,7 +238,11 @@ impl Adviser<'_> {
         let selects_nodes =
             !template.node_selector.is_empty() || template.node_affinity.is_some() || template.node_name.is_some();
         let rules = [
-            (selects_nodes, PlacementRule::NodeSelector, "node selector and affinity"),
+            (
+                selects_nodes && !self.evaluator.is_made_for_one_node(written),
+                PlacementRule::NodeSelector,
+                "node selector and affinity",
+            ),
             (!template.host_ports.is_empty(), PlacementRule::HostPorts, "host ports"),
             (!template.spread.is_empty(), PlacementRule::Spread, "required topology spread"),
             (!template.pod_affinity.is_empty(), PlacementRule::PodAffinity, "required pod affinity"),

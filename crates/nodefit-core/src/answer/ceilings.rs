@@ -110,6 +110,10 @@ fn most_admitted(profile: &Profile, group: &PodGroup, resource: &str) -> Option<
     if *range.end() == i64::MAX {
         return Some(i64::MAX);
     }
+    // A pod-level request grows without any container.
+    if group.footprint.pod_requests.get(resource).is_some() {
+        return Some(i64::MAX);
+    }
     let mut footprint = Footprint::clone(&group.footprint);
     footprint.containers[first].requests.set(resource, *range.end());
     Some(footprint.request(resource))

@@ -75,7 +75,7 @@ pub(super) fn headline(question: &Question, explanation: &Explanation, summary: 
 
 fn blocked_by(explanation: &Explanation, summary: &Summary) -> &'static str {
     match explanation.diagnosis.as_ref().map(|diagnosis| diagnosis.stopped_by) {
-        Some(Gate::Admission) if summary.platform == Platform::Kubernetes => "as the API server refuses the pods",
+        Some(Gate::Admission) if summary.platform == Platform::Kubernetes => "as the pods are not admitted",
         Some(Gate::LimitRange) => "within the namespace's limit ranges",
         Some(Gate::Quota) => "within the namespace's quota",
         Some(Gate::Volumes) => "with the volumes claimed",
@@ -139,6 +139,10 @@ pub(super) fn detail(explanation: &Explanation, summary: &Summary, judgement: Ju
             let [needed, left] =
                 [main.needed, main.available].map(|it| platform.show(unit_of_quota(key), it.unwrap_or(0)));
             return format!("The quota {quota} has {left} of {key} left, and {needed} is needed.");
+        }
+        if let (Platform::Kubernetes, Code::Invalid | Code::Rejected, Some(cause)) = (platform, main.code, &main.detail)
+        {
+            return format!("The cause: {cause}.");
         }
         return format!("The cause: {}.", main.describe(platform));
     }

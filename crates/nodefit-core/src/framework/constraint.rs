@@ -14,7 +14,7 @@ pub(crate) struct Refusal {
     pub code: Code,
     /// The taint, label, port or rule at fault.
     pub detail: Option<Name>,
-    /// What the real scheduler's event says of such nodes.
+    /// What the real scheduler's event says of such nodes, with a line for each reason that it counts.
     pub message: &'static str,
 }
 

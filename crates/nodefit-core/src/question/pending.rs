@@ -17,6 +17,12 @@ pub(super) struct PendingPod {
 }
 
 impl Evaluator {
+    /// Whether it is a DaemonSet's Pending pod, which is of no use on another node.
+    pub(crate) fn is_made_for_one_node(&self, workload: &Workload) -> bool {
+        let pod = workload.resize.as_ref().and_then(|path| self.cluster.unbound_pod(path));
+        pod.and_then(|pod| pod.status.waiting.as_ref()).is_some_and(|waiting| waiting.node.is_some())
+    }
+
     pub(super) fn pending_pod(&self, scenario: &Scenario, workload: &Workload) -> Option<PendingPod> {
         let path = workload.resize.as_ref()?;
         let pod = self.cluster.unbound_pod(path)?;

@@ -87,7 +87,7 @@ kind: List";
     let long = snapshot(long_yaml("pod-phases", 8).0.replace("kind: List", odd));
     let pod = long.pods().last().unwrap();
     assert_eq!((pod.name.as_str(), pod.footprint.request("cpu")), ("odd", 1250));
-    assert_eq!(pod.template.unmodelled, ["a volume claim"]);
+    assert_eq!(pod.claims, [nodefit_core::Claim::Volume("data".into())]);
     assert_eq!(pod, &snapshot(format!("items:\n- {}\n{odd}", node("n1"))).pods()[0]);
 }
 

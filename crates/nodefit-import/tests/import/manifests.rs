@@ -1,6 +1,6 @@
 //! Manifests as workloads.
 
-use nodefit_core::{CPU, GIB, Kind, MEMORY, Protocol};
+use nodefit_core::{CPU, Claim, GIB, Kind, MEMORY, Protocol};
 use nodefit_import::read_workloads;
 
 use crate::support::*;
@@ -103,15 +103,18 @@ fn anchors_and_merge_keys_resolve() {
 }
 
 #[test]
-fn what_is_not_modelled_is_flagged() {
-    let spec = "containers: [{name: a}]\n  schedulerName: volcano\n  resourceClaims: [{name: gpu}]\n  \
-                volumes: [{ephemeral: {volumeClaimTemplate: {}}}]";
-    assert_eq!(
-        workloads(&pod_with(spec))[0].template.unmodelled,
-        ["a volume claim", "a resource claim", "a custom scheduler"]
+fn claims_are_read_and_what_is_not_modelled_is_flagged() {
+    let spec = "containers: [{name: a}]\n  schedulerName: volcano\n  resourceClaims: [{name: gpu, resourceClaimName: one}]\n  \
+                volumes: [{name: scratch, ephemeral: {volumeClaimTemplate: {}}}]";
+    let pod = workloads(&pod_with(spec)).remove(0);
+    assert_eq!(pod.template.unmodelled, ["a custom scheduler"]);
+    assert!(
+        matches!(&pod.claims[..], [Claim::EphemeralVolume(_), Claim::Devices(name)] if name == "one"),
+        "{:?}",
+        pod.claims
     );
     let stateful = controller("StatefulSet", "volumeClaimTemplates: [{metadata: {name: data}}],");
-    assert_eq!(workloads(&stateful)[0].template.unmodelled, ["a volume claim"]);
+    assert!(matches!(&workloads(&stateful)[0].claims[..], [Claim::VolumeTemplate(claim)] if claim.name == "data"));
 }
 
 #[test]

@@ -22,8 +22,8 @@ pub(super) fn message(nodes: &[Arc<Node>], template: &Template, failures: &[Filt
             count(&mut counts, NOT_NAMED_MESSAGE);
             continue;
         }
-        for failure in of_node {
-            count(&mut counts, &failure.message);
+        for reason in of_node.iter().flat_map(|failure| failure.message.lines()) {
+            count(&mut counts, reason);
         }
     }
     // The scheduler sorts the finished strings, so "10 ..." comes before "2 ...".

@@ -22,6 +22,10 @@ const TOO_MANY: &str = "node(s) exceed max volume count";
 const ELSEWHERE: &str = "node(s) didn't match PersistentVolume's node affinity";
 const NO_VOLUME: &str = "node(s) didn't find available persistent volumes to bind";
 const NO_STORAGE: &str = "node(s) did not have enough free storage";
+const ELSEWHERE_AND_NO_VOLUME: &str =
+    "node(s) didn't match PersistentVolume's node affinity\nnode(s) didn't find available persistent volumes to bind";
+const ELSEWHERE_AND_NO_STORAGE: &str =
+    "node(s) didn't match PersistentVolume's node affinity\nnode(s) did not have enough free storage";
 const OTHER_ZONE: &str = "node(s) had no available volume zone";
 
 pub(super) struct VolumeFilter<'a> {
@@ -211,7 +215,7 @@ impl<'a> VolumeFilter<'a> {
     /// The bindings that the replica would make on this node.
     pub(super) fn choose(&self, position: usize) -> Result<Vec<Choice>, Refusal> {
         let node = &*self.state.site.nodes[position];
-        let mut unbound = Vec::new();
+        let (mut unbound, mut out_of_reach) = (Vec::new(), None);
         for (index, (need, place)) in self.needs.iter().zip(&self.places).enumerate() {
             let is_reachable = match place {
                 Place::Anywhere => true,
@@ -225,14 +229,24 @@ impl<'a> VolumeFilter<'a> {
                 }
             };
             if !is_reachable {
-                return Err(refusal(Code::VolumeLocation, &need.key.1, ELSEWHERE));
+                out_of_reach.get_or_insert(&need.key.1);
             }
         }
         let mut choices = self.immediate.clone();
         unbound.sort();
         for (_, index) in unbound {
-            let choice = self.find_or_make(index, position, &choices)?;
-            choices.push(choice);
+            match (self.find_or_make(index, position, &choices), out_of_reach) {
+                (Ok(choice), _) => choices.push(choice),
+                (Err(cause), None) => return Err(cause),
+                (Err(cause), Some(claim)) => {
+                    let both =
+                        if cause.message == NO_STORAGE { ELSEWHERE_AND_NO_STORAGE } else { ELSEWHERE_AND_NO_VOLUME };
+                    return Err(refusal(Code::VolumeLocation, claim, both));
+                }
+            }
+        }
+        if let Some(claim) = out_of_reach {
+            return Err(refusal(Code::VolumeLocation, claim, ELSEWHERE));
         }
         for ((need, place), driver) in self.needs.iter().zip(&self.places).zip(&self.drivers) {
             if matches!(place, Place::At(volume) if !meets_zone_labels(volume, node)) {
