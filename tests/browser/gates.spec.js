@@ -158,7 +158,8 @@ test("selectors are evaluated by an add-on, after a reload too, and with names h
   await expectAnswer(page, "fits", most);
 });
 
-test("without the add-on, a selector leaves the verdict unverified and the cause is told", async ({ page }) => {
+test("without the add-on, a selector leaves the verdict unverified and the cause is told", async ({ page, allowed }) => {
+  allowed.errors.push(/ERR_FAILED/);
   const { snapshot, workload } = recording("device-class-and-allocated");
   await page.route("**/nodefit-cel.wasm*", (route) => route.abort());
   await open(page, [snapshot, workload]);

@@ -22,7 +22,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
-  kubectl get nodes,pods -A -o json > cluster.json
+  kubectl get nodes,pods,limitranges,resourcequotas -A -o json > cluster.json
   nodefit check cluster.json --cpu 2 --memory 8Gi --replicas 3
   nodefit check cluster.json --workload deployment.yaml --output json
   nodefit doctor cluster.json

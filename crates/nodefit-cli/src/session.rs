@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nodefit_core::{Assumption, Document, Planner, Platform, Scenario, Snapshot, SnapshotPart, Warning};
-use nodefit_import::Importer;
+use nodefit_import::{Importer, SNAPSHOT_COMMAND};
 use nodefit_render::Page;
 
 use crate::question::{EditFlags, PolicyFlags, Question};
@@ -72,7 +72,7 @@ impl SessionFlags {
             Some(part) => (planner_of(part)?, Vec::new()),
             None => bail!(
                 "there is no cluster: give a SNAPSHOT file, or - for standard input. \
-                 To make one: kubectl get nodes,pods -A -o json > cluster.json"
+                 To make one: {SNAPSHOT_COMMAND} > cluster.json"
             ),
         };
         self.policy.apply(&mut scenario, planner.snapshot().platform())?;

@@ -1,4 +1,8 @@
 //! Admission, quotas, volumes and devices.
 
+mod admission;
 mod advice;
+mod claims;
+mod objects;
+mod quotas;
 mod recorded;
