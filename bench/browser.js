@@ -116,7 +116,9 @@ async function measureSliders(page, name, workload, frames) {
 
 /** @returns {Promise<void>} */
 export async function measureClaims() {
-  const plain = await inBrowser(async (page, url) => perMegabyte(await open(page, url, "largest.json"), "largest.json"));
+  const plain = await inBrowser(async (page, url) =>
+    perMegabyte(await open(page, url, "largest.json"), "largest.json"),
+  );
   await inBrowser(async (page, url) => {
     const time = perMegabyte(await open(page, url, "claims.json"), "claims.json");
     row("Claims: from opening to the verdict", "ms/MB", time, ["largest", plain], 1.2);

@@ -28,7 +28,8 @@ import {
 import { storeFixture, untilWritten } from "./support/storage.js";
 import { expect, root, test } from "./support/test.js";
 
-const sample = (name) => ["cluster.yaml", "workload.yaml"].map((file) => fileText(`tests/samples/gates/${name}/${file}`));
+const sample = (name) =>
+  ["cluster.yaml", "workload.yaml"].map((file) => fileText(`tests/samples/gates/${name}/${file}`));
 
 function recording(name) {
   const read = (file) => readFileSync(join(root, "tests/recordings/kubernetes-gates", name, file));
@@ -44,7 +45,12 @@ async function open(page, [snapshot, workload]) {
 const check = (page, name, state) => button(group(page, "Checks"), `${name} check: ${state}`);
 
 const TWO_NODES = cluster(node("a"), node("b"), pod("one", "a", { cpu: "1" }));
-const CLASS = { kind: "StorageClass", metadata: { name: "disk" }, provisioner: "disk.example.com", volumeBindingMode: "WaitForFirstConsumer" };
+const CLASS = {
+  kind: "StorageClass",
+  metadata: { name: "disk" },
+  provisioner: "disk.example.com",
+  volumeBindingMode: "WaitForFirstConsumer",
+};
 const DATABASE = `kind: StatefulSet
 metadata: {name: db}
 spec:
@@ -130,7 +136,9 @@ test("an assumption is shown, exported and stored, and stays behind with its clu
   await expectAnswer(page, "fits", 7);
 });
 
-test("a manifest with its claim and quota, dropped anywhere, is the workload and no part of the cluster", async ({ page }) => {
+test("a manifest with its claim and quota, dropped anywhere, is the workload and no part of the cluster", async ({
+  page,
+}) => {
   const quota = "kind: ResourceQuota\nmetadata: {name: small}\nspec: {hard: {pods: 1}}\n";
   await start(page, TWO_NODES);
   await drop(status(page), { "chart.yaml": [JSON.stringify(CLASS), quota, DATABASE].join("\n---\n") });
@@ -158,7 +166,10 @@ test("selectors are evaluated by an add-on, after a reload too, and with names h
   await expectAnswer(page, "fits", most);
 });
 
-test("without the add-on, a selector leaves the verdict unverified and the cause is told", async ({ page, allowed }) => {
+test("without the add-on, a selector leaves the verdict unverified and the cause is told", async ({
+  page,
+  allowed,
+}) => {
   allowed.errors.push(/ERR_FAILED/);
   const { snapshot, workload } = recording("device-class-and-allocated");
   await page.route("**/nodefit-cel.wasm*", (route) => route.abort());
@@ -169,7 +180,11 @@ test("without the add-on, a selector leaves the verdict unverified and the cause
 
 test("a compact embed evaluates selectors, and shows the checks only when one matters", async ({ page, site }) => {
   const { snapshot, workload, most } = recording("device-class-and-allocated");
-  await show(page, site, `compact snapshot-src="${site.put("/s.json", snapshot)}" workload-src="${site.put("/w.yaml", workload)}"`);
+  await show(
+    page,
+    site,
+    `compact snapshot-src="${site.put("/s.json", snapshot)}" workload-src="${site.put("/w.yaml", workload)}"`,
+  );
   await expectAnswer(page, "fits", most);
   await expect(group(page, "Checks")).toHaveCount(0);
   await ask(page, { Replicas: most + 1 });

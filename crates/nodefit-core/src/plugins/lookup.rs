@@ -15,6 +15,10 @@ use crate::framework::Additions;
 use crate::model::{Facts, LimitRange, Namespace, Node, Objects, Pod, ResourceQuota, SelectorEvaluator, Snapshot};
 use crate::scenario::{Assumption, Edit, Scenario, ScenarioError, Workload};
 
+/// By what was looked for, and the name that it was looked for under.
+type FoundPods = FxHashMap<(&'static str, Name), Option<Arc<Pod>>>;
+type PodSearch<'a> = dyn Fn(&[Arc<Pod>]) -> Option<&Arc<Pod>> + 'a;
+
 /// A namespace and a name.
 pub(super) type Key = (Name, Name);
 
@@ -29,7 +33,7 @@ pub(crate) struct SnapshotIndex {
     storage: OnceCell<StorageIndex>,
     devices: OnceCell<Inventory>,
     /// By what was looked for. Admission runs many times for one slider's move, and must not read every pod each time.
-    found_pods: RefCell<FxHashMap<(&'static str, Name), Option<Arc<Pod>>>>,
+    found_pods: RefCell<FoundPods>,
 }
 
 /// One namespace's objects, by their positions in the snapshot.
@@ -188,12 +192,7 @@ impl Lookup {
     }
 
     /// `search` runs once for each `purpose` and `name`.
-    pub(super) fn find_pod(
-        &self,
-        purpose: &'static str,
-        name: &Name,
-        search: &dyn Fn(&[Arc<Pod>]) -> Option<&Arc<Pod>>,
-    ) -> Option<Arc<Pod>> {
+    pub(super) fn find_pod(&self, purpose: &'static str, name: &Name, search: &PodSearch<'_>) -> Option<Arc<Pod>> {
         let mut found = self.index.found_pods.borrow_mut();
         found.entry((purpose, name.clone())).or_insert_with(|| search(self.snapshot().pods()).cloned()).clone()
     }
