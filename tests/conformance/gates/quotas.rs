@@ -86,3 +86,24 @@ fn a_quota_on_limits_is_met_by_setting_them() {
     remedies.iter().find(|remedy| remedy.kind == nodefit_core::RemedyKind::SetLimits).unwrap().apply(&mut scenario);
     assert_eq!(summary(&planner, &scenario).max_replicas, Some(3));
 }
+
+#[test]
+fn other_objects_are_charged_once_and_leave_no_name() {
+    let key = "count/gadgets.acme.example";
+    let gadget = |name| object("Gadget", name, json!({"apiVersion": "acme.example/v1"}));
+    let planner = planner(&[node("a", "east"), quota(json!({key: "2"}), json!({key: "1"}))]);
+    let [api, worker] = ["api", "worker"].map(|name| manifest("Deployment", name, 1, containers("1")));
+    let secret = object("Secret", "root-login", json!({"stringData": {"password": "hunter2"}}));
+
+    let repeated = scenario(&[gadget("one"), api.clone(), gadget("one"), worker, secret]);
+    assert_eq!(summary(&planner, &repeated).verdict, Verdict::Fits);
+    let saved = serde_json::to_string(&repeated).unwrap();
+    assert!(!saved.contains("root-login") && !saved.contains("hunter2"), "{saved}");
+
+    let two = scenario(&[gadget("one"), gadget("two"), api]);
+    assert_eq!(summary(&planner, &two).verdict, Verdict::Blocked);
+    let (snapshot, hidden) = planner.hide_names(&two);
+    let saved = serde_json::to_string(&(snapshot.to_part(), &hidden)).unwrap();
+    assert!(!saved.contains("acme"), "{saved}");
+    assert_eq!(summary(&nodefit_core::Planner::new(snapshot), &hidden).verdict, Verdict::Blocked);
+}

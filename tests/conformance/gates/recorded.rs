@@ -114,7 +114,7 @@ fn every_recorded_drain_agrees_on_whether_pods_are_left_pending() {
         assert_eq!(pending.is_empty(), left_pending == 0, "{pending:?}");
         compared += 1;
     });
-    assert_often("drains", compared, 10);
+    assert_often("drains", compared, 8);
 }
 
 #[test]

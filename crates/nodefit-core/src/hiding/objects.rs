@@ -61,8 +61,6 @@ impl Aliases<'_> {
 
     fn quota(&mut self, ResourceQuota { namespace, name, items, scopes }: &mut ResourceQuota) {
         self.namespaced(namespace, name);
-        // The count of a custom resource names its kind, and has no bearing on pods.
-        items.retain(|item| !item.key.starts_with("count/") || !item.key.contains('.') || is_built_in_group(&item.key));
         for QuotaItem { key, hard: _, used: _ } in items {
             self.quota_key(key);
         }
@@ -72,6 +70,11 @@ impl Aliases<'_> {
     }
 
     pub(super) fn quota_key(&mut self, key: &mut Name) {
+        if let Some(resource) = key.strip_prefix("count/").filter(|resource| is_custom(resource)) {
+            let mut resource = resource.into();
+            self.replace(Sort::Object, &mut resource);
+            *key = format!("count/{resource}").into();
+        }
         for infix in [BY_STORAGE_CLASS, BY_DEVICE_CLASS] {
             if let Some((class, rest)) = key.split_once(infix) {
                 let mut class = class.into();
@@ -82,6 +85,7 @@ impl Aliases<'_> {
     }
 }
 
-fn is_built_in_group(key: &str) -> bool {
-    [".apps", ".batch", ".k8s.io"].iter().any(|group| key.ends_with(group))
+/// `resource` is a plural and its group. A custom resource's group must have a dot, which `apps` and `batch` lack.
+fn is_custom(resource: &str) -> bool {
+    resource.split_once('.').is_some_and(|(_, group)| group.contains('.') && !group.ends_with(".k8s.io"))
 }

@@ -65,6 +65,7 @@ impl Aliases<'_> {
             faults,
             own_namespace,
             objects,
+            object_counts,
         } = workload;
         self.replace(Sort::Workload, name);
         self.footprint(footprint);
@@ -85,6 +86,9 @@ impl Aliases<'_> {
             self.namespace(namespace);
         }
         self.objects(objects);
+        for (key, _) in object_counts {
+            self.quota_key(key);
+        }
     }
 
     fn policy(&mut self, policy: &mut Policy) {

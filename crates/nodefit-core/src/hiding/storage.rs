@@ -89,6 +89,7 @@ impl Aliases<'_> {
             namespace,
             name,
             class,
+            attributes_class,
             size: _,
             access_modes: _,
             block: _,
@@ -100,6 +101,7 @@ impl Aliases<'_> {
         self.replace(Sort::Namespace, namespace);
         self.claim_name(name);
         self.replace_some(Sort::Class, class);
+        self.replace_some(Sort::Class, attributes_class);
         if let Some(selector) = selector {
             self.selectors(std::slice::from_mut(selector));
         }
@@ -120,10 +122,11 @@ impl Aliases<'_> {
             hidden.insert(key.clone(), zones.join("__"));
         }
         *topology = hidden;
-        if let Some(VolumeOffer { class, size: _, access_modes: _, block: _, labels, reserved_for }) =
+        if let Some(VolumeOffer { class, attributes_class, size: _, access_modes: _, block: _, labels, reserved_for }) =
             offer.as_deref_mut()
         {
             self.replace(Sort::Class, class);
+            self.replace_some(Sort::Class, attributes_class);
             self.labels(labels);
             if let Some(path) = reserved_for {
                 let (namespace, claim) = path.split_once('/').unwrap_or(("default", path));

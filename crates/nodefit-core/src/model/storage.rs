@@ -29,6 +29,9 @@ pub struct VolumeClaim {
     /// Absent for the default class, and empty for none.
     #[serde(skip_serializing_if = "is_default")]
     pub class: Option<Name>,
+    /// `spec.volumeAttributesClassName`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes_class: Option<Name>,
     /// In bytes.
     #[serde(skip_serializing_if = "is_default")]
     pub size: i64,
@@ -84,6 +87,8 @@ pub struct Volume {
 pub struct VolumeOffer {
     #[serde(skip_serializing_if = "is_default")]
     pub class: Name,
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes_class: Option<Name>,
     #[serde(skip_serializing_if = "is_default")]
     pub size: i64,
     #[serde(skip_serializing_if = "is_default")]

@@ -63,6 +63,10 @@ pub struct Workload {
     /// The manifests' other objects that bear on it, such as its claims and its namespace's quota.
     #[serde(skip_serializing_if = "is_default")]
     pub objects: Objects,
+    /// How many Services, Secrets and other objects come with it, by the key that counts them in a quota, such as
+    /// `count/services`. Of a namespace's workloads in one input, the first has them all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub object_counts: Vec<(Name, u32)>,
 }
 
 impl Default for Workload {
@@ -88,6 +92,7 @@ impl Default for Workload {
             faults: Vec::new(),
             own_namespace: None,
             objects: Objects::default(),
+            object_counts: Vec::new(),
         }
     }
 }

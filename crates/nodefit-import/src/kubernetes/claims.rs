@@ -14,6 +14,7 @@ use crate::tree::Value;
 pub(super) const CLAIM_SPEC: Fields = &[
     ("accessModes", List(&Scalar)),
     ("storageClassName", Scalar),
+    ("volumeAttributesClassName", Scalar),
     ("volumeMode", Scalar),
     ("volumeName", Scalar),
     ("resources", RESOURCES),
@@ -79,6 +80,7 @@ pub(super) fn volume_claim(name: Name, object: Value) -> Result<VolumeClaim> {
     Ok(VolumeClaim {
         name,
         class: class_name(object),
+        attributes_class: optional_name(spec.get("volumeAttributesClassName")),
         size: exact_quantity(STORAGE, spec.get("resources").get("requests").get(STORAGE))?.unwrap_or(0),
         access_modes: access_modes(spec)?,
         block: spec.get("volumeMode").text() == "Block",

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::required_name;
 use super::kinds::{self, InManifests, controller_kind};
+use super::object_counts::ObjectCounts;
 use super::shape::OBJECT;
 use super::template::namespace;
 use super::{about, companions};
@@ -25,6 +26,7 @@ pub(super) struct Manifests {
     pub runtime_classes: Vec<RuntimeClass>,
     pub namespaces: Vec<Namespace>,
     pub objects: Objects,
+    object_counts: ObjectCounts,
 }
 
 struct Autoscaler {
@@ -41,7 +43,13 @@ impl Manifests {
     }
 
     fn add(&mut self, kind: &str, object: Value, output: &mut Output) -> Result<bool> {
-        match kinds::named(kind).map(|known| &known.in_manifests) {
+        let role = kinds::named(kind).map(|known| &known.in_manifests);
+        // The engine counts a workload by its kind, but takes a ReplicationController for a ReplicaSet.
+        if kind == "ReplicationController" || !matches!(role, Some(InManifests::Workload { .. })) {
+            self.object_counts.add(kind, object);
+            limits::OTHER_OBJECTS.check_total(self.object_counts.len())?;
+        }
+        match role {
             Some(&InManifests::Workload { kind, read }) => {
                 OBJECT.check(object)?;
                 self.add_workload(Workload { kind, ..read(object)? }, object, output)?;
@@ -120,6 +128,7 @@ impl Manifests {
         let objects = self.objects.counts().iter().map(|(_, count)| count).sum::<usize>() + self.namespaces.len();
         limits::COMPANIONS.check_total(objects.saturating_mul(output.workloads.len()))?;
         companions::attach(&mut output.workloads, &self.objects, &self.namespaces);
+        self.object_counts.attach(&mut output.workloads);
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod kinds;
 mod lists;
 mod manifest;
 mod mesh;
+mod object_counts;
 mod shape;
 mod tables;
 mod template;

@@ -121,6 +121,7 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
         faults,
         own_namespace,
         objects,
+        object_counts,
     } = workload;
     settings.as_written("kind", kind);
     settings.value("replicas", replicas);
@@ -144,4 +145,5 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
     settings.as_written("faults", faults);
     settings.as_written("namespace in its manifests", own_namespace);
     settings.objects(objects);
+    settings.as_written("other objects in its manifests", object_counts);
 }

@@ -7,7 +7,8 @@ use crate::Name;
 use crate::amount::{CPU, DISK, MEMORY};
 use crate::framework::{Origin, Replica};
 use crate::model::{
-    BY_DEVICE_CLASS, BY_STORAGE_CLASS, Claim, Coverage, DeviceClaim, Kind, Phase, ResourceQuota, VolumeClaim,
+    BY_DEVICE_CLASS, BY_STORAGE_CLASS, Claim, Coverage, DeviceClaim, Kind, Phase, Requirement, ResourceQuota,
+    VolumeClaim,
 };
 use crate::plugins::dynamic_resources::{device_claim, device_template};
 use crate::plugins::lookup::Lookup;
@@ -23,24 +24,43 @@ pub(super) enum Measure {
     },
     Request(Name),
     Limit(Name),
-    /// Of one storage class, or of all.
-    VolumeClaims(Option<Name>),
-    Storage(Option<Name>),
+    VolumeClaims(ClaimSet),
+    Storage(ClaimSet),
     DeviceClaims,
     Devices {
         class: Name,
     },
     /// Objects of which a workload of any of these kinds makes one.
     Controllers(&'static [Kind]),
+    /// Objects that come with a workload's manifests, by their key in its `object_counts`.
+    Objects(Name),
+}
+
+/// The volume claims that a key is about.
+pub(super) struct ClaimSet {
+    /// Absent for all storage classes.
+    class: Option<Name>,
+    scopes: Vec<Requirement>,
 }
 
 impl Measure {
-    /// `None` for a key that no workload's pods use, such as `services`.
-    pub(super) fn of(key: &str) -> Option<Self> {
+    /// `None` for a key that counts nothing in a quota with these scopes.
+    pub(super) fn of(key: &str, scopes: &[Requirement]) -> Option<Self> {
+        let measure = Self::of_key(key, scopes)?;
+        let is_counted = match measure {
+            Self::VolumeClaims(_) | Self::Storage(_) => scopes.iter().all(scope::is_of_claims),
+            _ if measure.is_of_pods() => !scopes.iter().any(scope::is_of_claims),
+            _ => scopes.is_empty(),
+        };
+        is_counted.then_some(measure)
+    }
+
+    fn of_key(key: &str, scopes: &[Requirement]) -> Option<Self> {
+        let claims = |class: Option<&str>| ClaimSet { class: class.map(Name::from), scopes: scopes.to_vec() };
         if let Some((class, rest)) = key.split_once(BY_STORAGE_CLASS) {
             return match rest {
-                "requests.storage" => Some(Self::Storage(Some(class.into()))),
-                "persistentvolumeclaims" => Some(Self::VolumeClaims(Some(class.into()))),
+                "requests.storage" => Some(Self::Storage(claims(Some(class)))),
+                "persistentvolumeclaims" => Some(Self::VolumeClaims(claims(Some(class)))),
                 _ => None,
             };
         }
@@ -50,8 +70,8 @@ impl Measure {
         Some(match key {
             "pods" => Self::Pods { with_finished: false },
             "count/pods" => Self::Pods { with_finished: true },
-            "persistentvolumeclaims" | "count/persistentvolumeclaims" => Self::VolumeClaims(None),
-            "requests.storage" => Self::Storage(None),
+            "persistentvolumeclaims" | "count/persistentvolumeclaims" => Self::VolumeClaims(claims(None)),
+            "requests.storage" => Self::Storage(claims(None)),
             "count/resourceclaims.resource.k8s.io" => Self::DeviceClaims,
             "count/deployments.apps" => Self::Controllers(&[Kind::Deployment]),
             "count/replicasets.apps" => Self::Controllers(&[Kind::Deployment, Kind::ReplicaSet]),
@@ -59,6 +79,11 @@ impl Measure {
             "count/daemonsets.apps" => Self::Controllers(&[Kind::DaemonSet]),
             "count/jobs.batch" => Self::Controllers(&[Kind::Job, Kind::CronJob]),
             "count/cronjobs.batch" => Self::Controllers(&[Kind::CronJob]),
+            "services" | "secrets" | "configmaps" | "resourcequotas" | "replicationcontrollers" => {
+                Self::Objects(format!("count/{key}").into())
+            }
+            "services.loadbalancers" | "services.nodeports" => Self::Objects(key.into()),
+            _ if key.starts_with("count/") => Self::Objects(key.into()),
             "limits.cpu" | "limits.memory" | "limits.ephemeral-storage" => Self::Limit(key["limits.".len()..].into()),
             CPU | MEMORY | DISK => Self::Request(key.into()),
             _ if key.starts_with("hugepages-") => Self::Request(key.into()),
@@ -66,7 +91,7 @@ impl Measure {
         })
     }
 
-    pub(super) fn is_of_pods(&self) -> bool {
+    fn is_of_pods(&self) -> bool {
         matches!(self, Self::Pods { .. } | Self::Request(_) | Self::Limit(_))
     }
 
@@ -121,13 +146,18 @@ impl Measure {
         (each, adjustments.into_iter().filter(|(_, difference)| *difference != 0).collect())
     }
 
-    /// The workload's own object, and the claims in its manifests that no `earlier` workload has brought.
+    /// The workload's own object, and those in its manifests that no `earlier` workload has brought.
     fn of_new_objects(&self, lookup: &Lookup, workload: &Workload, earlier: &[Workload]) -> i64 {
         if let Self::Controllers(kinds) = self {
             // A Deployment that is changed gets another ReplicaSet.
             let is_new =
                 workload.resize.is_none() || (workload.kind == Kind::Deployment && kinds.contains(&Kind::ReplicaSet));
             return i64::from(is_new && kinds.contains(&workload.kind));
+        }
+        if let Self::Objects(key) = self {
+            // The objects that come with a running workload's new manifests are there already.
+            let count = workload.object_counts.iter().find(|(own, _)| own == key).filter(|_| workload.resize.is_none());
+            return count.map_or(0, |(_, count)| (*count).into());
         }
         let mut total = 0_i64;
         for claim in &workload.objects.volume_claims {
@@ -147,10 +177,13 @@ impl Measure {
     }
 
     fn of_volume(&self, lookup: &Lookup, claim: &VolumeClaim) -> i64 {
-        let is_of = |class: &Option<Name>| class.is_none() || class.as_ref() == class_name(lookup, claim);
+        let is_in = |set: &ClaimSet| {
+            (set.class.is_none() || set.class.as_ref() == class_name(lookup, claim))
+                && scope::covers_claim(&set.scopes, claim)
+        };
         match self {
-            Self::VolumeClaims(class) if is_of(class) => 1,
-            Self::Storage(class) if is_of(class) => claim.size.max(0),
+            Self::VolumeClaims(set) if is_in(set) => 1,
+            Self::Storage(set) if is_in(set) => claim.size.max(0),
             _ => 0,
         }
     }
@@ -202,6 +235,8 @@ impl Measure {
                 names.dedup();
                 Some(names.len() as i64)
             }
+            // Every namespace has the ConfigMap kube-root-ca.crt.
+            Self::Objects(key) => Some((key == "count/configmaps").into()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! ResourceQuota: a namespace's pods, claims and workloads may together take no more than each quota's hard limits.
+//! ResourceQuota: a namespace's pods, claims and other objects may together take no more than each quota's hard limits.
 
 mod measure;
 mod scope;
@@ -28,7 +28,7 @@ struct Quota {
     /// `namespace/name`.
     name: Name,
     scopes: Vec<Requirement>,
-    /// One for each key that pods or their claims can use up.
+    /// One for each key that a workload can use up.
     budgets: Vec<(Measure, Rc<Budget>)>,
 }
 
@@ -95,11 +95,7 @@ impl Quota {
         let name: Name = format!("{}/{}", quota.namespace, quota.name).into();
         let mut budgets = Vec::new();
         for item in &quota.items {
-            let Some(measure) = Measure::of(&item.key) else { continue };
-            // The scopes that are modelled are all about pods, and keep a quota from counting anything else.
-            if !quota.scopes.is_empty() && !measure.is_of_pods() {
-                continue;
-            }
+            let Some(measure) = Measure::of(&item.key, &quota.scopes) else { continue };
             let kind = BudgetKind::Quota {
                 namespace: quota.namespace.clone(),
                 quota: name.clone(),

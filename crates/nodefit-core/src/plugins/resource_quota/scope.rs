@@ -1,7 +1,7 @@
-//! Which pods a quota's scopes cover.
+//! Which pods and claims a quota's scopes cover.
 
 use crate::amount::{CPU, MEMORY, Resources};
-use crate::model::{Footprint, Requirement, Template};
+use crate::model::{Footprint, Requirement, Template, VolumeClaim};
 
 pub(super) fn covers(scopes: &[Requirement], template: &Template, footprint: &Footprint) -> bool {
     scopes.iter().all(|scope| match scope.key.as_str() {
@@ -14,9 +14,17 @@ pub(super) fn covers(scopes: &[Requirement], template: &Template, footprint: &Fo
             let mut terms = template.pod_affinity.iter().chain(&template.pod_anti_affinity);
             terms.any(|term| !term.namespaces.is_empty() || term.namespace_selector.is_some())
         }
-        // `VolumeAttributesClass` is about claims.
-        _ => false,
+        // A pod is charged for its claims, each of which is tested by itself.
+        _ => is_of_claims(scope),
     })
+}
+
+pub(super) fn is_of_claims(scope: &Requirement) -> bool {
+    scope.key == "VolumeAttributesClass"
+}
+
+pub(super) fn covers_claim(scopes: &[Requirement], claim: &VolumeClaim) -> bool {
+    scopes.iter().all(|scope| scope.accepts(claim.attributes_class.as_ref()))
 }
 
 fn is_best_effort(footprint: &Footprint) -> bool {

@@ -188,6 +188,7 @@ pub(super) fn could_serve(lookup: &Lookup, volume: &Volume, claim: &VolumeClaim)
     offer.reserved_for.is_none()
         && offer.size >= claim.size
         && offer.block == claim.block
+        && offer.attributes_class == claim.attributes_class
         && claim.access_modes.iter().all(|mode| offer.access_modes.contains(mode))
         && claim.selector.as_ref().is_none_or(|selector| selector.matches(&offer.labels))
         && offer.class == class_name(lookup, claim).map_or("", Name::as_str)

@@ -27,6 +27,7 @@ mod resource_quota;
 mod resource_slice;
 mod runtime_class;
 mod scaled_object;
+pub(super) mod service;
 mod stateful_set;
 mod storage_class;
 mod volume_attachment;
@@ -70,6 +71,7 @@ pub(super) static ALL: &[&ObjectKind] = &[
     &resource_claim_template::KIND,
     &resource_quota::KIND,
     &resource_slice::KIND,
+    &service::KIND,
     &storage_class::KIND,
     &volume_attachment::KIND,
 ];

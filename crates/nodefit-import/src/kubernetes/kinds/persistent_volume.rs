@@ -17,6 +17,7 @@ pub(super) static KIND: ObjectKind = ObjectKind {
     spec: &[
         ("accessModes", List(&Scalar)),
         ("storageClassName", Scalar),
+        ("volumeAttributesClassName", Scalar),
         ("volumeMode", Scalar),
         ("capacity", Scalars),
         ("claimRef", Only(&[("namespace", Scalar), ("name", Scalar), ("uid", Scalar)])),
@@ -70,6 +71,7 @@ fn offer(object: Value) -> Result<Option<VolumeOffer>> {
     }
     Ok(Some(VolumeOffer {
         class: class_name(object).unwrap_or_default(),
+        attributes_class: optional_name(spec.get("volumeAttributesClassName")),
         size: exact_quantity(STORAGE, spec.get("capacity").get(STORAGE))?.unwrap_or(0),
         access_modes: access_modes(spec)?,
         block: spec.get("volumeMode").text() == "Block",
