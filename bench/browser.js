@@ -17,7 +17,9 @@ const ENVELOPE = { requests: { cpu: "1", memory: "3Gi" }, replicas: 10 };
 const STATEFUL = {
   ...ENVELOPE,
   kind: "stateful-set",
-  claims: [{ "volume-template": { name: "data", class: "gp3", size: "20Gi", access_modes: ["read-write-once"] } }],
+  claims: [
+    { "volume-template": { name: "data", class: "gp3", size: 20 * 1024 * MIB, access_modes: ["ReadWriteOnce"] } },
+  ],
 };
 const SPREAD_OUT = {
   ...ENVELOPE,

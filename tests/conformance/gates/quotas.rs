@@ -105,5 +105,5 @@ fn other_objects_are_charged_once_and_leave_no_name() {
     let (snapshot, hidden) = planner.hide_names(&two);
     let saved = serde_json::to_string(&(snapshot.to_part(), &hidden)).unwrap();
     assert!(!saved.contains("acme"), "{saved}");
-    assert_eq!(summary(&nodefit_core::Planner::new(snapshot), &hidden).verdict, Verdict::Blocked);
+    assert_eq!(summary(&nodefit_core::Planner::new(snapshot.into()), &hidden).verdict, Verdict::Blocked);
 }
