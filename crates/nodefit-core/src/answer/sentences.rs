@@ -138,7 +138,7 @@ pub(super) fn detail(explanation: &Explanation, summary: &Summary, judgement: Ju
         if let (Code::Quota, Some(key), Some(quota)) = (main.code, &main.resource, &main.detail) {
             let [needed, left] =
                 [main.needed, main.available].map(|it| platform.show(unit_of_quota(key), it.unwrap_or(0)));
-            return format!("The quota {quota} has {left} of {key} left, and {needed} is needed.");
+            return format!("The quota {quota} has {left} left of {key}, and this needs {needed}.");
         }
         if let (Platform::Kubernetes, Code::Invalid | Code::Rejected, Some(cause)) = (platform, main.code, &main.detail)
         {

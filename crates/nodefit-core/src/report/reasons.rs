@@ -171,6 +171,8 @@ impl Reason {
 
 fn label(code: Code, resource: Option<&Name>, platform: Platform) -> String {
     match resource {
+        // A quota's key is no node's resource, though `pods` is the name of both.
+        Some(key) if code == Code::Quota => format!("{key} {}", code.label()),
         Some(resource) => format!("{} {}", platform.resource_name(resource), code.label()),
         None => code.label().to_owned(),
     }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use super::cache::AllocatorsKey;
 use super::cycle_state::CycleState;
-use super::{Basis, Outlook, PodGroup, SchedulingContext, Simulation};
+use super::{Basis, EvictablePods, Outlook, PodGroup, SchedulingContext, Simulation};
+use crate::cluster::{BoundPod, Cluster};
 use crate::framework::{
     Allocator, AllocatorBasis, ClaimFilter, Coupling, Limit, NextReplica, Ordered, Refusal, Replica,
 };
-use crate::model::Pod;
 
 #[derive(Default)]
 pub(super) struct Allocators(Vec<Ordered<Box<dyn Allocator>>>);
@@ -29,9 +30,11 @@ impl Allocators {
         }
     }
 
-    pub(super) fn release(&mut self, pod: &Pod, node: usize) {
-        for allocator in &mut self.0 {
-            allocator.constraint.release(pod, node);
+    pub(super) fn release(&mut self, cluster: &Cluster, bound: &BoundPod) {
+        if bound.has_claims || bound.has_other_resources {
+            for allocator in &mut self.0 {
+                allocator.constraint.release(cluster.pod(bound), bound.node as usize);
+            }
         }
     }
 }
@@ -39,9 +42,9 @@ impl Allocators {
 impl SchedulingContext {
     /// For the cluster as it stands.
     pub(super) fn allocators(&self, basis: Basis) -> Rc<Allocators> {
-        let basis = AllocatorBasis { is_hopeful: basis.outlook == Outlook::Hopeful, is_empty: basis.empty };
-        let cluster = &self.cluster;
-        cluster.allocators.get_or(&(self.objects_key(), basis), || {
+        let key = self.allocators_key(basis);
+        let (cluster, basis) = (&self.cluster, key.basis);
+        cluster.allocators.get_or(&key, || {
             let mut allocators = Allocators(self.profile.allocators(cluster, basis));
             for bound in &cluster.bound_pods {
                 let may_have_claims = bound.has_claims || bound.has_other_resources;
@@ -52,6 +55,23 @@ impl SchedulingContext {
             }
             allocators
         })
+    }
+
+    /// The same once these pods have gone.
+    pub(super) fn allocators_without(&self, basis: Basis, pods: &EvictablePods) -> Rc<Allocators> {
+        let key = AllocatorsKey { without: Some(pods.key.clone()), ..self.allocators_key(basis) };
+        self.cluster.allocators.get_or(&key, || {
+            let mut allocators = Allocators::clone(&self.allocators(basis));
+            for bound in self.cluster.bound_pods.iter().filter(|bound| pods.includes[bound.template as usize]) {
+                allocators.release(&self.cluster, bound);
+            }
+            allocators
+        })
+    }
+
+    fn allocators_key(&self, basis: Basis) -> AllocatorsKey {
+        let basis = AllocatorBasis { is_hopeful: basis.outlook == Outlook::Hopeful, is_empty: basis.empty };
+        AllocatorsKey { objects: self.objects_key(), basis, without: None }
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) struct CachedCluster {
     /// For each template, the disruption budgets that cover its pods.
     pub(super) disruption_budgets: Lru<(), Vec<Vec<usize>>>,
     pub(super) charged: Lru<ObjectsKey, RefCell<ChargedToPods>>,
-    pub(super) allocators: Lru<(ObjectsKey, AllocatorBasis), Allocators>,
+    pub(super) allocators: Lru<AllocatorsKey, Allocators>,
     pub(super) knows_all_pods: Lru<AssumesEmpty, bool>,
 }
 
@@ -57,7 +57,7 @@ impl CachedCluster {
             evictable_room: Lru::new(32),
             disruption_budgets: Lru::new(1),
             charged: Lru::new(3),
-            allocators: Lru::new(4),
+            allocators: Lru::new(8),
             knows_all_pods: Lru::new(2),
         })
     }
@@ -118,6 +118,13 @@ pub(super) struct EvictableRoomKey {
 pub(super) struct ObjectsKey {
     pub profile: ProfileKey,
     pub additions: Additions,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct AllocatorsKey {
+    pub objects: ObjectsKey,
+    pub basis: AllocatorBasis,
+    pub without: Option<EvictableKey>,
 }
 
 /// By namespace and then by budget, what a cluster's pods are charged. A namespace is added when it is first needed.

@@ -9,7 +9,7 @@ use crate::framework::NEVER_PREEMPTED;
 use crate::model::Template;
 
 pub(crate) struct EvictablePods {
-    key: EvictableKey,
+    pub(super) key: EvictableKey,
     /// By template.
     pub includes: Vec<bool>,
     /// By node, and on a node most important first.

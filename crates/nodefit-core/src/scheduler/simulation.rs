@@ -13,7 +13,6 @@ use super::cycle_state::{CycleState, Need};
 use super::inter_pod::InterPodState;
 use super::{Basis, EvictablePods, PodGroup, SchedulingContext};
 use crate::Name;
-use crate::cluster::BoundPod;
 use crate::model::Template;
 
 #[derive(Clone)]
@@ -76,8 +75,8 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// With all of these pods gone from their nodes. Budgets stay as they are: a pod that a budget refuses never gets
-    /// as far as preempting.
+    /// A new simulation, with all of these pods gone from their nodes. Budgets stay as they are: a pod that a budget
+    /// refuses never gets as far as preempting.
     pub(super) fn without(mut self, pods: &Rc<EvictablePods>) -> Self {
         for (ledger, room) in self.context.ledgers.iter().zip(&mut self.room) {
             let freed = self.context.room_held_by(pods, ledger);
@@ -88,10 +87,7 @@ impl<'a> Simulation<'a> {
             }
         }
         if self.context.tracks_claims {
-            let cluster = &self.context.cluster;
-            for bound in cluster.bound_pods.iter().filter(|bound| pods.includes[bound.template as usize]) {
-                self.release_claims(bound);
-            }
+            self.allocators = Allocators::clone(&self.context.allocators_without(self.basis, pods));
         }
         self.without = Some(pods.clone());
         self
@@ -263,7 +259,7 @@ impl<'a> Simulation<'a> {
         for (ledger, room) in context.ledgers.iter().zip(&mut self.room) {
             room[node] = room[node].saturating_add(ledger.refund(node, id));
         }
-        self.release_claims(pod);
+        self.allocators.release(&context.cluster, pod);
         true
     }
 
@@ -271,12 +267,6 @@ impl<'a> Simulation<'a> {
     pub(super) fn delete_pod(&mut self, id: u32) {
         if self.remove_pod(id) {
             self.refund(id);
-        }
-    }
-
-    fn release_claims(&mut self, bound: &BoundPod) {
-        if bound.has_claims || bound.has_other_resources {
-            self.allocators.release(self.context.cluster.pod(bound), bound.node as usize);
         }
     }
 

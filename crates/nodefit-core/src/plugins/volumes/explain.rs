@@ -129,7 +129,7 @@ pub(super) fn shared_disk(lookup: &Lookup, replica: Replica<'_>, nodes: &[&Name]
             continue;
         }
         let mut users = nodes.to_vec();
-        users.extend(lookup.storage().mounted_on(&need.key).iter().filter(|_| !is_resized));
+        users.extend(lookup.storage().mounted_on(lookup, &need.key).filter(|_| !is_resized));
         users.sort();
         users.dedup();
         if users.len() > 1 {

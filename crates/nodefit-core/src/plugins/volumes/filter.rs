@@ -7,11 +7,12 @@
 
 use smol_str::format_smolstr;
 
+use super::mounts::MountsOfClaim;
 use super::needs::{Need, Sharing, Source, could_serve, offered_volumes, ordinals_with_claims};
 use super::state::{Binding, VolumeState};
 use crate::Name;
 use crate::framework::{ClaimFilter, Coupling, Limit, Origin, Refusal, Replica};
-use crate::model::{AccessMode, Claim, Labels, Node, StorageClass, TOPOLOGY_LABELS, Volume, VolumeClaim, ZONE_LABEL};
+use crate::model::{AccessMode, Claim, Labels, Node, StorageClass, TOPOLOGY_LABELS, Volume, VolumeClaim};
 use crate::plugins::lookup::Lookup;
 use crate::report::Code;
 
@@ -31,9 +32,12 @@ const OTHER_ZONE: &str = "node(s) had no available volume zone";
 pub(super) struct VolumeFilter<'a> {
     state: &'a VolumeState,
     needs: Vec<Need<'a>>,
-    /// By need, as is `drivers`.
+    /// By need, as are `drivers` and `mounts`.
     places: Vec<Place<'a>>,
     drivers: Vec<Option<&'a Name>>,
+    mounts: Vec<MountsOfClaim<'a>>,
+    /// The size and the position of each need that waits for a node, the smallest first.
+    unbound: Vec<(i64, usize)>,
     /// The bindings that are made before any node is chosen.
     immediate: Vec<Choice>,
     in_use: Option<Refusal>,
@@ -61,9 +65,17 @@ enum Place<'a> {
 pub(super) struct Choice {
     /// Its position among the replica's needs.
     pub need: usize,
-    pub binding: Binding,
+    pub supply: Supply,
     /// The position of the storage capacity that a new volume comes out of.
     pub capacity: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(super) enum Supply {
+    /// The volume of this name.
+    Existing(Name),
+    /// A new volume from this driver.
+    MadeBy(Name),
 }
 
 fn refusal(code: Code, claim: &Name, message: &'static str) -> Refusal {
@@ -74,8 +86,11 @@ impl<'a> VolumeFilter<'a> {
     pub(super) fn new(state: &'a VolumeState, replica: Replica<'a>, number: u32) -> Result<Self, Refusal> {
         let needs = Need::all_of(&state.site.lookup, replica, number);
         let drivers = needs.iter().map(|need| state.driver_of(need)).collect();
+        let mounts = needs.iter().map(|need| state.mounts.of(&need.key)).collect();
         let mut filter = Self {
             state,
+            mounts,
+            unbound: Vec::new(),
             needs,
             places: Vec::new(),
             drivers,
@@ -86,7 +101,8 @@ impl<'a> VolumeFilter<'a> {
         for position in 0..filter.needs.len() {
             let place = filter.place_of(position)?;
             let need = &filter.needs[position];
-            if let Place::ToBeChosen { has_offers, tracks_capacity, .. } = place {
+            if let Place::ToBeChosen { spec, has_offers, tracks_capacity, .. } = place {
+                filter.unbound.push((spec.size, position));
                 if replica.template.node_name.is_some() {
                     let cause =
                         format_smolstr!("the claim {} waits for the scheduler, which nodeName skips", need.key.1);
@@ -99,7 +115,7 @@ impl<'a> VolumeFilter<'a> {
                 }
             }
             if need.has_mode(AccessMode::ReadWriteOncePod) && need.sharing != Sharing::Ephemeral {
-                if state.mounts.get(&need.key).is_some_and(|nodes| !nodes.is_empty()) {
+                if !filter.mounts[position].is_empty() {
                     filter.in_use = Some(refusal(Code::VolumeInUse, &need.key.1, IN_USE));
                 }
                 if need.sharing == Sharing::Shared {
@@ -108,6 +124,7 @@ impl<'a> VolumeFilter<'a> {
             }
             filter.places.push(place);
         }
+        filter.unbound.sort();
         if has_claims_left(state, replica, number) {
             filter.coupling = Coupling::Differing;
         }
@@ -158,7 +175,7 @@ impl<'a> VolumeFilter<'a> {
             self.drivers[position] = volume.driver.as_ref();
             self.immediate.push(Choice {
                 need: position,
-                binding: Binding::Existing(volume.name.clone()),
+                supply: Supply::Existing(volume.name.clone()),
                 capacity: None,
             });
             return Ok(Place::At(volume));
@@ -181,8 +198,7 @@ impl<'a> VolumeFilter<'a> {
         chosen: &[Choice],
     ) -> Option<&'a Volume> {
         let is_free = |volume: &&Volume| {
-            let is_chosen =
-                |choice: &Choice| matches!(&choice.binding, Binding::Existing(name) if *name == volume.name);
+            let is_chosen = |choice: &Choice| matches!(&choice.supply, Supply::Existing(name) if *name == volume.name);
             !self.state.taken_volumes.contains(&volume.name) && !chosen.iter().any(is_chosen)
         };
         let suitable = volumes.filter(|volume| could_serve(&self.state.site.lookup, volume, spec)).filter(is_free);
@@ -192,16 +208,16 @@ impl<'a> VolumeFilter<'a> {
     /// How many replicas the node's attach limits allow, if they limit them, and the driver whose limit that is.
     fn by_attach_limits(&self, node: usize) -> Option<(u64, &Name)> {
         let mut lowest: Option<(u64, &Name)> = None;
-        for driver in &self.state.site.csi_node(node)?.drivers {
+        for position in self.state.site.drivers_on(node)? {
+            let driver = &self.state.site.drivers[position];
             let Some(limit) = driver.attach_limit else { continue };
             let (mut once, mut each) = (0, 0);
-            for (need, _) in self.needs.iter().zip(&self.drivers).filter(|(_, its)| **its == Some(&driver.name)) {
-                if need.sharing == Sharing::Ephemeral || !self.state.is_mounted_on(&need.key, node) {
+            for ((need, its), mounts) in self.needs.iter().zip(&self.drivers).zip(&self.mounts) {
+                if *its == Some(&driver.name) && (need.sharing == Sharing::Ephemeral || !mounts.includes(node)) {
                     *(if need.sharing == Sharing::Shared { &mut once } else { &mut each }) += 1;
                 }
             }
-            let attached = self.state.attached.get(&(node, driver.name.clone())).copied().unwrap_or(0);
-            let free = limit.saturating_sub(attached);
+            let free = limit.saturating_sub(self.state.attached[position]);
             let replicas = if free < once + each { Some(0) } else { (free - once).checked_div(each) };
             if let Some(replicas) = replicas.map(u64::from)
                 && lowest.is_none_or(|(known, _)| replicas < known)
@@ -215,26 +231,21 @@ impl<'a> VolumeFilter<'a> {
     /// The bindings that the replica would make on this node.
     pub(super) fn choose(&self, position: usize) -> Result<Vec<Choice>, Refusal> {
         let node = &*self.state.site.nodes[position];
-        let (mut unbound, mut out_of_reach) = (Vec::new(), None);
-        for (index, (need, place)) in self.needs.iter().zip(&self.places).enumerate() {
+        let mut out_of_reach = None;
+        for (need, place) in self.needs.iter().zip(&self.places) {
             let is_reachable = match place {
-                Place::Anywhere => true,
+                Place::Anywhere | Place::ToBeChosen { .. } => true,
                 Place::At(volume) => meets_affinity(volume, node),
                 Place::Labelled(topology) => node.labels.contains_all(topology),
                 Place::OnlyOn(name) => node.name == **name,
                 Place::InZone(zone) => node.zone() == *zone,
-                Place::ToBeChosen { spec, .. } => {
-                    unbound.push((spec.size, index));
-                    true
-                }
             };
             if !is_reachable {
                 out_of_reach.get_or_insert(&need.key.1);
             }
         }
         let mut choices = self.immediate.clone();
-        unbound.sort();
-        for (_, index) in unbound {
+        for &(_, index) in &self.unbound {
             match (self.find_or_make(index, position, &choices), out_of_reach) {
                 (Ok(choice), _) => choices.push(choice),
                 (Err(cause), None) => return Err(cause),
@@ -263,7 +274,8 @@ impl<'a> VolumeFilter<'a> {
     /// register is missed.
     fn lacks_driver(&self, node: usize, driver: &Name) -> bool {
         let site = &self.state.site;
-        site.csi_node(node).is_some_and(|own| own.drivers.iter().all(|it| it.name != *driver))
+        site.drivers_on(node).is_some()
+            && site.driver_on(node, driver).is_none()
             && site.lookup.storage().topologies(driver).is_some()
     }
 
@@ -277,7 +289,7 @@ impl<'a> VolumeFilter<'a> {
             let near = site.offers_near(position).filter_map(|name| site.lookup.storage().volume(&site.lookup, name));
             if let Some(volume) = self.smallest_free(near.filter(|volume| meets_affinity(volume, node)), spec, earlier)
             {
-                return Ok(Choice { need, binding: Binding::Existing(volume.name.clone()), capacity: None });
+                return Ok(Choice { need, supply: Supply::Existing(volume.name.clone()), capacity: None });
             }
         }
         let is_allowed =
@@ -294,13 +306,7 @@ impl<'a> VolumeFilter<'a> {
                 return Err(refusal(Code::NoVolume, &format_smolstr!("too little storage for {claim}"), NO_STORAGE));
             }
         }
-        // An ephemeral volume goes with its pod, so nothing will ask where it is.
-        let topology = if self.needs[need].sharing == Sharing::Ephemeral {
-            Labels::default()
-        } else {
-            self.topology_on(position, driver)
-        };
-        Ok(Choice { need, binding: Binding::New { driver: Some(driver.clone()), topology }, capacity })
+        Ok(Choice { need, supply: Supply::MadeBy(driver.clone()), capacity })
     }
 
     fn has_room(
@@ -323,15 +329,6 @@ impl<'a> VolumeFilter<'a> {
         storage.class == class.name
             && spec.size <= largest
             && storage.nodes.as_ref().is_some_and(|nodes| nodes.matches(&node.labels))
-    }
-
-    /// What a volume that is made for this node is tied to. With no word from the driver, that is taken to be the zone.
-    fn topology_on(&self, position: usize, driver: &Name) -> Labels {
-        let site = &self.state.site;
-        let registered = site.csi_node(position).and_then(|own| own.drivers.iter().find(|it| it.name == *driver));
-        let zone = [Name::new_static(ZONE_LABEL)];
-        let keys = registered.map_or(&zone[..], |driver| &driver.topology_keys);
-        keys.iter().filter_map(|key| Some((key.clone(), site.nodes[position].labels.get(key)?.clone()))).collect()
     }
 }
 

@@ -8,13 +8,14 @@ use crate::model::{Claim, CsiNode, Labels, Node, Phase, Snapshot, Volume, Volume
 use crate::plugins::lookup::{Key, Lookup};
 
 pub(in crate::plugins) struct StorageIndex {
-    claims: FxHashMap<Key, usize>,
+    /// A listed claim's id is its position. Those that are only mounted come after.
+    claim_ids: FxHashMap<Key, u32>,
     volumes: FxHashMap<Name, usize>,
     csi_nodes: FxHashMap<Name, usize>,
     /// The positions of the volumes that a claim may still take.
     pub(super) offered: Vec<usize>,
-    /// By claim, the nodes of the pods that mount it.
-    mounted_on: FxHashMap<Key, Vec<Name>>,
+    /// Each claim's id with the position of each pod that mounts it, sorted.
+    mounts: Vec<(u32, u32)>,
     /// For `data-db-0` and `data-db-2`, listed or mounted, the stem `data-db` has 0 and 2.
     ordinals: FxHashMap<Key, Vec<u32>>,
     /// By driver, the first two of the places that its nodes are in, which shows whether there is more than one.
@@ -26,19 +27,21 @@ impl StorageIndex {
     pub(in crate::plugins) fn new(snapshot: &Snapshot) -> Self {
         let objects = &snapshot.facts().objects;
         let keys = objects.volume_claims.iter().map(|claim| (claim.namespace.clone(), claim.name.clone()));
-        let claims: FxHashMap<Key, usize> = keys.zip(0..).collect();
-        let mut mounted_on = FxHashMap::<Key, Vec<Name>>::default();
-        for pod in snapshot.pods().iter().filter(|pod| !pod.claims.is_empty() && pod.status.phase != Phase::Finished) {
-            for claim in &pod.claims {
-                if let (Claim::Volume(name), Some(node)) = (claim, &pod.status.node) {
-                    let nodes = mounted_on.entry((pod.template.namespace.clone(), name.clone())).or_default();
-                    nodes.reserve_exact(usize::from(nodes.is_empty()));
-                    nodes.push(node.clone());
+        let mut claim_ids: FxHashMap<Key, u32> = keys.zip(0..).collect();
+        let mut mounts = Vec::new();
+        for (pod, position) in snapshot.pods().iter().zip(0..).filter(|(pod, _)| !pod.claims.is_empty()) {
+            let is_on_a_node = pod.status.node.is_some() && pod.status.phase != Phase::Finished;
+            for claim in pod.claims.iter().filter(|_| is_on_a_node) {
+                if let Claim::Volume(name) = claim {
+                    let unused_id = (objects.volume_claims.len() + mounts.len()) as u32;
+                    let id = claim_ids.entry((pod.template.namespace.clone(), name.clone())).or_insert(unused_id);
+                    mounts.push((*id, position));
                 }
             }
         }
+        mounts.sort_unstable();
         let mut ordinals = FxHashMap::<Key, Vec<u32>>::default();
-        for (namespace, name) in claims.keys().chain(mounted_on.keys().filter(|key| !claims.contains_key(key))) {
+        for (namespace, name) in claim_ids.keys() {
             if let Some((stem, ordinal)) = split_ordinal(name) {
                 ordinals.entry((namespace.clone(), stem.into())).or_default().push(ordinal);
             }
@@ -61,13 +64,13 @@ impl StorageIndex {
         let mut zones = snapshot.nodes().iter().filter_map(|node| node.zone());
         let first_zone = zones.next();
         Self {
-            claims,
+            claim_ids,
             topologies,
             has_several_zones: zones.any(|zone| Some(zone) != first_zone),
             volumes: positions(objects.volumes.iter().map(|volume| &volume.name)),
             csi_nodes,
             offered: (0..objects.volumes.len()).filter(|&position| objects.volumes[position].offer.is_some()).collect(),
-            mounted_on,
+            mounts,
             ordinals,
         }
     }
@@ -78,7 +81,12 @@ impl StorageIndex {
         namespace: &Name,
         name: &Name,
     ) -> Option<&'a VolumeClaim> {
-        Some(&lookup.listed().volume_claims[*self.claims.get(&(namespace.clone(), name.clone()))?])
+        lookup.listed().volume_claims.get(self.claim_id(&(namespace.clone(), name.clone()))? as usize)
+    }
+
+    /// For a claim that the snapshot lists, or that one of its pods mounts.
+    pub(super) fn claim_id(&self, claim: &Key) -> Option<u32> {
+        self.claim_ids.get(claim).copied()
     }
 
     pub(super) fn volume<'a>(&self, lookup: &'a Lookup, name: &Name) -> Option<&'a Volume> {
@@ -90,8 +98,16 @@ impl StorageIndex {
         Some(&lookup.listed().csi_nodes[*self.csi_nodes.get(node.model_name())?])
     }
 
-    pub(super) fn mounted_on(&self, claim: &Key) -> &[Name] {
-        self.mounted_on.get(claim).map_or(&[], Vec::as_slice)
+    /// The node of each of the snapshot's pods that mounts the claim.
+    pub(super) fn mounted_on<'a>(
+        &'a self,
+        lookup: &'a Lookup,
+        claim: &Key,
+    ) -> impl Iterator<Item = &'a Name> + use<'a> {
+        let id = self.claim_id(claim);
+        let first = id.map_or(0, |id| self.mounts.partition_point(|&(its, _)| its < id));
+        let own = self.mounts[first..].iter().take_while(move |&&(its, _)| Some(its) == id);
+        own.filter_map(|&(_, pod)| lookup.snapshot().pods()[pod as usize].status.node.as_ref())
     }
 
     /// `None` when no node has registered the driver.
@@ -100,7 +116,7 @@ impl StorageIndex {
     }
 
     pub(super) fn has_mounts(&self) -> bool {
-        !self.mounted_on.is_empty()
+        !self.mounts.is_empty()
     }
 
     pub(super) fn ordinals(&self, stem: &Key) -> &[u32] {

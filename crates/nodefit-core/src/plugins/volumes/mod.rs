@@ -4,14 +4,18 @@
 //! |---|---|
 //! | `index` | The snapshot's storage objects, by name |
 //! | `needs` | What each claim of a replica comes to, before any node is looked at |
-//! | `state` | What is mounted, bound and used up so far |
+//! | `site` | Each node's drivers, and the volumes and capacity near it |
+//! | `mounts` | Which nodes mount each claim |
+//! | `state` | What is attached, bound and used up so far |
 //! | `filter` | Whether one node can serve those needs, and how |
 //! | `explain` | All that in words |
 
 mod explain;
 mod filter;
 mod index;
+mod mounts;
 mod needs;
+mod site;
 mod state;
 
 use std::rc::Rc;

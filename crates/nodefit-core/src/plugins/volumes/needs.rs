@@ -87,7 +87,7 @@ impl<'a> Need<'a> {
     /// The claim of this name, or else the one that `template` makes.
     pub(super) fn named(lookup: &'a Lookup, key: Key, template: Option<&'a VolumeClaim>) -> Self {
         let (storage, (namespace, name)) = (lookup.storage(), &key);
-        let seen = storage.mounted_on(&key).first().map(Source::SeenOn);
+        let seen = storage.mounted_on(lookup, &key).next().map(Source::SeenOn);
         let mut added = lookup.added().volume_claims.iter();
         let new = added.find(|claim| claim.name == *name && claim.namespace == *namespace).or(template);
         let (spec, source) = match (storage.listed_claim(lookup, namespace, name), seen, new) {
@@ -195,9 +195,7 @@ pub(super) fn could_serve(lookup: &Lookup, volume: &Volume, claim: &VolumeClaim)
 }
 
 pub(in crate::plugins) fn claim_exists(lookup: &Lookup, namespace: &Name, name: &Name) -> bool {
-    let storage = lookup.storage();
-    storage.listed_claim(lookup, namespace, name).is_some()
-        || !storage.mounted_on(&(namespace.clone(), name.clone())).is_empty()
+    lookup.storage().claim_id(&(namespace.clone(), name.clone())).is_some()
 }
 
 /// The StatefulSet's ordinals for which the claim of this template is there already, or comes with the manifests.
