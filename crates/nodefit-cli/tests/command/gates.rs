@@ -42,7 +42,7 @@ fn each_decided_case_has_its_verdict_count_gate_and_cause() {
         ("invalid-manifests", "cluster.json -f unknown-priority-class.yaml", "blocked", 0, "admission", "no priority class named nope"),
         ("request-over-limit", YAML, "blocked", 0, "admission", "above its limit of 1"),
         ("limit-range", YAML, "too-large", 1, "nodes", "4 replicas of 1 CPU"),
-        ("quota", YAML, "blocked", 1, "quota", "billing/team has 1 of requests.cpu left"),
+        ("quota", YAML, "blocked", 1, "quota", "billing/team has 1 left of requests.cpu"),
         ("mesh-sidecar", YAML, "over-committed", 2, "nodes", "600m CPU and 384Mi"),
         ("namespace-node-selector", JSON, "too-large", 0, "nodes", "The closest, a,"),
         ("namespace-selector", YAML, "over-committed", 0, "nodes", "The closest, infra-1,"),

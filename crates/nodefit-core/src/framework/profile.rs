@@ -81,11 +81,7 @@ impl Profile {
         self.key.platform
     }
 
-    pub(crate) fn admit(&self, workload: &Workload) -> Admission {
-        self.continue_admission(workload, Admission::of(workload))
-    }
-
-    pub(crate) fn continue_admission(&self, workload: &Workload, mut admission: Admission) -> Admission {
+    pub(crate) fn admit(&self, workload: &Workload, mut admission: Admission) -> Admission {
         for plugin in &self.plugins {
             plugin.admit(workload, &mut admission);
         }

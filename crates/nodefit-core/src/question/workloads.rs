@@ -27,7 +27,7 @@ impl Question {
         if let Some(pending) = pending {
             pending.apply(&mut admission);
         }
-        let mut admission = self.context.profile.continue_admission(workload, admission);
+        let mut admission = self.context.profile.admit(workload, admission);
         self.warnings.append(&mut admission.warnings);
         self.notes.append(std::mem::take(&mut admission.notes));
         let mut group = PodGroup::of_workload(&self.context, position, admission);

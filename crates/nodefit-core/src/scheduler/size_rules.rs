@@ -35,7 +35,7 @@ impl<'a> SizeRules<'a> {
         let workload = &context.scenario.workloads[self.workload];
         let mut admission = Admission::of(workload);
         admission.totals.overlay(totals);
-        context.profile.continue_admission(workload, admission)
+        context.profile.admit(workload, admission)
     }
 
     /// The resource of each quota that would be short, or `None` for one that counts something else.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use self::release::NewerRelease;
-use crate::framework::{LedgerRules, Profile, ProfileKey, Scoring};
+use crate::framework::{Admission, LedgerRules, Plugin, Profile, ProfileKey, Scoring};
 use crate::model::{Platform, Template};
 use crate::plugins::controller_labels::ControllerLabels;
 use crate::plugins::default_preemption::DefaultPreemption;
@@ -93,6 +93,13 @@ impl Workload {
     pub fn admitted_template(&self) -> Template {
         let scenario = Rc::new(Scenario::default());
         let lookup = Lookup::new(&SnapshotIndex::new(Arc::default(), None), &scenario);
-        profile(lookup.expect("only an edit can be refused"), &scenario).admit(self).template
+        let lookup = lookup.expect("only an edit can be refused");
+        // The other plugins act only on a cluster's own objects. Leaving them out keeps them out of sizing's download.
+        let mut admission = Admission::of(self);
+        ControllerLabels.admit(self, &mut admission);
+        Priority { lookup }.admit(self, &mut admission);
+        DefaultTolerationSeconds.admit(self, &mut admission);
+        MatchLabelKeys.admit(self, &mut admission);
+        admission.template
     }
 }
