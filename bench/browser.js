@@ -124,6 +124,7 @@ export async function measureClaims() {
   await inBrowser(async (page, url) => {
     const time = perMegabyte(await open(page, url, "claims.json"), "claims.json");
     row("Claims: from opening to the verdict", "ms/MB", time, ["largest", plain], 1.2);
+    row("Claims: wasm heaps together, once open", "MiB", await heaps(page), ["limit", 250], 1);
     await measureSliders(page, "Claims, an envelope", { ...ENVELOPE, replicas: 11 }, 1);
     await measureSliders(page, "Claims, a StatefulSet", STATEFUL, 1);
     row("Claims: wasm heaps together, after all that", "MiB", await heaps(page), ["limit", 250], 1);
