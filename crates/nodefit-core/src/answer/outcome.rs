@@ -39,23 +39,31 @@ impl Outcome {
                 return Self::waiting(question, &later.attempt(Evicting::Nobody, Extent::Whole), jobs);
             }
         }
-        let attempt = problem.attempt(Evicting::Nobody, Extent::Whole);
         if judgement.under_outlook == Verdict::FitsWithPreemption {
-            return Self::preempting(question, &attempt);
+            return Self::preempting(question, &problem.attempt(Evicting::Nobody, Extent::Whole));
         }
-        Self::of(question, &attempt)
+        match problem.preview() {
+            Some(nodes) => Self::of_placement(question, &[nodes], &[problem.groups[0].replicas]),
+            None => Self::of(question, &problem.attempt(Evicting::Nobody, Extent::Whole)),
+        }
     }
 
     fn of(question: &Question, attempt: &Attempt<'_>) -> Self {
-        let pending = attempt.placed.len() - question.groups.len();
-        let of_workloads = &attempt.placed[pending..];
+        let budget_violations = attempt.evictions.budget_violations;
+        Self { budget_violations, ..Self::of_placement(question, &attempt.placed, &attempt.wanted) }
+    }
+
+    /// `placed` and `wanted` are by the problem's groups, which start with those of the Pending pods.
+    fn of_placement(question: &Question, placed: &[Vec<usize>], wanted: &[u32]) -> Self {
+        let pending = placed.len() - question.groups.len();
+        let of_workloads = &placed[pending..];
         Self {
             placed: of_workloads.iter().map(|nodes| tally(nodes, question.context.cluster.nodes.len())).collect(),
-            wanted: attempt.wanted[pending..].to_vec(),
+            wanted: wanted[pending..].to_vec(),
             cleared_for_pending: Vec::new(),
             victims: Vec::new(),
-            first_node: of_workloads.iter().chain(&attempt.placed).flatten().next().copied(),
-            budget_violations: attempt.evictions.budget_violations,
+            first_node: of_workloads.iter().chain(placed).flatten().next().copied(),
+            budget_violations: 0,
             waits_for: Vec::new(),
         }
     }

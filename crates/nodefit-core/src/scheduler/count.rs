@@ -228,10 +228,9 @@ impl<'c> ReplicaCounter<'c> {
         }
     }
 
-    /// Places replicas in a copy of the simulation, and returns each one's node.
+    /// Each replica's node.
     fn place(&self, needs: &[Need], wanted: u64, order: Order) -> Vec<usize> {
-        let mut cycle = CycleState { needs: needs.to_vec(), ..self.cycle.clone() };
-        self.simulation.clone().place(&mut cycle, wanted, order, None)
+        self.simulation.preview(CycleState { needs: needs.to_vec(), ..self.cycle.clone() }, wanted, order)
     }
 
     /// The scheduler's order, both ends of the list, and then each node going first, the tightest before the rest.

@@ -70,6 +70,14 @@ impl SchedulingProblem {
         Attempt::new(self.simulation(), &self.groups, Order::Scheduler, evicting).run(Arrival::Listed, extent)
     }
 
+    /// For a countable group that is no gang and takes no extra tasks: the nodes that an attempt which evicts nobody
+    /// gives it, found with less work.
+    pub(crate) fn preview(&self) -> Option<Vec<usize>> {
+        let group = self.countable_group().filter(|group| group.gang.is_none() && group.most <= group.replicas)?;
+        let simulation = self.simulation();
+        Some(simulation.preview(simulation.cycle_state(group), group.replicas.into(), Order::Scheduler))
+    }
+
     pub(super) fn fits_arriving(&self, arrival: Arrival, order: Order) -> bool {
         let attempt = Attempt::new(self.simulation(), &self.groups, order, Evicting::Nobody);
         attempt.run(arrival, Extent::UntilSettled).is_complete()

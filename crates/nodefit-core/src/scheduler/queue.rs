@@ -54,6 +54,50 @@ impl Simulation<'_> {
         }
         placed
     }
+
+    /// The nodes that [`Self::place`] would give, with the simulation left as it is.
+    ///
+    /// Nothing is placed after these replicas, so nothing is charged for them. Where their claims are independent, each
+    /// node is asked once how many it can serve, and no volume or device is chosen.
+    pub(super) fn preview(&self, mut cycle: CycleState<'_>, wanted: u64, order: Order) -> Vec<usize> {
+        let mut copy = self.clone();
+        let claims = self.claim_filters(&cycle);
+        if claims.coupling() != Coupling::Independent {
+            return copy.place(&mut cycle, wanted, order, None);
+        }
+        let wanted = wanted.min(self.replicas_by_budgets(cycle.group));
+        let scorer = Scorer::new(self, &cycle, order);
+        let scored =
+            |simulation: &Self, node, taken| ScoredNode::new(scorer.score(simulation, node, taken), node, taken);
+        let mut most_by_node = vec![0; self.context.cluster.nodes.len()];
+        let mut with_room = Vec::new();
+        for count in self.candidates_with_room(&cycle, None) {
+            most_by_node[count.node] = count.replicas.min(wanted);
+            with_room.push(scored(self, count.node, 0));
+        }
+        let mut queue = NodeQueue::new(&cycle.inter_pod, with_room);
+        let mut placed = Vec::new();
+        while (placed.len() as u64) < wanted {
+            let Some(best) = queue.pop(&mut cycle.inter_pod) else { break };
+            let node = best.node();
+            let most = &mut most_by_node[node];
+            if best.taken == 0
+                && let Some(limit) = claims.limit(node, *most)
+            {
+                *most = limit.constraint.replicas;
+            }
+            if *most == 0 {
+                continue;
+            }
+            copy.take_room(&cycle.needs, node);
+            cycle.inter_pod.add_own(node, 1);
+            placed.push(node);
+            if u64::from(best.taken) + 1 < *most {
+                queue.push(&cycle.inter_pod, scored(&copy, node, best.taken + 1));
+            }
+        }
+        placed
+    }
 }
 
 struct NodeQueue {

@@ -217,10 +217,14 @@ impl<'a> Simulation<'a> {
         has_room
     }
 
-    fn book(&mut self, group: &PodGroup, needs: &[Need], node: usize) {
+    pub(super) fn take_room(&mut self, needs: &[Need], node: usize) {
         for need in needs {
             self.room[need.column][node] -= need.on(node);
         }
+    }
+
+    fn book(&mut self, group: &PodGroup, needs: &[Need], node: usize) {
+        self.take_room(needs, node);
         if group.has_claims || !group.charges.is_empty() {
             self.spend(group);
             let number = self.next_number(group);

@@ -41,6 +41,8 @@ pub(super) struct VolumeFilter<'a> {
     /// The bindings that are made before any node is chosen.
     immediate: Vec<Choice>,
     in_use: Option<Refusal>,
+    /// Any node that has the drivers can serve the claims, so counting need not choose a volume on each.
+    suits_any_node: bool,
     coupling: Coupling,
 }
 
@@ -59,6 +61,19 @@ enum Place<'a> {
         has_offers: bool,
         tracks_capacity: bool,
     },
+}
+
+impl Place<'_> {
+    fn suits_any_node(&self) -> bool {
+        match self {
+            Self::Anywhere => true,
+            Self::ToBeChosen { class, spec, tracks_capacity, .. } => {
+                let makes_volume = class.provisioner.is_some() && spec.selector.is_none();
+                makes_volume && class.allowed_topologies.is_empty() && !tracks_capacity
+            }
+            Self::At(_) | Self::Labelled(_) | Self::OnlyOn(_) | Self::InZone(_) => false,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -96,6 +111,7 @@ impl<'a> VolumeFilter<'a> {
             drivers,
             immediate: Vec::new(),
             in_use: None,
+            suits_any_node: false,
             coupling: Coupling::Independent,
         };
         for position in 0..filter.needs.len() {
@@ -125,6 +141,7 @@ impl<'a> VolumeFilter<'a> {
             filter.places.push(place);
         }
         filter.unbound.sort();
+        filter.suits_any_node = filter.places.iter().all(Place::suits_any_node);
         if has_claims_left(state, replica, number) {
             filter.coupling = Coupling::Differing;
         }
@@ -338,7 +355,9 @@ impl ClaimFilter for VolumeFilter<'_> {
             return Some(Limit { replicas: 0, refusal: refusal.clone() });
         }
         let attach_limit = self.by_attach_limits(node).filter(|(replicas, _)| *replicas < most);
+        let lacks_driver = |driver: &&Name| self.lacks_driver(node, driver);
         if attach_limit.is_none_or(|(replicas, _)| replicas > 0)
+            && (!self.suits_any_node || self.drivers.iter().flatten().any(lacks_driver))
             && let Err(refusal) = self.choose(node)
         {
             return Some(Limit { replicas: 0, refusal });
