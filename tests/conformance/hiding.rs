@@ -37,6 +37,12 @@ fn figures(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|field, _| !WORDS.contains(&field.as_str()));
+            // A quota's key may start with the name of a storage class or a device class.
+            if let Some(Value::String(key)) = fields.get_mut("resource")
+                && let Some(end) = key.find(".storageclass.").or_else(|| key.find(".deviceclass."))
+            {
+                key.replace_range(..end, "");
+            }
             fields.values_mut().for_each(figures);
         }
         Value::Array(items) => {

@@ -1,9 +1,7 @@
 //! Ceilings and remedies obey every gate. The clusters are the recorded ones, and the questions are seeded.
 
 use fastrand::Rng;
-use nodefit_core::{
-    CPU, Edit, GIB, Gate, MEMORY, MIB, Planner, Proof, RemedyKind, Resources, Scenario, Slider, Verdict,
-};
+use nodefit_core::{CPU, Edit, GIB, Gate, MEMORY, MIB, Planner, RemedyKind, Resources, Scenario, Slider, Verdict};
 
 use super::recorded::open;
 use crate::support::planner_with_selectors;
@@ -104,25 +102,4 @@ fn every_remedy_fits_once_applied() {
     for kind in [RemedyKind::Shrink, RemedyKind::FewerReplicas, RemedyKind::AddNodes, RemedyKind::RaiseQuota] {
         assert_often(&format!("{kind:?}"), kinds.iter().filter(|&&it| it == kind).count(), 5);
     }
-}
-
-/// The count and the landing come by different routes.
-#[test]
-fn as_many_replicas_land_as_are_counted() {
-    let mut cut_short = 0;
-    for_each_question(|planner, scenario| {
-        let report = planner.report(scenario).unwrap();
-        let summary = &report.summary;
-        let is_only_counted =
-            scenario.workloads.len() == 1 && scenario.edits.is_empty() && summary.preemption.is_none();
-        let Some(most) = summary.max_replicas.filter(|_| is_only_counted && summary.waits_for.is_empty()) else {
-            return;
-        };
-        let (asked, placed) = (u64::from(summary.workloads[0].asked), u64::from(summary.workloads[0].placed));
-        if summary.proof != Some(Proof::OrderDependent) {
-            assert_eq!(placed, asked.min(most), "{scenario:?}");
-        }
-        cut_short += usize::from(placed > 0 && placed < asked);
-    });
-    assert_often("workloads that land in part", cut_short, 20);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nodefit_core::{CPU, Edit, Planner, RemedyKind, Scenario, Verdict};
+use nodefit_core::{CPU, CheckName, CheckState, Edit, Gate, Planner, RemedyKind, Scenario, Verdict};
 use serde_json::{Value, json};
 
 use super::objects::{
@@ -61,6 +61,31 @@ fn a_displaced_pod_keeps_its_volume_and_the_remedy_adds_a_node_there() {
     let mut losses = planner.resilience(&Scenario::default()).unwrap();
     while !losses.step() {}
     assert_eq!(losses.finish().nodes.survives, Some(false));
+}
+
+#[test]
+fn a_limit_range_stops_a_statefulset_at_its_first_new_claim() {
+    let item = json!({"type": "PersistentVolumeClaim", "max": {"storage": "20Gi"}});
+    let range = object("LimitRange", "range", json!({"spec": {"limits": [item]}}));
+    let class =
+        object("StorageClass", "disk", json!({"provisioner": "disk", "volumeBindingMode": "WaitForFirstConsumer"}));
+    let cluster = [vec![node("a", "east"), range, class], bound_in_east()].concat();
+    let set = |name, replicas| {
+        let claim = json!({"storageClassName": "disk", "resources": {"requests": {"storage": "50Gi"}}});
+        let templates = json!([{"metadata": {"name": "data"}, "spec": claim}]);
+        let set = manifest("StatefulSet", name, replicas, containers("100m"));
+        ask(&cluster, &[with(set, json!({"spec": {"volumeClaimTemplates": templates}}))])
+    };
+    for (name, replicas, verdict, most) in
+        [("db", 1, Verdict::Fits, 1), ("db", 2, Verdict::Blocked, 1), ("other", 1, Verdict::Blocked, 0)]
+    {
+        let summary = set(name, replicas);
+        let found = (summary.verdict, summary.max_replicas, summary.stopped_by);
+        assert_eq!(found, (verdict, Some(most), Some(Gate::LimitRange)), "{replicas} of {name}");
+        let failed = summary.checks.iter().filter(|check| check.state == CheckState::Failed).map(|check| check.name);
+        assert_eq!(failed.collect::<Vec<_>>(), &[CheckName::Admission][..usize::from(verdict.is_refusal())]);
+    }
+    assert!(set("db", 2).detail.contains("the claim data requests 50Gi, and shop/range allows at most 20Gi"));
 }
 
 #[test]

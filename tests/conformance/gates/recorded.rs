@@ -57,12 +57,16 @@ fn every_recorded_answer_agrees() {
         let has_failed_check = summary.checks.iter().any(|check| check.state == CheckState::Failed);
         assert_eq!(has_failed_check, summary.verdict.is_refusal(), "{:?}", summary.checks);
 
-        // The verdict and the count come by different routes.
+        // The verdict, the landing and the count come by different routes.
         if let Some(most) = expected.max_replicas {
             for replicas in [most.max(1), most + 1] {
                 scenario.workloads[0].replicas = replicas as u32;
                 let fits = planner.verdict(&scenario).unwrap() == Verdict::Fits;
                 assert_eq!(fits, replicas <= most, "{replicas} replicas");
+                let summary = planner.evaluate(&scenario).unwrap().summary().clone();
+                if summary.preemption.is_none() && summary.waits_for.is_empty() {
+                    assert_eq!(u64::from(summary.workloads[0].placed), most, "landed, of {replicas}");
+                }
             }
         }
     });

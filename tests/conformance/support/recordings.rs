@@ -62,7 +62,7 @@ pub(crate) fn kubernetes() -> Vec<Recording> {
 /// Those of admission, volumes and devices, and those in the folder that `NODEFIT_MORE_GATE_RECORDINGS` names.
 pub(crate) fn kubernetes_gates() -> Vec<Recording> {
     let mut recordings = in_folder(&repository().join("tests/recordings/kubernetes-gates"));
-    assert!(recordings.len() >= 92, "only {} recordings were found", recordings.len());
+    assert!(recordings.len() >= 95, "only {} recordings were found", recordings.len());
     let more = std::env::var_os("NODEFIT_MORE_GATE_RECORDINGS");
     recordings.extend(more.iter().flat_map(|more| in_folder(more.as_ref())));
     recordings

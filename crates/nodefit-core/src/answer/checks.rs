@@ -59,7 +59,8 @@ impl Checker<'_> {
         let doubts: Vec<_> = notes.iter().flat_map(|notes| &notes.doubts).filter(|doubt| doubt.check == name).collect();
         let mut working = self.failures(name);
         let has_failed = match name {
-            CheckName::Manifest | CheckName::Admission => !working.is_empty(),
+            CheckName::Manifest => !working.is_empty(),
+            CheckName::Admission => !working.is_empty() || scheduler_gate == Some(Gate::LimitRange),
             CheckName::Quota => !working.is_empty() || self.problem.short_quota().is_some(),
             CheckName::Nodes => false,
             CheckName::Volumes => scheduler_gate == Some(Gate::Volumes),

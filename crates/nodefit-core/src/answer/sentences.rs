@@ -123,6 +123,7 @@ pub(super) fn detail(explanation: &Explanation, summary: &Summary, judgement: Ju
     if summary.verdict == Verdict::Fits {
         let limit = match (diagnosis.stopped_by, &diagnosis.binding) {
             (_, Some(binding @ Binding::Budget(_))) => limit_name(binding, platform),
+            (Gate::LimitRange, _) => "a limit range's bound on new claims".into(),
             (Gate::Volumes, _) => "the volumes".into(),
             (Gate::Devices, _) => "the devices".into(),
             (_, Some(binding)) => limit_name(binding, platform),

@@ -17,7 +17,7 @@ pub(crate) struct Admission {
     pub gang: Option<Gang>,
     /// The pod exists already, so it is past the rules that apply when a pod is created.
     pub exists: bool,
-    /// Why the platform refuses it outright, in the order found.
+    /// Why the platform refuses it outright, in the order in which it would.
     pub rejections: Vec<Rejection>,
     /// It might be rejected at another size.
     pub has_size_rules: bool,
@@ -34,6 +34,8 @@ pub(crate) struct Rejection {
     pub reason: Reason,
     /// Present when another request would mend it.
     pub bound: Option<Bound>,
+    /// It refuses the manifest or a claim, before any pod is submitted.
+    pub precedes_pod: bool,
 }
 
 /// With the resource.
@@ -47,7 +49,11 @@ pub(crate) enum Bound {
 
 impl Rejection {
     pub(crate) fn new(code: Code, cause: impl Into<Name>, bound: Option<Bound>) -> Self {
-        Self { reason: Reason::rule(code, Some(cause.into())), bound }
+        Self { reason: Reason::rule(code, Some(cause.into())), bound, precedes_pod: false }
+    }
+
+    pub(crate) fn preceding_pod(self) -> Self {
+        Self { precedes_pod: true, ..self }
     }
 }
 

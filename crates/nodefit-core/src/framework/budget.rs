@@ -52,6 +52,8 @@ pub(crate) struct Charge {
     /// By rising number, the replicas that take more or less than `each`, with the difference. The first brings the
     /// workload's own objects, and one whose claim exists already needs no new storage.
     pub adjustments: Vec<(u32, i64)>,
+    /// It is for objects that are created before the pod is submitted.
+    pub precedes_pod: bool,
 }
 
 impl Charge {
@@ -96,7 +98,12 @@ mod tests {
     fn counting_agrees_with_charging_one_by_one() {
         let budget =
             Budget { id: "pool".into(), name: "pool".into(), kind: BudgetKind::SharedPool, total: 0, used: None };
-        let charge = Charge { budget: Rc::new(budget), each: 10, adjustments: vec![(0, 5), (1, -10), (4, -10)] };
+        let charge = Charge {
+            budget: Rc::new(budget),
+            each: 10,
+            adjustments: vec![(0, 5), (1, -10), (4, -10)],
+            precedes_pod: false,
+        };
         for first in 0..6 {
             for room in -5..80 {
                 let one_by_one = (1..).take_while(|&count| charge.of_replicas(first, count) <= room.max(0)).count();

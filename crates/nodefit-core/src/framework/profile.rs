@@ -85,6 +85,7 @@ impl Profile {
         for plugin in &self.plugins {
             plugin.admit(workload, &mut admission);
         }
+        admission.rejections.sort_by_key(|rejection| !rejection.precedes_pod);
         admission
     }
 

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::lookup::Lookup;
-use super::volumes::new_claims;
+use super::volumes::claims_before_first_pod;
 use crate::Name;
 use crate::amount::{CPU, MEMORY, Resources, STORAGE, format_quantity};
 use crate::framework::{Admission, Bound, Plugin, Rejection};
-use crate::model::{Container, Footprint, LimitItem, LimitRange, LimitScope, Pod, Template};
+use crate::model::{Claim, Container, Footprint, LimitItem, LimitRange, LimitScope, Pod, Template, VolumeClaim};
 use crate::report::Code;
 use crate::scenario::Workload;
 use crate::words::listed;
@@ -103,16 +103,17 @@ impl Plugin for LimitBounds {
         }
         admission.has_size_rules = true;
         let mut rejections = Vec::new();
-        for (range, item) in items(&ranges, LimitScope::VolumeClaim) {
-            for claim in new_claims(&self.lookup, workload) {
-                let subject = Subject { range, title: format!("the claim {}", claim.name) };
-                subject.check_size(item, claim.size, &mut rejections);
-            }
+        for claim in claims_before_first_pod(&self.lookup, workload) {
+            rejections.extend(check_claim(&ranges, claim).map(Rejection::preceding_pod));
         }
         check_pod(&ranges, admission.final_footprint(), &mut rejections);
+        for claim in &workload.claims {
+            if let Claim::EphemeralVolume(spec) = claim {
+                rejections.extend(check_claim(&ranges, spec));
+            }
+        }
         if rejections.is_empty() {
-            let names: Vec<_> = ranges.iter().map(|range| format!("{}/{}", range.namespace, range.name)).collect();
-            admission.note(format!("{} is within the bounds of {}.", workload.name, listed(&names)));
+            admission.note(self.sentence_on_admitted(workload, &ranges));
         }
         admission.rejections.append(&mut rejections);
     }
@@ -136,6 +137,36 @@ impl Plugin for LimitBounds {
         }
         least..=most
     }
+}
+
+impl LimitBounds {
+    fn sentence_on_admitted(&self, workload: &Workload, ranges: &[&LimitRange]) -> String {
+        for claim in &workload.claims {
+            if let Claim::VolumeTemplate(spec) = claim
+                && let Some(cause) = claim_out_of_bounds(&self.lookup, &workload.template.namespace, spec)
+            {
+                return format!("Only replicas of {} whose claims exist can start: {cause}.", workload.name);
+            }
+        }
+        let names: Vec<_> = ranges.iter().map(|range| format!("{}/{}", range.namespace, range.name)).collect();
+        format!("{} is within the bounds of {}.", workload.name, listed(&names))
+    }
+}
+
+/// Why the namespace would refuse this claim. One that exists is not asked again, so a StatefulSet whose template is
+/// out of bounds still starts the replicas that have their claims.
+pub(super) fn claim_out_of_bounds(lookup: &Lookup, namespace: &str, claim: &VolumeClaim) -> Option<Name> {
+    check_claim(&lookup.limit_ranges(namespace), claim)?.reason.detail
+}
+
+fn check_claim(ranges: &[&LimitRange], claim: &VolumeClaim) -> Option<Rejection> {
+    // A running set's claims may not be in the input, and then nothing is known of their size.
+    if claim.size == 0 {
+        return None;
+    }
+    items(ranges, LimitScope::VolumeClaim).find_map(|(range, item)| {
+        Subject { range, title: format!("the claim {}", claim.name) }.check_size(item, claim.size)
+    })
 }
 
 fn check_pod(ranges: &[&LimitRange], footprint: &Footprint, rejections: &mut Vec<Rejection>) {
@@ -219,12 +250,12 @@ impl Subject<'_> {
         }
     }
 
-    fn check_size(&self, item: &LimitItem, size: i64, rejections: &mut Vec<Rejection>) {
+    fn check_size(&self, item: &LimitItem, size: i64) -> Option<Rejection> {
         let rule = match (item.min.get(STORAGE), item.max.get(STORAGE)) {
             (Some(min), _) if size < min => format!("asks for at least {}", format_quantity(STORAGE, min)),
             (_, Some(max)) if size > max => format!("allows at most {}", format_quantity(STORAGE, max)),
-            _ => return,
+            _ => return None,
         };
-        rejections.push(self.rejection(&format!("requests {}", format_quantity(STORAGE, size)), &rule, None));
+        Some(self.rejection(&format!("requests {}", format_quantity(STORAGE, size)), &rule, None))
     }
 }

@@ -51,7 +51,7 @@ impl Plugin for SharedPools {
     fn add_charges(&self, replica: Replica<'_>, charges: &mut Vec<Charge>) {
         for pool in &self.pools {
             if let Some(each @ 1..) = replica.requests.get(&pool.name) {
-                charges.push(Charge { budget: pool.clone(), each, adjustments: Vec::new() });
+                charges.push(Charge { budget: pool.clone(), each, adjustments: Vec::new(), precedes_pod: false });
             }
         }
     }

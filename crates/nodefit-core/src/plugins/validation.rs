@@ -24,7 +24,9 @@ impl Plugin for Validation {
         }
         for (resource, message) in faults {
             if resource.as_ref().is_none_or(|resource| admission.totals.get(resource).is_none()) {
-                admission.rejections.push(Rejection::new(Code::Invalid, message, resource.map(Bound::Unset)));
+                admission
+                    .rejections
+                    .push(Rejection::new(Code::Invalid, message, resource.map(Bound::Unset)).preceding_pod());
             }
         }
     }

@@ -88,6 +88,13 @@ impl Simulation<'_> {
         self.tightest_budget(group).map_or(UNBOUNDED, |(replicas, _)| replicas)
     }
 
+    /// Whether a quota refuses something that is created before the next replica's pod.
+    pub(super) fn is_out_of_quota_before_pod(&self, group: &PodGroup) -> bool {
+        let allowed =
+            |charge: &Charge| charge.replicas_within(self.next_number(group), self.budget_room(&charge.budget));
+        group.charges.iter().any(|charge| charge.precedes_pod && allowed(charge) == Some(0))
+    }
+
     /// Charges for one more replica.
     pub(super) fn spend(&mut self, group: &PodGroup) {
         for charge in &group.charges {

@@ -52,9 +52,16 @@ impl SchedulingProblem {
             ReplicaCounter::of_cycle(simulation, cycle.clone()).fill()
         };
         let next_claims = ClaimRefusals::once_filled(simulation, &cycle, &fill);
-        let is_stopped_by_quota = matches!(&fill.binding, Some(Binding::Budget(budget)) if budget.is_quota());
-        let stopped_by = if let Some(rejection) = group.rejections.first() {
+        // A pod that would be rejected is never submitted if a quota refuses its claim.
+        let is_pod_unreached = group.rejections.first().is_some_and(|rejection| !rejection.precedes_pod)
+            && simulation.is_out_of_quota_before_pod(group);
+        let is_stopped_by_quota =
+            is_pod_unreached || matches!(&fill.binding, Some(Binding::Budget(budget)) if budget.is_quota());
+        let is_next_claim_refused = next_claims.on_every_node.as_ref().is_some_and(|it| it.code == Code::LimitRange);
+        let stopped_by = if let Some(rejection) = group.rejections.first().filter(|_| !is_pod_unreached) {
             rejection.reason.code.gate()
+        } else if is_next_claim_refused {
+            Gate::LimitRange
         } else if is_stopped_by_quota {
             Gate::Quota
         } else if let Some(refusal) = &next_claims.on_every_node {
@@ -72,8 +79,8 @@ impl SchedulingProblem {
 
         let is_short = !fits && group.layout != Layout::EachNode;
         let has_room_for_all = fill.total >= group.replicas.into();
-        let mut main = rejection;
-        if main.is_none() && !fits && is_stopped_by_quota {
+        let mut main = rejection.filter(|_| !is_pod_unreached);
+        if main.is_none() && !fits && stopped_by == Gate::Quota {
             main = self.short_quota().map(|need| need.budget.shortage(need.needed, need.room));
         }
         if main.is_none() && is_short && has_room_for_all {

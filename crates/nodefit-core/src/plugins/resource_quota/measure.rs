@@ -95,6 +95,18 @@ impl Measure {
         matches!(self, Self::Pods { .. } | Self::Request(_) | Self::Limit(_))
     }
 
+    /// Whether all that it counts of a replica is created before the pod. Ephemeral volumes and the claims of a device
+    /// template are made for a pod that exists.
+    pub(super) fn precedes_pod(&self, replica: Replica<'_>) -> bool {
+        let mut claims = replica.claims.iter();
+        match self {
+            Self::Pods { .. } | Self::Request(_) | Self::Limit(_) => false,
+            Self::VolumeClaims(_) | Self::Storage(_) => !claims.any(|claim| matches!(claim, Claim::EphemeralVolume(_))),
+            Self::DeviceClaims | Self::Devices { .. } => !claims.any(|claim| matches!(claim, Claim::DeviceTemplate(_))),
+            Self::Controllers(_) | Self::Objects(_) => true,
+        }
+    }
+
     pub(super) fn resource(&self) -> Option<&Name> {
         match self {
             Self::Request(resource) | Self::Limit(resource) => Some(resource),

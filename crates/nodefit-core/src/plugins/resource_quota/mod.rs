@@ -63,7 +63,8 @@ impl Plugin for ResourceQuota {
             for (measure, budget) in &quota.budgets {
                 let (each, adjustments) = measure.charge(&self.lookup, &self.scenario, replica);
                 if each > 0 || !adjustments.is_empty() {
-                    charges.push(Charge { budget: budget.clone(), each, adjustments });
+                    let precedes_pod = measure.precedes_pod(replica);
+                    charges.push(Charge { budget: budget.clone(), each, adjustments, precedes_pod });
                 }
             }
         }

@@ -79,6 +79,7 @@ fn sentence(lookup: &Lookup, need: &Need<'_>) -> String {
             format!("{subject} needs a volume, and the input shows neither that nor a class that makes one.")
         }
         Source::Impossible(ref cause) => format!("{subject} cannot be used: {cause}."),
+        Source::OutOfBounds(_) => format!("{subject} cannot be made, as a limit range refuses it."),
     }
 }
 

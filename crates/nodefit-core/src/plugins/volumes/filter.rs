@@ -170,6 +170,7 @@ impl<'a> VolumeFilter<'a> {
             }
             (&Source::Immediate(class), Some(spec)) => self.bind_at_once(position, class, spec),
             (Source::Impossible(cause), _) => Err(refusal(Code::VolumeClaim, cause, UNBOUND)),
+            (Source::OutOfBounds(cause), _) => Err(refusal(Code::LimitRange, cause, UNBOUND)),
             _ if state.site.is_hopeful => Ok(Place::Anywhere),
             (Source::SeenOn(node), _) => Ok(Place::InZone(lookup.node(node).and_then(Node::zone))),
             _ => Err(refusal(Code::VolumeClaim, &"the input does not show its volume".into(), UNBOUND)),

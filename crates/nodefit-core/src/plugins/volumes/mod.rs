@@ -21,7 +21,7 @@ mod state;
 use std::rc::Rc;
 
 pub(super) use self::index::StorageIndex;
-pub(super) use self::needs::{claim_exists, class_name, new_claims, ordinals_with_claims};
+pub(super) use self::needs::{claim_exists, claims_before_first_pod, class_name, ordinals_with_claims};
 use self::state::VolumeState;
 use super::lookup::Lookup;
 use crate::Name;

@@ -5,6 +5,7 @@ use smol_str::format_smolstr;
 use crate::Name;
 use crate::framework::{Origin, Replica};
 use crate::model::{AccessMode, Claim, StorageClass, Volume, VolumeClaim, split_ordinal};
+use crate::plugins::limit_ranger::claim_out_of_bounds;
 use crate::plugins::lookup::{Key, Lookup};
 use crate::scenario::Workload;
 
@@ -37,6 +38,8 @@ pub(super) enum Source<'a> {
     SeenOn(&'a Name),
     Unknown,
     Impossible(Name),
+    /// The claim is still to be made, and a limit range refuses it for this cause.
+    OutOfBounds(Name),
 }
 
 impl<'a> Need<'a> {
@@ -62,7 +65,16 @@ impl<'a> Need<'a> {
         for claim in replica.claims {
             match claim {
                 Claim::Volume(name) => needs.push(Self::named(lookup, (namespace.clone(), name.clone()), None)),
-                Claim::VolumeTemplate(spec) => needs.push(Self::named(lookup, own_key(spec, false), Some(spec))),
+                Claim::VolumeTemplate(spec) => {
+                    let mut need = Self::named(lookup, own_key(spec, false), Some(spec));
+                    if let Origin::Workload(_, workload) = replica.origin
+                        && let Some(cause) = claim_out_of_bounds(lookup, namespace, spec)
+                        && !has_claim(lookup, workload, spec, number)
+                    {
+                        need.source = Source::OutOfBounds(cause);
+                    }
+                    needs.push(need);
+                }
                 Claim::EphemeralVolume(spec) => {
                     let key = own_key(spec, true);
                     let source = source_of_unbound(lookup, &key, spec, true);
@@ -219,16 +231,19 @@ pub(in crate::plugins) fn ordinals_with_claims(
     ordinals
 }
 
-/// The claims that the workload's manifests and its replicas would create.
-pub(in crate::plugins) fn new_claims<'a>(lookup: &Lookup, workload: &'a Workload) -> Vec<&'a VolumeClaim> {
+fn has_claim(lookup: &Lookup, workload: &Workload, template: &VolumeClaim, number: u32) -> bool {
+    ordinals_with_claims(lookup, workload, template).contains(&workload.first_ordinal.saturating_add(number))
+}
+
+/// The claims that are created before the workload's first pod.
+pub(in crate::plugins) fn claims_before_first_pod<'a>(lookup: &Lookup, workload: &'a Workload) -> Vec<&'a VolumeClaim> {
     let mut claims: Vec<_> = workload.objects.volume_claims.iter().collect();
     claims.retain(|claim| !claim_exists(lookup, &claim.namespace, &claim.name));
     for claim in &workload.claims {
-        match claim {
-            // A running set's claims may not be in the input, and then nothing is known of their size.
-            Claim::VolumeTemplate(spec) if spec.size == 0 => {}
-            Claim::VolumeTemplate(spec) | Claim::EphemeralVolume(spec) => claims.push(spec),
-            Claim::Volume(_) | Claim::Devices(_) | Claim::DeviceTemplate(_) => {}
+        if let Claim::VolumeTemplate(spec) = claim
+            && !has_claim(lookup, workload, spec, 0)
+        {
+            claims.push(spec);
         }
     }
     claims
