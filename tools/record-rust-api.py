@@ -101,6 +101,10 @@ class Crate:
                 return f"[{self.type(it)}]"
             case "array":
                 return f"[{self.type(it['type'])}; {it['len']}]"
+            case "function_pointer":
+                inputs = ", ".join(self.type(each) for _, each in it["sig"]["inputs"])
+                output = it["sig"]["output"]
+                return f"fn({inputs})" + (f" -> {self.type(output)}" if output else "")
             case "impl_trait":
                 return f"impl {self.bounds(it)}"
             case "dyn_trait":

@@ -14,7 +14,6 @@ const PODS_PER_PART: usize = 1000;
 const OBJECTS_PER_PART: usize = 500;
 
 /// Some or all of a snapshot. Pods refer to the part's own templates and footprints by position.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -48,7 +47,6 @@ struct StoredPod {
     status: PodStatus,
 }
 
-#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the stored cluster is damaged: pod \"{0}\" refers to a template that is not there")]
 pub struct DamagedPart(Name);
