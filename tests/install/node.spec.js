@@ -90,7 +90,7 @@ test("a document goes out and comes back", async () => {
   const opened = await api.openDocument(document);
   expect(opened.cluster.summary(opened.scenario).max_replicas).toBe(4);
   expect(JSON.stringify(document)).not.toContain("worker-1");
-  await expect(api.openDocument({ version: 2, scenario: { future: true } })).rejects.toThrow("needs a newer nodefit");
+  await expect(api.openDocument({ version: 99, scenario: { future: true } })).rejects.toThrow("needs a newer nodefit");
 });
 
 test("the examples in docs/javascript.md print what they say", () => {
