@@ -76,14 +76,16 @@ fn a_limit_range_stops_a_statefulset_at_its_first_new_claim() {
         let set = manifest("StatefulSet", name, replicas, containers("100m"));
         ask(&cluster, &[with(set, json!({"spec": {"volumeClaimTemplates": templates}}))])
     };
-    for (name, replicas, verdict, most) in
-        [("db", 1, Verdict::Fits, 1), ("db", 2, Verdict::Blocked, 1), ("other", 1, Verdict::Blocked, 0)]
-    {
+    for (name, replicas, verdict, most, failed_checks) in [
+        ("db", 1, Verdict::Fits, 1, vec![]),
+        ("db", 2, Verdict::Blocked, 1, vec![CheckName::Admission]),
+        ("other", 1, Verdict::Blocked, 0, vec![CheckName::Admission]),
+    ] {
         let summary = set(name, replicas);
         let found = (summary.verdict, summary.max_replicas, summary.stopped_by);
         assert_eq!(found, (verdict, Some(most), Some(Gate::LimitRange)), "{replicas} of {name}");
         let failed = summary.checks.iter().filter(|check| check.state == CheckState::Failed).map(|check| check.name);
-        assert_eq!(failed.collect::<Vec<_>>(), &[CheckName::Admission][..usize::from(verdict.is_refusal())]);
+        assert_eq!(failed.collect::<Vec<_>>(), failed_checks);
     }
     assert!(set("db", 2).detail.contains("the claim data requests 50Gi, and shop/range allows at most 20Gi"));
 }

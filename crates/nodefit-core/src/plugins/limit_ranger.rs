@@ -113,7 +113,7 @@ impl Plugin for LimitBounds {
             }
         }
         if rejections.is_empty() {
-            admission.note(self.sentence_on_admitted(workload, &ranges));
+            admission.note(sentence_on_admitted(workload, &ranges));
         }
         admission.rejections.append(&mut rejections);
     }
@@ -139,24 +139,22 @@ impl Plugin for LimitBounds {
     }
 }
 
-impl LimitBounds {
-    fn sentence_on_admitted(&self, workload: &Workload, ranges: &[&LimitRange]) -> String {
-        for claim in &workload.claims {
-            if let Claim::VolumeTemplate(spec) = claim
-                && let Some(cause) = claim_out_of_bounds(&self.lookup, &workload.template.namespace, spec)
-            {
-                return format!("Only replicas of {} whose claims exist can start: {cause}.", workload.name);
-            }
+fn sentence_on_admitted(workload: &Workload, ranges: &[&LimitRange]) -> String {
+    for claim in &workload.claims {
+        if let Claim::VolumeTemplate(spec) = claim
+            && let Some(cause) = claim_out_of_bounds(ranges, spec)
+        {
+            return format!("Only replicas of {} whose claims exist can start: {cause}.", workload.name);
         }
-        let names: Vec<_> = ranges.iter().map(|range| format!("{}/{}", range.namespace, range.name)).collect();
-        format!("{} is within the bounds of {}.", workload.name, listed(&names))
     }
+    let names: Vec<_> = ranges.iter().map(|range| format!("{}/{}", range.namespace, range.name)).collect();
+    format!("{} is within the bounds of {}.", workload.name, listed(&names))
 }
 
-/// Why the namespace would refuse this claim. One that exists is not asked again, so a StatefulSet whose template is
+/// Why the ranges would refuse this claim. One that exists is not asked again, so a StatefulSet whose template is
 /// out of bounds still starts the replicas that have their claims.
-pub(super) fn claim_out_of_bounds(lookup: &Lookup, namespace: &str, claim: &VolumeClaim) -> Option<Name> {
-    check_claim(&lookup.limit_ranges(namespace), claim)?.reason.detail
+pub(super) fn claim_out_of_bounds(ranges: &[&LimitRange], claim: &VolumeClaim) -> Option<Name> {
+    check_claim(ranges, claim)?.reason.detail
 }
 
 fn check_claim(ranges: &[&LimitRange], claim: &VolumeClaim) -> Option<Rejection> {

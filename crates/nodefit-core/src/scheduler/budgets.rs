@@ -74,11 +74,16 @@ impl Simulation<'_> {
         self.context.room_of(budget, self.basis).saturating_sub(spent)
     }
 
+    /// How many more of the group's replicas one charge allows. `None` when there is no end to them.
+    fn replicas_by_charge(&self, group: &PodGroup, charge: &Charge) -> Option<u64> {
+        charge.replicas_within(self.next_number(group), self.budget_room(&charge.budget))
+    }
+
     /// How many more replicas the budgets allow, and the budget that allows fewest. A quota wins a tie, since it is
     /// asked first.
     pub(super) fn tightest_budget<'g>(&self, group: &'g PodGroup) -> Option<(u64, &'g Rc<Budget>)> {
         let allowed = |charge: &'g Charge| {
-            let replicas = charge.replicas_within(self.next_number(group), self.budget_room(&charge.budget))?;
+            let replicas = self.replicas_by_charge(group, charge)?;
             Some((replicas.min(UNBOUNDED), &charge.budget))
         };
         group.charges.iter().filter_map(allowed).min_by_key(|(replicas, budget)| (*replicas, !budget.is_quota()))
@@ -90,9 +95,7 @@ impl Simulation<'_> {
 
     /// Whether a quota refuses something that is created before the next replica's pod.
     pub(super) fn is_out_of_quota_before_pod(&self, group: &PodGroup) -> bool {
-        let allowed =
-            |charge: &Charge| charge.replicas_within(self.next_number(group), self.budget_room(&charge.budget));
-        group.charges.iter().any(|charge| charge.precedes_pod && allowed(charge) == Some(0))
+        group.charges.iter().any(|charge| charge.precedes_pod && self.replicas_by_charge(group, charge) == Some(0))
     }
 
     /// Charges for one more replica.

@@ -228,7 +228,7 @@ impl<'c> ReplicaCounter<'c> {
         }
     }
 
-    /// Each replica's node.
+    /// The node that each replica would get. The simulation is left as it is.
     fn place(&self, needs: &[Need], wanted: u64, order: Order) -> Vec<usize> {
         self.simulation.preview(CycleState { needs: needs.to_vec(), ..self.cycle.clone() }, wanted, order)
     }

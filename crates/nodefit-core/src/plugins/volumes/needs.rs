@@ -68,7 +68,7 @@ impl<'a> Need<'a> {
                 Claim::VolumeTemplate(spec) => {
                     let mut need = Self::named(lookup, own_key(spec, false), Some(spec));
                     if let Origin::Workload(_, workload) = replica.origin
-                        && let Some(cause) = claim_out_of_bounds(lookup, namespace, spec)
+                        && let Some(cause) = claim_out_of_bounds(&lookup.limit_ranges(namespace), spec)
                         && !has_claim(lookup, workload, spec, number)
                     {
                         need.source = Source::OutOfBounds(cause);
