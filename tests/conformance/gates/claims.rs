@@ -91,6 +91,16 @@ fn a_limit_range_stops_a_statefulset_at_its_first_new_claim() {
 }
 
 #[test]
+fn a_claim_that_states_no_size_is_below_a_limit_ranges_minimum() {
+    let item = json!({"type": "PersistentVolumeClaim", "min": {"storage": "1Gi"}});
+    let range = object("LimitRange", "range", json!({"spec": {"limits": [item]}}));
+    let claim = object("PersistentVolumeClaim", "data", json!({"spec": {"accessModes": ["ReadWriteOnce"]}}));
+    let web = manifest("Deployment", "web", 1, with(containers("100m"), mounting("data")));
+    let summary = ask(&[node("a", "east"), range], &[claim, web]);
+    assert_eq!((summary.verdict, summary.stopped_by), (Verdict::Blocked, Some(Gate::LimitRange)));
+}
+
+#[test]
 fn a_resized_statefulset_must_fit_where_its_volume_is() {
     let filler = pod("other-0", "StatefulSet/other", "a", "2");
     let cluster = vec![node("a", "east"), node("b", "west"), database("a", "1"), filler];

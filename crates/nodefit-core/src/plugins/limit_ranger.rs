@@ -151,17 +151,17 @@ fn sentence_on_admitted(workload: &Workload, ranges: &[&LimitRange]) -> String {
     format!("{} is within the bounds of {}.", workload.name, listed(&names))
 }
 
-/// Why the ranges would refuse this claim. One that exists is not asked again, so a StatefulSet whose template is
+/// Why the ranges would refuse a claim of this template. One that exists is not asked again, so a StatefulSet whose template is
 /// out of bounds still starts the replicas that have their claims.
 pub(super) fn claim_out_of_bounds(ranges: &[&LimitRange], claim: &VolumeClaim) -> Option<Name> {
-    check_claim(ranges, claim)?.reason.detail
-}
-
-fn check_claim(ranges: &[&LimitRange], claim: &VolumeClaim) -> Option<Rejection> {
     // A running set's claims may not be in the input, and then nothing is known of their size.
     if claim.size == 0 {
         return None;
     }
+    check_claim(ranges, claim)?.reason.detail
+}
+
+fn check_claim(ranges: &[&LimitRange], claim: &VolumeClaim) -> Option<Rejection> {
     items(ranges, LimitScope::VolumeClaim).find_map(|(range, item)| {
         Subject { range, title: format!("the claim {}", claim.name) }.check_size(item, claim.size)
     })

@@ -240,7 +240,9 @@ pub(in crate::plugins) fn claims_before_first_pod<'a>(lookup: &Lookup, workload:
     let mut claims: Vec<_> = workload.objects.volume_claims.iter().collect();
     claims.retain(|claim| !claim_exists(lookup, &claim.namespace, &claim.name));
     for claim in &workload.claims {
+        // A template's size is 0 where it is unknown.
         if let Claim::VolumeTemplate(spec) = claim
+            && spec.size != 0
             && !has_claim(lookup, workload, spec, 0)
         {
             claims.push(spec);
