@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use nodefit_core::{
-    LedgerLine, Name, PodLine, Report, Resilience, Scenario, Snapshot, Summary, Survival, Template, Verdict,
+    Edit, LedgerLine, Name, PodLine, Report, Resilience, Scenario, Snapshot, Summary, Survival, Template, Verdict,
 };
 use nodefit_render::{Difference, Page, Side};
 use serde::Serialize;
@@ -22,12 +22,14 @@ Examples:
   nodefit check cluster.json --workload deployment.yaml --strict
   nodefit check cluster.json --resize shop/web --memory 4Gi --surge 1
   nodefit check cluster.json --drain worker-1 --output markdown
+  nodefit check cluster.json --roll-nodes all --node-surge 1
+  nodefit check cluster.json --scale-namespace shop:3 --node-group general:12
   nodefit check cluster.json --survive any
 
 Exit codes:
   0  fits, fits-with-preemption, waits-for-jobs or unverified; with --strict, only fits
   1  bad input or bad usage
-  2  over-committed, too-large or blocked, or a loss that is not survived";
+  2  over-committed, too-large or blocked, as is any change that does not complete; or a loss that is not survived";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -131,6 +133,11 @@ impl Check {
             let unnamed = Template::default().namespace;
             let new = scenario.workloads.iter_mut().filter(|workload| workload.resize.is_none());
             new.filter(|it| it.template.namespace == unnamed).for_each(|it| it.move_to(namespace));
+        }
+        if scenario.autoscale && scenario.workloads.is_empty() && !scenario.edits.contains(&Edit::MaxAutoscalers {}) {
+            scenario.edits.extend(
+                (!session.planner.snapshot().facts().objects.autoscalers.is_empty()).then_some(Edit::MaxAutoscalers {}),
+            );
         }
         if !has_question(scenario) && self.survive.is_none() && self.ledger.is_empty() {
             bail!(

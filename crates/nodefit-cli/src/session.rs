@@ -41,9 +41,10 @@ pub(crate) struct SessionFlags {
 }
 
 fn assumption() -> impl TypedValueParser<Value = Assumption> {
-    let names = Assumption::ALL.map(|assumption| PossibleValue::new(assumption.as_str()).help(assumption.statement()));
+    let names =
+        Assumption::all().map(|assumption| PossibleValue::new(assumption.as_str()).help(assumption.statement()));
     PossibleValuesParser::new(names)
-        .try_map(|name| Assumption::ALL.into_iter().find(|it| it.as_str() == name).ok_or("there is no such assumption"))
+        .try_map(|name| Assumption::all().find(|it| it.as_str() == name).ok_or("there is no such assumption"))
 }
 
 pub(crate) struct Session {

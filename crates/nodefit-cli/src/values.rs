@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use nodefit_core::{
-    CPU, Edit, MEMORY, Name, PODS, Platform, Resources, SharedPool, TaintEffect, Toleration, parse_typed, unit_of_quota,
+    CPU, Edit, Labels, MEMORY, Name, PODS, Platform, Resources, SharedPool, TaintEffect, Toleration, parse_typed,
+    unit_of_quota,
 };
 
 /// A `LIST` such as `cpu=500m,memory=8Gi`. It stays text until the platform is known: on Nomad, `cpu=500` is MHz.
@@ -91,6 +92,21 @@ pub(crate) fn label(text: &str) -> Result<(Name, Name), String> {
     Ok((key.into(), value.trim_start_matches('=').into()))
 }
 
+/// `KEY=VALUE`, several of those with commas between them, or `all`.
+pub(crate) fn node_labels(text: &str) -> Result<Labels, String> {
+    if text == "all" {
+        return Ok(Labels::default());
+    }
+    text.split(',').map(label).collect::<Result<_, _>>().map_err(|_| "write LABEL=VALUE, or all".into())
+}
+
+/// `NAMESPACE/NAME:N`, or `NAMESPACE/NAME:none`.
+pub(crate) fn budget(text: &str) -> Result<Edit, String> {
+    let (budget, limit) = split(text, ':', "NAMESPACE/NAME:N, like data/kafka:1")?;
+    let count = || limit.parse().map_err(|_| format!("\"{limit}\" is neither a count nor none"));
+    Ok(Edit::SetBudget { budget: budget.into(), max_unavailable: (limit != "none").then(count).transpose()? })
+}
+
 /// `KEY[=VALUE][:EFFECT]`, as `kubectl taint` writes a taint, or `all`.
 pub(crate) fn toleration(text: &str) -> Result<Toleration, String> {
     let (taint, effect) = match text.rsplit_once(':') {
@@ -105,7 +121,7 @@ pub(crate) fn toleration(text: &str) -> Result<Toleration, String> {
     }
     let key = if taint == "all" { "" } else { key };
     let (any_value, value) = (value.is_none(), value.unwrap_or_default().into());
-    Ok(Toleration { key: key.into(), any_value, value, effect, comparison: None })
+    Ok(Toleration { key: key.into(), any_value, value, effect, ..Toleration::default() })
 }
 
 /// `NAME=USED[/TOTAL]`. `USED` may be left out when it is unknown.

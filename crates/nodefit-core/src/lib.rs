@@ -26,6 +26,7 @@ mod cluster;
 mod framework;
 mod hiding;
 mod model;
+mod pausable;
 mod planner;
 mod platforms;
 mod plugins;
@@ -37,7 +38,7 @@ mod scheduler;
 mod testing;
 mod words;
 
-pub use advice::{RemedySearch, ResilienceCheck, Search};
+pub use advice::{Preparation, RemedySearch, ResilienceCheck, Search};
 pub use amount::{
     CPU, DISK, GIB, GPU, LevelError, LevelLedger, MEMORY, MIB, PODS, QuantityError, Ratio, RatioError, Resources,
     STORAGE, format_quantity, is_size, ledger, manifest_floor, parse_quantity, parse_quantity_exact, parse_typed,
@@ -47,33 +48,35 @@ pub use answer::{Answer, NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSor
 pub use answer::{NamespaceUsage, NodeUsage, ResourceUsage, describe_containers};
 pub use hiding::hide_names;
 pub use model::{
-    AccessMode, ArmadaClass, ArmadaConfig, ArmadaJob, Attribute, CORES, Claim, Container, Coverage, CsiDriver, CsiNode,
-    CubeConfig, CubeMaster, CubeNode, CubeRatios, CubeTypeSettings, Cubelet, DamagedPart, Device, DeviceAllocation,
-    DeviceChoice, DeviceClaim, DeviceClass, DeviceId, DeviceRequest, DisruptionBudget, DomainLimit, Envelope, Facts,
-    Fault, FloatingResource, Footprint, HOSTNAME_LABEL, HostPort, INSTANCE_TYPE_LABEL, Kind, Labels, LargeSandboxes,
-    LimitItem, LimitRange, LimitScope, ListedJob, MatchAttribute, Mesh, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY,
-    Namespace, Node, NodeDriver, NodeSize, NodeTerm, NomadConfig, NomadConstraint, NomadJob, NomadNode, NomadScheduler,
-    Objects, Operator, Owner, POOL_LABEL, PartSender, Phase, Platform, Pod, PodGroup, PodStatus, PodTerm,
-    PriorityClass, Protocol, QuotaItem, Requirement, ResourceFault, ResourceQuota, ResourceSlice, Role, RuntimeClass,
-    Selected, Selector, SelectorEvaluator, SidecarSettings, Snapshot, SnapshotBuilder, SnapshotPart, Spread,
-    StorageCapacity, StorageClass, TOPOLOGY_LABELS, Taint, TaintEffect, Template, Toleration, Usage, Volume,
-    VolumeAttachment, VolumeClaim, VolumeOffer, Waiting, ZONE_LABEL, nomad_label, unit_of_quota,
+    AccessMode, ArmadaClass, ArmadaConfig, ArmadaJob, Attribute, AutoscaledPool, Autoscaler, CORES, Claim, Container,
+    Controller, Coverage, CsiDriver, CsiNode, CubeConfig, CubeMaster, CubeNode, CubeRatios, CubeTypeSettings, Cubelet,
+    DamagedPart, Device, DeviceAllocation, DeviceChoice, DeviceClaim, DeviceClass, DeviceId, DeviceRequest,
+    DisruptionBudget, DomainLimit, Envelope, Facts, Fault, FloatingResource, Footprint, HOSTNAME_LABEL, HostPort,
+    INSTANCE_TYPE_LABEL, Kind, Labels, LargeSandboxes, LimitItem, LimitRange, LimitScope, ListedJob, MatchAttribute,
+    Mesh, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, Namespace, Node, NodeDriver, NodeSize, NodeTerm, NomadConfig,
+    NomadConstraint, NomadJob, NomadNode, NomadScheduler, Objects, Operator, Owner, POOL_LABEL, PartSender, Phase,
+    Platform, Pod, PodGroup, PodStatus, PodTerm, Portion, PriorityClass, Protocol, QuotaItem, Requirement,
+    ResourceFault, ResourceQuota, ResourceSlice, Role, RuntimeClass, Selected, Selector, SelectorEvaluator,
+    SidecarSettings, Snapshot, SnapshotBuilder, SnapshotPart, Spread, StorageCapacity, StorageClass, Strategy,
+    TOPOLOGY_LABELS, Taint, TaintEffect, Template, Toleration, Usage, Volume, VolumeAttachment, VolumeClaim,
+    VolumeOffer, Waiting, ZONE_LABEL, nomad_label, unit_of_quota,
 };
 pub use planner::Planner;
 pub use plugins::extended_resource_toleration::is_extended;
 pub use plugins::inter_pod_affinity::term_matches;
 pub use plugins::node_ports::ports_clash;
 pub use report::{
-    Alternative, Amounts, ByResource, Ceilings, Check, CheckName, CheckState, Code, ContainerLine, ContainerRequests,
-    Corner, CubeletLimits, Displaced, Finding, Gate, GrowthHint, Headline, LabelChange, Landing, LedgerLine, Level,
-    Loss, Move, NodeReadiness, NodeReasons, NodeReport, PodLine, PoolOutcome, Preemption, Proof, QuotaLine,
-    REPORT_VERSION, Ratios, Readiness, Reason, ReasonDigest, ReasonSet, Remedy, RemedyKind, Report, Resilience,
-    RunningWorkload, Severity, Slider, Stages, Stretch, Summary, Survival, Tally, UpgradeFigures, UpgradeNode,
-    UpgradeReport, Verdict, Warning, WorkloadOutcome,
+    Alternative, Amounts, AutoscalerEstimate, Blocker, ByResource, Cause, Ceilings, Check, CheckName, CheckState, Code,
+    ContainerLine, ContainerRequests, Corner, CubeletLimits, Displaced, Finding, Gate, GrowthHint, Headline,
+    LabelChange, Landing, LedgerLine, Level, Loss, LossGroup, Move, NodeReadiness, NodeReasons, NodeReport, NodesAdded,
+    PodLine, PoolOutcome, Preemption, Proof, QuotaLine, REPORT_VERSION, Ratios, Readiness, Reason, ReasonDigest,
+    ReasonSet, Rehearsals, Remedy, RemedyKind, Report, Resilience, Roll, RollStep, RunningWorkload, Severity, Slider,
+    Stages, Stall, StepOutcome, Stretch, Summary, Survival, Tally, UpgradeFigures, UpgradeNode, UpgradeReport, Verdict,
+    Warning, WorkloadOutcome,
 };
 pub use scenario::{
     Assumption, Change, DOCUMENT_VERSION, Document, Edit, Gang, MAX_REPLICAS, NodePool, OwnShape, PlacementRule,
-    Policy, PolicyGroup, Preset, Protection, Provider, RatioAt, ReadinessSettings, Reservation, Scenario,
+    Policy, PolicyGroup, PoolMaximum, Preset, Protection, Provider, RatioAt, ReadinessSettings, Reservation, Scenario,
     ScenarioError, SharedPool, SizingOptions, Upgrade, Workload,
 };
 

@@ -1,6 +1,7 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::advice::{self, RemedySearch, ResilienceCheck, Search};
+use crate::advice::{self, Estimates, Preparation, RemedySearch, ResilienceCheck, Search};
 use crate::amount::Ratio;
 use crate::answer::Answer;
 use crate::model::{Platform, SelectorEvaluator, Snapshot};
@@ -14,17 +15,18 @@ use crate::{Name, cluster, hiding};
 /// Answers scenarios about one snapshot. It remembers what a slider leaves unchanged, so keep it between questions.
 pub struct Planner {
     evaluator: Evaluator,
+    estimates: Estimates,
 }
 
 impl Planner {
     /// It cannot evaluate device selectors, so a workload that depends on one is unverified.
     pub fn new(snapshot: Arc<Snapshot>) -> Self {
-        Self { evaluator: Evaluator::new(snapshot, None) }
+        Self { evaluator: Evaluator::new(snapshot, None), estimates: Estimates::default() }
     }
 
     /// One that can, given `nodefit_cel::evaluate`.
     pub fn with_selectors(snapshot: Arc<Snapshot>, selectors: SelectorEvaluator) -> Self {
-        Self { evaluator: Evaluator::new(snapshot, Some(selectors)) }
+        Self { evaluator: Evaluator::new(snapshot, Some(selectors)), estimates: Estimates::default() }
     }
 
     /// Like [`hide_names`](crate::hide_names). Device selectors are hidden too, and keep their results.
@@ -43,17 +45,31 @@ impl Planner {
 
     /// The verdict alone, which is the quickest question.
     pub fn verdict(&self, scenario: &Scenario) -> Result<Verdict, ScenarioError> {
+        if scenario.node_autoscaler {
+            return Ok(self.evaluate(scenario)?.summary().verdict);
+        }
         self.evaluator.verdict(scenario)
     }
 
     /// The verdict with its reasons, ceilings and nodes.
     pub fn evaluate(&self, scenario: &Scenario) -> Result<Answer, ScenarioError> {
-        Answer::new(&self.evaluator, scenario)
+        self.estimates.answer(&self.evaluator, scenario)
+    }
+
+    /// [`Self::evaluate`], in steps.
+    #[doc(hidden)]
+    pub fn preparation(&self, scenario: &Scenario) -> Preparation {
+        Preparation::new(self.evaluator.sharing_edits(), self.estimates.clone(), scenario.clone())
+    }
+
+    /// With the nodes that the autoscaler would add among its edits. Searches along sliders keep those nodes.
+    fn scaled<'a>(&self, scenario: &'a Scenario) -> Cow<'a, Scenario> {
+        self.estimates.scaled(&self.evaluator, scenario)
     }
 
     /// The answer in full, with advice.
     pub fn report(&self, scenario: &Scenario) -> Result<Report, ScenarioError> {
-        advice::report(&self.evaluator, scenario)
+        advice::report(&self.evaluator, &self.estimates, scenario)
     }
 
     /// The workloads in the snapshot, by name.
@@ -79,7 +95,7 @@ impl Planner {
     /// [`Self::remedies`], in steps.
     #[doc(hidden)]
     pub fn remedy_search(&self, scenario: &Scenario) -> RemedySearch {
-        RemedySearch::new(self.evaluator.sharing_edits(), scenario.clone(), self.evaluate(scenario).ok())
+        RemedySearch::for_answer(&self.evaluator, &self.estimates, scenario, self.evaluate(scenario).ok())
     }
 
     /// The verdicts along a slider from `low` to `high`. Boundaries are found to a thousandth of the range, and more
@@ -92,13 +108,13 @@ impl Planner {
     /// [`Self::track`], in steps.
     #[doc(hidden)]
     pub fn track_search(&self, scenario: &Scenario, slider: &Slider, low: i64, high: i64) -> Search<Vec<Stretch>> {
-        advice::track(&self.evaluator, scenario, slider, low, high)
+        advice::track(&self.evaluator, &self.scaled(scenario), slider, low, high)
     }
 
     /// The corners of the CPU-by-memory region in which the focused workload fits, by rising CPU.
     /// It is empty when nothing fits or free room is unknown.
     pub fn frontier(&self, scenario: &Scenario) -> Vec<Corner> {
-        advice::frontier(&self.evaluator, scenario)
+        advice::frontier(&self.evaluator, &self.scaled(scenario))
     }
 
     /// The least ratios for the policy, in steps of 0.01, at which everything fits. Its groups keep their own.
@@ -109,12 +125,12 @@ impl Planner {
     /// [`Self::smallest_ratio`], in steps.
     #[doc(hidden)]
     pub fn smallest_ratio_search(&self, scenario: &Scenario) -> Search<Option<Ratios>> {
-        advice::smallest_ratio(&self.evaluator, scenario)
+        advice::smallest_ratio(&self.evaluator, &self.scaled(scenario))
     }
 
     /// The largest growth, in steps of 0.01, at which everything fits.
     pub fn growth_ceiling(&self, scenario: &Scenario) -> Option<Ratio> {
-        advice::growth_ceiling(&self.evaluator, scenario)
+        advice::growth_ceiling(&self.evaluator, &self.scaled(scenario))
     }
 
     /// Checks the scenario's workload, or else the envelope in the snapshot, or else 2 CPU and 8Gi, on the Ready nodes.
@@ -131,7 +147,7 @@ impl Planner {
 
     /// Starts the check on the cluster as the scenario leaves it: edited, and with its workloads placed.
     pub fn resilience(&self, scenario: &Scenario) -> Result<ResilienceCheck, ScenarioError> {
-        ResilienceCheck::new(&self.evaluator, scenario)
+        ResilienceCheck::new(&self.evaluator, &self.scaled(scenario))
     }
 
     /// The CPU or memory ratio of nodes that have none of their own: the scenario's, its preset's or the cluster's.

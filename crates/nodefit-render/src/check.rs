@@ -1,10 +1,10 @@
 //! The answer to "does it fit?".
 
-use nodefit_core::{Gate, PODS, Platform, Report, Summary, Verdict, WorkloadOutcome, manifest_floor};
+use nodefit_core::{Gate, PODS, Platform, Rehearsals, Report, Summary, Verdict, WorkloadOutcome, manifest_floor};
 
 use crate::phrase::{self, SHOWN, UNKNOWN};
 use crate::resources_block::resources_block;
-use crate::{Page, Table, count, gates, nodes, reasons};
+use crate::{Page, Table, changes, count, gates, nodes, reasons};
 
 /// The verdict first, then what to do about it, then the working.
 pub fn check(report: &Report) -> Page {
@@ -13,6 +13,7 @@ pub fn check(report: &Report) -> Page {
     page.paragraph(&summary.detail).list(facts(report));
     page.heading("Warnings").list(phrase::warnings(&summary.warnings));
     page.heading("Remedies").list(phrase::remedies(&report.remedies));
+    changes::write(&mut page, summary);
     gates::write_checks(&mut page, summary);
     write_consequences(&mut page, summary);
     page.heading("Workloads").table(workloads_table(summary));
@@ -41,6 +42,14 @@ fn facts(report: &Report) -> Vec<String> {
         facts.extend(summary.stopped_by.map(|gate| format!("One more is stopped by {}", gate.label())));
         facts.push(format!("Feasible nodes: {} of {}", report.feasible_nodes.len(), report.nodes.len()));
     }
+    if let Some(once) = &summary.ceiling_once_rolled_out {
+        let sides = |ceilings| phrase::ceilings(summary.platform, ceilings);
+        facts.push(format!("Largest size that can be rolled out: {}", sides(&summary.ceiling)));
+        facts.push(format!("Largest size that would fit once rolled out: {}", sides(once)));
+    }
+    if let Some(Rehearsals { tried, stalled }) = &summary.rehearsals {
+        facts.push(format!("Rehearsals that go through: {} of {tried}", tried - stalled));
+    }
     facts.extend(summary.proof.map(|proof| phrase::proof(proof).to_owned()));
     facts.extend(summary.scheduler_message.iter().map(|message| format!("Scheduler message: {message}")));
     let ratios = report.smallest_ratio.iter();
@@ -52,7 +61,7 @@ fn facts(report: &Report) -> Vec<String> {
 /// What happens to the pods that are already there.
 fn write_consequences(page: &mut Page, summary: &Summary) {
     if let Some(preemption) = &summary.preemption {
-        let mut sentence = format!("The first replica goes to {}.", preemption.node);
+        let mut sentence = format!("The first pod that preempts goes to {}.", preemption.node);
         if preemption.budget_violations > 0 {
             let evictions = count(preemption.budget_violations as usize, "eviction");
             sentence += &format!(" {evictions} would break a disruption budget.");
@@ -61,7 +70,12 @@ fn write_consequences(page: &mut Page, summary: &Summary) {
     }
     page.heading("Waits for").list(phrase::first_of(&summary.waits_for, SHOWN));
     if let Some(displaced) = &summary.displaced {
+        let once_deleted: std::collections::HashSet<_> = displaced.once_deleted.iter().collect();
         page.heading("Left Pending").list(phrase::first_of(&displaced.pending, SHOWN));
+        let is_for_good = |pod: &&String| !once_deleted.contains(pod);
+        let for_good: Vec<_> = displaced.not_replaced.iter().filter(is_for_good).cloned().collect();
+        page.heading("Not replaced").list(phrase::first_of(&for_good, SHOWN));
+        page.heading("Back only once the Node is deleted").list(phrase::first_of(&displaced.once_deleted, SHOWN));
         let moves = displaced.moved.iter().map(phrase::moved);
         page.heading("Placed again").list(phrase::first_of(&moves.collect::<Vec<_>>(), SHOWN));
     }

@@ -3,6 +3,7 @@
 //! A report becomes a [`Page`] or a [`Table`] of plain strings, and only their writers escape. So a name from a
 //! snapshot is never markup, a formula or a terminal command. Nothing here decides an answer.
 
+mod changes;
 mod check;
 mod comparison;
 mod escape;
@@ -36,8 +37,11 @@ pub use working::working;
 // The pieces that the page lays out by itself.
 #[doc(hidden)]
 pub use self::{
+    changes::{AFTER_A_STALL, blocker, nodes_added_table, step_outcome},
     check::{ceiling_table, pools_table, workloads_table},
-    comparison::{cluster_differences, comparison_table, differences_table, scenario_differences, what_ifs},
+    comparison::{
+        cluster_differences, comparison_table, describe_edit, differences_table, scenario_differences, what_ifs,
+    },
     nodes::{pods_table, stages_table},
     phrase::count,
     readiness::ready_nodes_table,

@@ -1,6 +1,6 @@
 //! Pieces of sentences that several reports use.
 
-use nodefit_core::{Amounts, Assumption, Move, PODS, Platform, Proof, Remedy, Warning};
+use nodefit_core::{Amounts, Assumption, Ceilings, Move, Name, PODS, Platform, Proof, Remedy, Warning, manifest_floor};
 
 pub const UNKNOWN: &str = "unknown";
 
@@ -72,4 +72,14 @@ pub(crate) fn remedies(remedies: &[Remedy]) -> Vec<String> {
 /// A title: the label, then the sentence unless that already starts with it.
 pub(crate) fn title(label: &str, sentence: &str) -> String {
     if sentence.starts_with(label) { sentence.to_owned() } else { format!("{label}: {sentence}") }
+}
+
+/// "2 CPU or 6Gi memory". Each holds with the other requests as they are.
+pub fn ceilings(platform: Platform, ceilings: &Ceilings) -> String {
+    let side = |(resource, side): (&Name, &Option<i64>)| {
+        let amount = platform.show_exact(resource, manifest_floor(resource, (*side)?));
+        Some(format!("{amount} {}", platform.resource_name(resource)))
+    };
+    let sides: Vec<_> = ceilings.iter().filter_map(side).collect();
+    if sides.is_empty() { "none".into() } else { sides.join(" or ") }
 }

@@ -248,6 +248,7 @@ fn add_kubernetes_objects(case: &mut Case, pods: &[PodSpec]) {
                 selector: case.chance(95).then(|| Selector::of(pod.template.labels.clone())),
                 allowed: case.pick(&[0, 0, 1, 2]),
                 disrupted: if case.chance(15) { vec![pod.name.as_str().into()] } else { Vec::new() },
+                ..DisruptionBudget::default()
             });
         }
     }

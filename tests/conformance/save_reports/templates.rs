@@ -149,6 +149,7 @@ fn toleration(case: &mut Case, vocabulary: &Vocabulary) -> Toleration {
         value: value.into(),
         comparison: None,
         effect: case.chance(40).then(|| case.pick(&TaintEffect::ALL)),
+        ..Toleration::default()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
-use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Platform, Scenario};
+use nodefit_core::{CPU, Change, Edit, Labels, MEMORY, Name, Platform, PoolMaximum, Ratio, Scenario};
 
 use crate::values::{self, Named, NewNodes, ResourceList};
 
@@ -33,15 +33,39 @@ pub(crate) struct EditFlags {
     /// Change a running workload's replicas
     #[arg(long, value_name = "NAMESPACE/NAME:N")]
     scale_workload: Vec<Named<u32>>,
-    /// Remove a node and place its pods elsewhere
+    /// Multiply the replicas of a namespace's running workloads, rounding up
+    #[arg(long, value_name = "NS:R")]
+    scale_namespace: Vec<Named<Ratio>>,
+    /// Take every running workload that has an autoscaler to its maximum
+    #[arg(long)]
+    max_autoscalers: bool,
+    /// Give a disruption budget this maxUnavailable, or delete it with none
+    #[arg(long, value_name = "NAMESPACE/NAME:N", value_parser = values::budget)]
+    set_budget: Vec<Edit>,
+    /// As kubectl drain: the node stays, cordoned, and disruption budgets can hold it up
     #[arg(long, value_name = "NODE")]
     drain: Vec<Name>,
-    /// Lose a node, whatever the disruption budgets say
+    /// A node is unreachable, and stays registered
     #[arg(long, value_name = "NODE")]
-    remove_node: Vec<Name>,
-    /// Lose every node of a zone
+    fail_node: Vec<Name>,
+    /// The same for every node of a zone
     #[arg(long, value_name = "ZONE")]
     lose_zone: Vec<Name>,
+    /// A node is gone, and its Node object with it
+    #[arg(long, value_name = "NODE")]
+    remove_node: Vec<Name>,
+    /// Replace these nodes one after another, in the order of their names, as an upgrade does
+    #[arg(long, value_name = "LABEL=VALUE|all", value_parser = values::node_labels)]
+    roll_nodes: Vec<Labels>,
+    /// How many new nodes an upgrade adds before it drains their old ones [default: 1]
+    #[arg(long, value_name = "N")]
+    node_surge: Option<u32>,
+    /// Let Karpenter or the cluster autoscaler add nodes, within the limits in the snapshot
+    #[arg(long, help_heading = "Node autoscaler")]
+    node_autoscaler: bool,
+    /// The most nodes that a pool may have; repeatable, and implies --node-autoscaler
+    #[arg(long, value_name = "POOL:MAX", help_heading = "Node autoscaler")]
+    node_group: Vec<Named<u32>>,
 }
 
 impl EditFlags {
@@ -68,9 +92,26 @@ impl EditFlags {
         for Named { name, value } in &self.scale_workload {
             edits.push(Edit::ScaleWorkload { workload: name.clone(), replicas: *value });
         }
+        for Named { name, value } in &self.scale_namespace {
+            edits.push(Edit::ScaleNamespace { namespace: name.clone(), factor: *value });
+        }
+        edits.extend(self.max_autoscalers.then_some(Edit::MaxAutoscalers {}));
+        edits.extend_from_slice(&self.set_budget);
         add_once(edits, &self.drain, |node| Edit::Drain { node });
-        add_once(edits, &self.remove_node, |node| Edit::RemoveNode { node });
+        add_once(edits, &self.fail_node, |node| Edit::FailNode { node });
         add_once(edits, &self.lose_zone, |zone| Edit::LoseZone { zone });
+        add_once(edits, &self.remove_node, |node| Edit::RemoveNode { node });
+        edits.extend(self.roll_nodes.iter().map(|labels| Edit::RollNodes { labels: labels.clone(), surge: 1 }));
+        if let Some(surge) = self.node_surge {
+            if !edits.iter().any(|edit| matches!(edit, Edit::RollNodes { .. })) {
+                bail!("--node-surge: there is no upgrade; add --roll-nodes");
+            }
+            scenario.apply(&Change::NodeSurge { surge });
+        }
+        scenario.node_autoscaler |= self.node_autoscaler || !self.node_group.is_empty();
+        for Named { name, value } in &self.node_group {
+            scenario.apply(&Change::PoolMaximum(PoolMaximum { pool: name.clone(), nodes: *value }));
+        }
         Ok(())
     }
 }

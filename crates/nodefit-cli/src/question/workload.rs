@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use nodefit_core::{
-    CPU, Change, DISK, GPU, Gang, MEMORY, Name, PODS, Planner, Platform, Ratio, Resources, Scenario, Toleration,
-    Warning, Workload,
+    CPU, Change, DISK, GPU, Gang, MEMORY, Name, PODS, Planner, Platform, Portion, Ratio, Resources, Scenario,
+    Toleration, Warning, Workload,
 };
 use nodefit_import::{ColumnMapping, Importer};
 
@@ -34,7 +34,7 @@ pub(crate) struct WorkloadFlags {
     /// Manifests, a Nomad job, an Armada submit file or a table; repeatable
     #[arg(long, short = 'f', value_name = "FILE")]
     workload: Vec<PathBuf>,
-    /// A workload already running. Its own requests are given back first
+    /// A workload already running, which is rolled out by its strategy
     #[arg(long, value_name = "NAMESPACE/NAME")]
     resize: Option<Name>,
     /// A Pending pod of the snapshot, to see why it is stuck
@@ -46,9 +46,12 @@ pub(crate) struct WorkloadFlags {
     /// Give each container with no limit on CPU or memory one that equals its request
     #[arg(long)]
     set_limits: bool,
-    /// Extra replicas that a rolling update runs at once
+    /// Extra replicas that a rolling update runs at once: a number or a percentage [default: its strategy's]
     #[arg(long, value_name = "N")]
-    surge: Option<u32>,
+    surge: Option<Portion>,
+    /// How many replicas a rolling update may have unavailable, likewise
+    #[arg(long, value_name = "N", requires = "resize")]
+    max_unavailable: Option<Portion>,
     /// Take as many tasks as fit, from --replicas up to N
     #[arg(long, value_name = "N")]
     max_tasks: Option<u32>,
@@ -64,7 +67,7 @@ pub(crate) struct WorkloadFlags {
     /// Multiply every workload's replicas, rounding up
     #[arg(long, value_name = "R")]
     growth: Option<Ratio>,
-    /// Ask for each autoscaler's maximum
+    /// Ask for each autoscaler's maximum. With no workload, it is --max-autoscalers
     #[arg(long)]
     autoscale: bool,
     /// What a table's column holds, for nodes or workloads: "RAM=memory GiB"; repeatable
@@ -156,7 +159,10 @@ impl WorkloadFlags {
             workload.resize.clone_from(&self.resize);
         }
         workload.sets_limits |= self.set_limits;
-        workload.surge = self.surge.unwrap_or(workload.surge);
+        if self.surge.is_some() {
+            workload.set_surge(self.surge);
+        }
+        workload.strategy.max_unavailable = self.max_unavailable.or(workload.strategy.max_unavailable);
         workload.max_tasks = self.max_tasks.or(workload.max_tasks);
         workload.tasks_per_node = self.tasks_per_node.or(workload.tasks_per_node);
         if !self.alternative.is_empty() {
@@ -185,10 +191,11 @@ impl WorkloadFlags {
 
     /// Whether any flag is about the focused workload alone.
     fn changes_one(&self) -> bool {
-        let counts = [self.replicas, self.surge, self.max_tasks, self.tasks_per_node];
+        let counts = [self.replicas, self.max_tasks, self.tasks_per_node];
         self.request_lists().next().is_some()
             || counts.iter().any(Option::is_some)
             || !self.alternative.is_empty()
+            || self.surge.is_some()
             || self.set_limits
     }
 

@@ -19,7 +19,7 @@ use crate::scheduler::{PodGroup, SchedulingContext};
 use crate::words::{amounts, counted};
 
 /// Past this many pods each trial takes long, so only the likeliest purchase is tried.
-const LARGE_CLUSTER: usize = 20_000;
+pub(super) const LARGE_CLUSTER: usize = 20_000;
 /// The most trials that go into aiming.
 const MOST_AIMS: usize = 4;
 /// How many shapes of node are told apart, how many of those are tried, and in how many single zones.
@@ -28,8 +28,8 @@ const SHAPES_TRIED: usize = 3;
 const ZONES_TRIED: usize = 4;
 
 /// Nodes to copy, taken in turn, and the size to give the copies.
-struct Purchase {
-    models: Vec<usize>,
+pub(super) struct Purchase {
+    pub models: Vec<usize>,
     allocatable: Resources,
     /// What must be changed as well.
     quotas: Vec<Change>,
@@ -47,16 +47,22 @@ impl Adviser<'_> {
     pub(super) fn add_nodes(&mut self) {
         let Some(group) = self.answer.subject() else { return };
         // No node helps a pod that is never created, or one that only a quota holds back.
-        if group.is_rejected() || self.quota_needed().is_some_and(|(_, changes)| self.works(&changes)) {
+        if group.is_rejected()
+            || self.question().edited.stalls_whatever_the_room()
+            || self.quota_needed().is_some_and(|(_, changes)| self.works(&changes))
+        {
             return;
         }
         let edited = &self.answer.question().context;
-        if self.add_nodes_like(edited, group) {
+        // An upgrade's copies are not the nodes that the user knows.
+        if self.question().edited.roll.is_none() && self.add_nodes_like(edited, group) {
             return;
         }
-        // The only node of its kind may be the one that is drained. A lost zone gets no new nodes.
+        // The only node of its kind may be the one that is lost. A lost zone gets no new nodes.
         let edits = &self.scenario.edits;
-        if edits.iter().any(|edit| matches!(edit, Edit::Drain { .. } | Edit::RemoveNode { .. }))
+        if edits
+            .iter()
+            .any(|edit| matches!(edit, Edit::FailNode { .. } | Edit::RemoveNode { .. } | Edit::RollNodes { .. }))
             && !edits.iter().any(|edit| matches!(edit, Edit::LoseZone { .. }))
             && let Ok(untouched) = self.evaluator.context(edited.profile.platform(), edited.scenario.clone())
         {
@@ -75,12 +81,12 @@ impl Adviser<'_> {
         let mut best: Option<(i64, Purchase)> = None;
         let (quota_words, quotas) = self.quota_needed().unzip();
         for mut purchase in
-            purchases(context, group, &self.nodes_unsuited_to_claims(), summary.verdict == Verdict::TooLarge)
+            purchases(context, group, &self.nodes_unsuited_to_claims(), summary.verdict == Verdict::TooLarge, false)
         {
             purchase.quotas = quotas.clone().unwrap_or_default();
             let per_node = replicas_on_new_node(cluster, group, purchase.models[0]).max(1);
             let guess = ((unplaced.max(1) + per_node - 1) / per_node).clamp(1, most.max(1));
-            if let Some(count) = self.fewest(cluster, &purchase, guess, most)
+            if let Some(count) = self.fewest(cluster, &purchase, guess, most, None)
                 && count <= most
             {
                 best = Some((count, purchase));
@@ -113,7 +119,7 @@ impl Adviser<'_> {
     }
 
     /// The nodes whose copies would be no nearer to the volume, or would lack the devices.
-    fn nodes_unsuited_to_claims(&self) -> FxHashSet<Name> {
+    pub(super) fn nodes_unsuited_to_claims(&self) -> FxHashSet<Name> {
         let names = &self.answer.question().context.cluster.names;
         let unsuited = self
             .answer
@@ -123,9 +129,20 @@ impl Adviser<'_> {
         unsuited.map(|(node, _)| names[node].clone()).collect()
     }
 
-    /// The fewest of a purchase's nodes, up to `most`, with which everything fits.
-    fn fewest(&self, cluster: &Cluster, purchase: &Purchase, guess: i64, most: i64) -> Option<i64> {
-        let works = |count: i64| self.works(&purchase.changes(cluster, count));
+    /// The fewest of a purchase's nodes, up to `most`, with which everything fits, or else no more than
+    /// `left_out` pods lack a node.
+    pub(super) fn fewest(
+        &self,
+        cluster: &Cluster,
+        purchase: &Purchase,
+        guess: i64,
+        most: i64,
+        left_out: Option<u64>,
+    ) -> Option<i64> {
+        let works = |count: i64| {
+            let tried = self.tried(&purchase.changes(cluster, count));
+            tried.fits || left_out.is_some_and(|left_out| tried.unplaced <= left_out)
+        };
         let (guess, is_near) = match self.aim(cluster, purchase, guess, most.max(1)) {
             Aim::Hopeless => return None,
             Aim::Near(count) => (count, true),
@@ -175,7 +192,7 @@ impl Adviser<'_> {
 
 impl Purchase {
     /// Seven nodes over three models are 3, 2 and 2.
-    fn changes(&self, cluster: &Cluster, count: i64) -> Vec<Change> {
+    pub(super) fn changes(&self, cluster: &Cluster, count: i64) -> Vec<Change> {
         let models = self.models.len() as i64;
         let mut changes = self.quotas.clone();
         for (&model, turn) in self.models.iter().zip(0..count) {
@@ -191,11 +208,12 @@ impl Purchase {
 }
 
 /// The commonest shape that would take a replica comes first. A larger node is proposed only for what is too large.
-fn purchases(
+pub(super) fn purchases(
     context: &SchedulingContext,
     group: &PodGroup,
     unsuited: &FxHashSet<Name>,
     is_too_large: bool,
+    prefers_all_zones: bool,
 ) -> Vec<Purchase> {
     let cluster = &context.cluster;
     let shapes = nodes_by_shape(context, group, unsuited);
@@ -209,7 +227,7 @@ fn purchases(
             }
         }
         let zone_matters = group.reads_other_pods() || group.gang.is_some() || group.has_claims;
-        if zone_matters && one_per_zone.len() > 1 {
+        if (zone_matters || prefers_all_zones) && one_per_zone.len() > 1 {
             purchases.push(Purchase {
                 models: one_per_zone.clone(),
                 allocatable: Resources::default(),
@@ -266,7 +284,7 @@ fn held_by_node_pods(cluster: &Cluster, node: usize, resource: &str) -> i64 {
 }
 
 /// About how many replicas a new node like this one takes.
-fn replicas_on_new_node(cluster: &Cluster, group: &PodGroup, node: usize) -> i64 {
+pub(super) fn replicas_on_new_node(cluster: &Cluster, group: &PodGroup, node: usize) -> i64 {
     let allocatable = cluster.nodes[node].size.allocatable();
     let mut by_resource = Vec::new();
     for (resource, needed) in group.demand.iter() {

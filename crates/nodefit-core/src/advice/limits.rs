@@ -44,18 +44,19 @@ pub(crate) fn growth_ceiling(evaluator: &Evaluator, scenario: &Scenario) -> Opti
 /// Only the policy's own two ratios move, as they do with a slider or a flag. A group that has a ratio keeps it.
 pub(crate) fn smallest_ratio(evaluator: &Evaluator, scenario: &Scenario) -> Search<Option<Ratios>> {
     let is_monotonic = has_plain_ratios(evaluator, scenario);
+    let is_hopeless = evaluator.question(scenario).is_ok_and(|question| question.edited.stalls_whatever_the_room());
     let evaluator = evaluator.for_other_edits();
     let scenario = scenario.clone();
-    Search::new(!scenario.edits.is_empty(), move |trials| {
+    Search::new(!scenario.edits.is_empty() || scenario.workloads.len() > 1, move |trials| {
         let fits = |cpu: i64, memory: i64| {
             let try_out = || {
                 let mut changed = Slider::CpuRatio.moved(&scenario, cpu);
                 Slider::MemoryRatio.set(&mut changed, memory);
-                evaluator.fits(&changed)
+                evaluator.prepare(&changed).then(|| evaluator.fits(&changed))
             };
             trials.get_or((cpu, memory), &try_out).unwrap_or(false)
         };
-        least_ratios(is_monotonic, &fits)
+        if is_hopeless { None } else { least_ratios(is_monotonic, &fits) }
     })
 }
 

@@ -20,6 +20,8 @@ const MOST_TAINT_SETS: usize = 6;
 /// Collects the remedies that work.
 pub(super) struct Adviser<'a> {
     pub evaluator: &'a Evaluator,
+    /// For trials with other edits.
+    pub other: &'a Evaluator,
     pub scenario: &'a Scenario,
     pub answer: &'a Answer,
     pub trials: &'a Trials<Vec<Change>, Tried>,
@@ -32,6 +34,8 @@ pub(super) struct Tried {
     pub fits: bool,
     /// After a change to the cluster, the most replicas of a lone workload that any order could place.
     pub room: Option<u64>,
+    /// With the node autoscaler, how many pods are left without a node.
+    pub unplaced: u64,
 }
 
 /// What to look for, the mildest first.
@@ -40,7 +44,13 @@ pub(super) fn stages(verdict: Verdict) -> &'static [fn(&mut Adviser<'_>)] {
         // Waiting is enough, so nothing is to be resized or bought.
         Verdict::WaitsForJobs => &[|adviser| adviser.wait()],
         verdict if verdict.is_refusal() => &[
+            |adviser| adviser.wait(),
             |adviser| adviser.uncordon(),
+            |adviser| adviser.delete_nodes(),
+            |adviser| adviser.more_surge(),
+            |adviser| adviser.loosen_budgets(),
+            |adviser| adviser.more_replicas(),
+            |adviser| adviser.for_workload(Adviser::allow_unavailable),
             |adviser| adviser.for_workload(|adviser, _| adviser.reorder()),
             |adviser| adviser.for_workload(Adviser::tolerate),
             |adviser| adviser.for_workload(Adviser::set_limits),
@@ -63,12 +73,18 @@ impl Adviser<'_> {
                 changed.apply(change);
             }
             if changed.edits == self.scenario.edits {
-                return Tried { fits: self.evaluator.fits(&changed), room: None };
+                return Some(Tried { fits: self.evaluator.fits(&changed), ..Tried::default() });
             }
-            let evaluator = self.evaluator.for_other_edits();
-            let room =
-                evaluator.question_of_plan(changed.clone().into()).ok().and_then(|question| question.upper_bound());
-            Tried { fits: evaluator.fits(&changed), room }
+            if !self.other.prepare(&changed) {
+                return None;
+            }
+            let (fits, question) =
+                (self.other.fits(&changed), self.other.question_of_plan(changed.clone().into()).ok());
+            let mut unplaced = 0;
+            if changed.node_autoscaler && !fits {
+                unplaced = question.as_ref().map_or(u64::MAX, Question::unplaced);
+            }
+            Some(Tried { fits, room: question.and_then(|question| question.upper_bound()), unplaced })
         };
         self.trials.get_or(changes.to_vec(), &try_out).unwrap_or_default()
     }
@@ -85,12 +101,15 @@ impl Adviser<'_> {
         works
     }
 
-    fn question(&self) -> &Question {
+    pub(super) fn question(&self) -> &Question {
         self.answer.question()
     }
 
     fn wait(&mut self) {
         let jobs = &self.answer.summary().waits_for;
+        if jobs.is_empty() {
+            return;
+        }
         let finish = Edit::Finish { workloads: jobs.iter().map(Name::from).collect() };
         self.offer(RemedyKind::Wait, format!("Wait for {} to finish", listed(jobs)), vec![Change::Edit(finish)]);
     }
@@ -103,7 +122,7 @@ impl Adviser<'_> {
     }
 
     /// Names the workload where there are several.
-    fn whose(&self, workload: usize) -> String {
+    pub(super) fn whose(&self, workload: usize) -> String {
         match self.scenario.workloads.as_slice() {
             [_] => String::new(),
             all => format!(" of {}", all[workload].name),
@@ -210,9 +229,15 @@ impl Adviser<'_> {
         let Some(group) = self.answer.subject() else { return };
         let context = &self.question().context;
         let rules = NodeRules::of(group.template());
+        let is_drained = |name: &Name| {
+            self.scenario.edits.contains(&Edit::Drain { node: name.clone() }) || self.question().edited.roll.is_some()
+        };
         let mut names = Vec::new();
         for (node, status) in context.cluster.nodes.iter().zip(&context.static_filter(group.template()).statuses) {
-            if status.refusal().is_some_and(|refusal| refusal.code == Code::Cordoned) && selects(&rules, node) {
+            if status.refusal().is_some_and(|refusal| refusal.code == Code::Cordoned)
+                && selects(&rules, node)
+                && !is_drained(&node.name)
+            {
                 names.push(node.name.clone());
             }
         }

@@ -1,5 +1,7 @@
 //! The search for remedies, in steps of one trial.
 
+use super::Estimates;
+use super::node_autoscaler::as_higher_maximum;
 use super::remedy::{Adviser, Tried, stages};
 use super::search::Trials;
 use crate::answer::Answer;
@@ -11,7 +13,11 @@ use crate::scenario::{Change, Scenario};
 #[doc(hidden)]
 pub struct RemedySearch {
     evaluator: Evaluator,
+    other: Evaluator,
+    /// With the autoscaler's nodes among its edits.
     scenario: Scenario,
+    /// The scenario as it was asked, if that lets the autoscaler add nodes.
+    unscaled: Option<Scenario>,
     /// There is none when nothing is to be searched for.
     answer: Option<Answer>,
     stage: usize,
@@ -21,7 +27,28 @@ pub struct RemedySearch {
 
 impl RemedySearch {
     pub(crate) fn new(evaluator: Evaluator, scenario: Scenario, answer: Option<Answer>) -> Self {
-        Self { evaluator, scenario, answer, stage: 0, trials: Trials::default(), found: Vec::new() }
+        let other = evaluator.for_other_edits();
+        Self {
+            evaluator,
+            other,
+            scenario,
+            unscaled: None,
+            answer,
+            stage: 0,
+            trials: Trials::default(),
+            found: Vec::new(),
+        }
+    }
+
+    /// For an answer that `estimates` has given to this scenario.
+    pub(crate) fn for_answer(
+        evaluator: &Evaluator,
+        estimates: &Estimates,
+        scenario: &Scenario,
+        answer: Option<Answer>,
+    ) -> Self {
+        let search = Self::new(evaluator.sharing_edits(), estimates.scaled(evaluator, scenario).into_owned(), answer);
+        Self { unscaled: scenario.node_autoscaler.then(|| scenario.clone()), ..search }
     }
 
     /// Makes at most one trial. Returns whether the search is over.
@@ -32,7 +59,14 @@ impl RemedySearch {
     /// Does whatever work is left.
     pub fn finish(mut self) -> Vec<Remedy> {
         while !self.advance(usize::MAX) {}
-        self.found
+        let (Some(unscaled), Some(answer)) = (&self.unscaled, &self.answer) else { return self.found };
+        // The autoscaler answers each remedy with other nodes, so each is tried again with it.
+        let works = |remedy: &Remedy| {
+            let mut changed = unscaled.clone();
+            remedy.apply(&mut changed);
+            self.other.fits(&Estimates::default().scaled(&self.other, &changed))
+        };
+        self.found.into_iter().map(|remedy| as_higher_maximum(answer, remedy)).filter(works).collect()
     }
 
     fn advance(&mut self, trials: usize) -> bool {
@@ -40,7 +74,7 @@ impl RemedySearch {
         let Some(stage) = stages(answer.summary().verdict).get(self.stage) else { return true };
         self.trials.allow(trials);
         let (evaluator, scenario, trials) = (&self.evaluator, &self.scenario, &self.trials);
-        let mut adviser = Adviser { evaluator, scenario, answer, trials, remedies: Vec::new() };
+        let mut adviser = Adviser { evaluator, other: &self.other, scenario, answer, trials, remedies: Vec::new() };
         stage(&mut adviser);
         if !self.trials.were_cut_short() {
             self.found.append(&mut adviser.remedies);

@@ -1,175 +1,193 @@
 //! Whether the cluster survives the loss of any one node or zone.
 //!
-//! Each loss is tried on a copy of one simulation of the intact cluster: the nodes become unreachable, and their pods
-//! are placed again. Three nodes of 4 CPU that each run one pod of 3 CPU survive no loss, since no other node has more
-//! than 1 CPU free.
+//! Each loss is rehearsed as the edit for it would be: the nodes become unreachable and stay registered. Three nodes of
+//! 4 CPU that each run one pod of 3 CPU survive no loss, since no other node has more than 1 CPU free.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::Name;
-use crate::amount::Resources;
-use crate::changes::{PodBatch, place_batches};
+use crate::changes::{Event, LossOutcome, Progress, Setup, cluster_after, rehearse};
 use crate::cluster::Cluster;
-use crate::framework::Origin;
-use crate::model::{Claim, Footprint, Kind, Owner, Pod, PodStatus, Template};
-use crate::question::{Evaluator, Question};
-use crate::report::{Loss, Resilience, Survival};
+use crate::model::{Claim, Pod};
+use crate::pausable::Pausable;
+use crate::question::Evaluator;
+use crate::report::{Loss, LossGroup, Resilience, Survival};
 use crate::scenario::{Scenario, ScenarioError};
-use crate::scheduler::{
-    Basis, CachedCluster, Evicting, Extent, Layout, Outlook, PodGroup, SchedulingContext, Simulation,
-};
+use crate::scheduler::{CachedCluster, Evicting, Extent, Outlook, SchedulingContext};
 use crate::words::{counted, unit_of_work};
 
-/// About how many pods one step places again.
-const PODS_PER_STEP: usize = 300;
-
-/// Tries each loss in turn, a few at a time, so that a page can stay responsive.
+/// Tries each loss in turn, a few pods at a time, so that a page can stay responsive.
 pub struct ResilienceCheck {
     context: SchedulingContext,
     /// Pods that are Pending before anything is lost.
     already_pending: Vec<String>,
-    is_known: bool,
-    /// Each node, then each zone, with the positions of the nodes that are lost.
-    losses: Vec<(Name, Vec<usize>)>,
-    outcomes: Vec<Loss>,
-    /// By loss, whether it leaves Pending only pods whose claims the input leaves open.
-    in_doubt: Vec<bool>,
+    /// What else keeps the edits from completing, as a clause.
+    already_stalled: Option<String>,
+    /// Each node, then each zone.
+    losses: Vec<Name>,
+    /// Absent once it is done, or if the input cannot show the answer.
+    work: Option<Pausable<Vec<LossOutcome>>>,
+    progress: Rc<Progress>,
+    outcomes: Vec<LossOutcome>,
 }
 
 impl ResilienceCheck {
     pub(crate) fn new(evaluator: &Evaluator, scenario: &Scenario) -> Result<Self, ScenarioError> {
         let question = evaluator.question(scenario)?;
-        let (placed, mut already_pending) = place_workloads(&question);
+        let (mut cluster, mut already_pending) = (question.context.cluster.clone(), Vec::new());
+        if !question.groups.is_empty() {
+            let problem = question.workloads_problem(Outlook::Cautious);
+            let (placed, unplaced) = cluster_after(&problem, &problem.attempt(Evicting::Nobody, Extent::Whole));
+            (cluster, already_pending) = (CachedCluster::new(placed), unplaced);
+        }
         if let Some(displaced) = &question.edited.displaced {
             already_pending.extend_from_slice(&displaced.pending);
         }
-        let mut cluster = question.context.cluster.clone();
-        if !placed.is_empty() {
-            cluster = CachedCluster::new(cluster.with(&placed));
-        }
         let context = evaluator.context(evaluator.snapshot.platform(), question.context.scenario.clone())?.on(cluster);
-
-        // One group that requests every resource in use gives the context all its ledgers.
-        let mut in_use = Resources::default();
-        for pod in context.cluster.bound_pods.iter().filter(|pod| pod.has_other_resources) {
-            in_use.raise_to(&context.cluster.pod(pod).footprint.requests());
-        }
-        let requests_all = Pod { footprint: Footprint::of(in_use).into(), ..Pod::default() };
-        let mut context = context.for_groups(&[PodGroup::of_pod(&context, &Arc::new(requests_all))]);
-        let cluster = &context.cluster;
-        context.tracks_claims |= cluster.bound_pods.iter().any(|pod| pod.has_claims)
-            || cluster.templates.iter().any(|template| !template.unmodelled.is_empty());
-
+        let is_known = !question.has_gaps() && context.knows_all_pods() && question.outlooks().len() == 1;
+        let (losses, nodes): (Vec<_>, Vec<_>) = losses_in(&context.cluster).into_iter().unzip();
+        let progress = Rc::<Progress>::default();
         Ok(Self {
             already_pending,
-            is_known: !question.has_gaps() && context.knows_all_pods() && question.outlooks().len() == 1,
-            losses: losses_in(&context.cluster),
+            already_stalled: question.edited.blockers.first().map(|blocker| blocker.message.clone()),
+            losses,
+            work: is_known.then(|| Pausable::new(try_losses(context.clone(), nodes, progress.clone()))),
+            progress,
             outcomes: Vec::new(),
-            in_doubt: Vec::new(),
             context,
         })
     }
 
     /// Does a short slice of the work. Returns whether all of it is done.
     pub fn step(&mut self) -> bool {
-        if !self.is_known {
-            return true;
+        if let Some(outcomes) = self.work.as_mut().and_then(Pausable::step) {
+            (self.work, self.outcomes) = (None, outcomes);
         }
-        let cluster = &self.context.cluster;
-        let intact = Simulation::new(&self.context, Basis::CAUTIOUS, i32::MIN);
-        let mut work = 0;
-        while work < PODS_PER_STEP
-            && let Some((name, nodes)) = self.losses.get(self.outcomes.len())
-        {
-            let on_lost_nodes = nodes.iter().flat_map(|&node| cluster.pods_on(node)).map(|pod| cluster.pod(pod));
-            let pods: Vec<_> =
-                on_lost_nodes.filter(|pod| !pod.is_node_bound() && !pod.status.terminating).cloned().collect();
-            let displaced = pods.len();
-            let mut batches = PodBatch::all_of(&self.context, pods);
-            let mut simulation = intact.clone();
-            simulation.lose_nodes(nodes);
-            place_batches(&mut simulation, &mut batches, &mut |_, _| {});
-            let pending = batches.iter().flat_map(|batch| &batch.pods).map(|pod| pod.full_name()).collect();
-            self.in_doubt.push(!batches.is_empty() && batches.iter().all(|batch| batch.is_in_doubt));
-            self.outcomes.push(Loss { name: name.clone(), displaced, pending });
-            work += displaced + 1;
-        }
-        self.outcomes.len() == self.losses.len()
+        self.work.is_none()
     }
 
     /// Losses tried, and losses in all.
     pub fn progress(&self) -> (usize, usize) {
-        (self.outcomes.len(), self.losses.len())
+        (self.progress.done.get(), self.losses.len())
     }
 
     /// Does whatever work is left.
     pub fn finish(mut self) -> Resilience {
         while !self.step() {}
         let nodes = self.context.cluster.nodes.len();
-        let (of_nodes, of_zones) = self.outcomes.split_at(nodes.min(self.outcomes.len()));
-        let (nodes_in_doubt, zones_in_doubt) = self.in_doubt.split_at(of_nodes.len());
+        let tried: Vec<_> = self.losses.iter().zip(&self.outcomes).collect();
+        let (of_nodes, of_zones) = tried.split_at(nodes.min(tried.len()));
         Resilience {
-            nodes: self.survival(of_nodes, nodes_in_doubt, "node"),
-            zones: (self.losses.len() > nodes).then(|| self.survival(of_zones, zones_in_doubt, "zone")),
+            nodes: self.survival(of_nodes, "node"),
+            zones: (self.losses.len() > nodes).then(|| self.survival(of_zones, "zone")),
         }
     }
 
-    fn survival(&self, outcomes: &[Loss], in_doubt: &[bool], noun: &str) -> Survival {
-        // In reverse, so that the first wins a tie.
-        let severity = |(loss, is_in_doubt): &(&Loss, &bool)| {
-            (!loss.pending.is_empty() && !**is_in_doubt, loss.pending.len(), loss.displaced)
+    fn survival(&self, tried: &[(&Name, &LossOutcome)], noun: &str) -> Survival {
+        let is_broken = !self.already_pending.is_empty() || self.already_stalled.is_some();
+        let severity = |(_, loss): &&(&Name, &LossOutcome)| {
+            let fails = !loss.causes.is_empty();
+            (fails && !loss.is_in_doubt, loss.is_in_doubt, loss.causes.len(), loss.displaced)
         };
-        let (worst, is_in_doubt) = outcomes.iter().zip(in_doubt).rev().max_by_key(severity).unzip();
-        let (mut worst, is_in_doubt) = (worst.cloned(), is_in_doubt == Some(&true) && self.already_pending.is_empty());
-        let failed =
-            outcomes.iter().filter(|loss| !loss.pending.is_empty() || !self.already_pending.is_empty()).count();
+        // In reverse, so that the first wins a tie.
+        let worst = tried.iter().rev().max_by_key(severity);
+        let is_in_doubt = !is_broken && worst.is_some_and(|(_, loss)| loss.is_in_doubt);
+        let failed = tried.iter().filter(|(_, loss)| is_broken || !loss.causes.is_empty()).count();
         let unit = unit_of_work(self.context.profile.platform());
-        let mut headline = match &worst {
+        let headline = match worst {
             None => format!(
                 "Cannot tell whether it survives losing a {noun}: the input does not show every {unit} and its rules."
             ),
             Some(_) if !self.already_pending.is_empty() => {
                 format!("Even with no {noun} lost, {} would be Pending.", counted(self.already_pending.len(), unit))
             }
-            Some(worst) if is_in_doubt => format!(
-                "Cannot tell whether it survives losing {}: the input does not show where the claims of {} can go.",
-                worst.name,
-                counted(worst.pending.len(), unit)
+            Some(_) if is_broken => {
+                format!("Even with no {noun} lost, {}.", self.already_stalled.as_deref().unwrap_or_default())
+            }
+            Some((name, loss)) if is_in_doubt && loss.causes.is_empty() => format!(
+                "Cannot tell whether it survives losing {name}: the input does not show the constraints of its {unit}s' jobs."
             ),
-            Some(worst) if failed == 0 => format!(
-                "It survives losing any one {noun}. Losing {} moves the most, {}.",
-                worst.name,
-                counted(worst.displaced, unit)
+            Some((name, loss)) if is_in_doubt => format!(
+                "Cannot tell whether it survives losing {name}: the input does not show where the claims of {} can go.",
+                counted(loss.pending.len(), unit)
             ),
-            Some(worst) => format!(
-                "Losing {} would leave {} of its {} Pending. {failed} of {} cannot be lost.",
-                worst.name,
-                worst.pending.len(),
-                counted(worst.displaced, unit),
-                counted(outcomes.len(), noun)
+            Some((name, loss)) if failed == 0 => format!(
+                "It survives losing any one {noun}. Losing {name} moves the most, {}.",
+                counted(loss.displaced, unit)
+            ),
+            Some((name, loss)) => format!(
+                "Losing {name} would leave {} of its {} {}. {failed} of {} cannot be lost.",
+                loss.causes.len(),
+                counted(loss.displaced, unit),
+                if loss.pending.len() == loss.causes.len() { "Pending" } else { "out of service" },
+                counted(tried.len(), noun)
             ),
         };
-        if let Some(worst) = &mut worst {
-            worst.pending.extend_from_slice(&self.already_pending);
-            let movable = self.context.cluster.templates.iter().filter(|template| !template.is_node_bound());
-            if let Some(uses) = movable.filter_map(|template| template.unmodelled_features().first().copied()).min() {
-                headline += &format!(" Some {unit}s use {uses}, which is not modelled and may keep them from moving.");
-            }
-            let has_volumes =
-                |pod: &Arc<Pod>| pod.claims.iter().any(Claim::is_for_volume) || pod.template.has_unnamed_volume_claim();
-            let snapshot = &self.context.snapshot;
-            if failed == 0 && snapshot.facts().objects.volumes.is_empty() && snapshot.pods().iter().any(has_volumes) {
-                headline += " The input has no volumes, so each is taken to stay in its pod's zone.";
-            }
-        }
         Survival {
             survives: (worst.is_some() && !is_in_doubt).then_some(failed == 0),
-            headline,
-            losses_tried: outcomes.len(),
+            headline: if worst.is_some() { headline + &self.caveats(failed == 0) } else { headline },
+            losses_tried: tried.len(),
             losses_failed: failed,
-            worst,
+            worst: worst.map(|(name, loss)| Loss {
+                name: Name::clone(name),
+                displaced: loss.displaced,
+                pending: [&loss.pending[..], &self.already_pending].concat(),
+                not_replaced: loss.not_replaced.clone(),
+            }),
+            failures: by_cause(tried),
         }
     }
+
+    /// Sentences, each with a space before it.
+    fn caveats(&self, survives: bool) -> String {
+        let (context, mut caveats) = (&self.context, String::new());
+        let unit = unit_of_work(context.profile.platform());
+        let movable = context.cluster.templates.iter().filter(|template| !template.is_node_bound());
+        if let Some(uses) = movable.filter_map(|template| template.unmodelled_features().first().copied()).min() {
+            caveats += &format!(" Some {unit}s use {uses}, which is not modelled and may keep them from moving.");
+        }
+        let has_volumes =
+            |pod: &Arc<Pod>| pod.claims.iter().any(Claim::is_for_volume) || pod.template.has_unnamed_volume_claim();
+        let snapshot = &context.snapshot;
+        if survives && snapshot.facts().objects.volumes.is_empty() && snapshot.pods().iter().any(has_volumes) {
+            caveats += " The input has no volumes, so each is taken to stay in its pod's zone.";
+        }
+        if !survives && context.scenario.node_autoscaler {
+            caveats += " That is before the autoscaler adds nodes for the loss.";
+        }
+        caveats
+    }
+}
+
+async fn try_losses(context: SchedulingContext, losses: Vec<Vec<usize>>, progress: Rc<Progress>) -> Vec<LossOutcome> {
+    let setup = Setup::new(&context, Rc::default()).await;
+    let intact = setup.simulation(&[]);
+    let mut outcomes = Vec::new();
+    for nodes in losses {
+        outcomes.push(rehearse(&setup, &intact, &[Event::Fail(nodes)]).await.loss_outcome().await);
+        progress.done.set(outcomes.len());
+    }
+    outcomes
+}
+
+fn by_cause(tried: &[(&Name, &LossOutcome)]) -> Vec<LossGroup> {
+    let mut groups = BTreeMap::new();
+    for &(name, loss) in tried {
+        for &(cause, ref workload) in &loss.causes {
+            let group = groups.entry(cause).or_insert(LossGroup { cause, losses: Vec::new(), workloads: Vec::new() });
+            if group.losses.last() != Some(name) {
+                group.losses.push(name.clone());
+            }
+            group.workloads.push(workload.clone());
+        }
+    }
+    for group in groups.values_mut() {
+        group.workloads.sort();
+        group.workloads.dedup();
+    }
+    groups.into_values().collect()
 }
 
 fn losses_in(cluster: &Cluster) -> Vec<(Name, Vec<usize>)> {
@@ -185,46 +203,4 @@ fn losses_in(cluster: &Cluster) -> Vec<(Name, Vec<usize>)> {
     }
     nodes.append(&mut zones);
     nodes
-}
-
-/// The workloads' replicas as bound pods, and the names of those that found no node.
-fn place_workloads(question: &Question) -> (Vec<Arc<Pod>>, Vec<String>) {
-    let problem = question.workloads_problem(Outlook::Cautious);
-    let attempt = problem.attempt(Evicting::Nobody, Extent::Whole);
-    let mut placed = Vec::new();
-    let mut unplaced = Vec::new();
-    for ((group, nodes), &wanted) in problem.groups.iter().zip(&attempt.placed).zip(&attempt.wanted) {
-        let kind = if group.layout == Layout::EachNode { Kind::DaemonSet } else { Kind::Other };
-        let owner = Some(Owner { kind, name: group.name.clone() });
-        let template = Arc::new(Template { owner, ..Template::clone(group.template()) });
-        let replica = group.replica();
-        let has_same_total = replica.footprint.requests() == *group.requests();
-        let footprint =
-            Arc::new(if has_same_total { replica.footprint.clone() } else { Footprint::of(group.requests().clone()) });
-        let claims = replica.claims;
-        // A StatefulSet's replica finds its claims by its ordinal.
-        let first_number = match replica.origin {
-            Origin::Workload(_, workload) if workload.kind == Kind::StatefulSet && !claims.is_empty() => {
-                workload.first_ordinal as usize
-            }
-            _ => 1,
-        };
-        for replica in 0..nodes.len().max(wanted as usize) {
-            let node = nodes.get(replica).map(|&node| problem.context.cluster.names[node].clone());
-            let pod = Pod {
-                name: format!("{}-{}", group.name, replica + first_number).into(),
-                id: Name::default(),
-                template: template.clone(),
-                footprint: footprint.clone(),
-                claims: claims.to_vec(),
-                status: PodStatus { node, ..PodStatus::default() },
-            };
-            if pod.status.node.is_some() {
-                placed.push(Arc::new(pod));
-            } else {
-                unplaced.push(pod.full_name());
-            }
-        }
-    }
-    (placed, unplaced)
 }

@@ -56,19 +56,21 @@ impl<K, V> Default for Trials<K, V> {
 }
 
 impl<K: Eq + Hash, V: Copy> Trials<K, V> {
-    /// Nothing, if this trial is new and beyond the allowance.
-    pub(super) fn get_or(&self, key: K, try_out: &dyn Fn() -> V) -> Option<V> {
+    /// Nothing, if this trial is new and beyond the allowance. `try_out` gives nothing for as long as it has more to
+    /// do, and each call of it counts against the allowance.
+    pub(super) fn get_or(&self, key: K, try_out: &dyn Fn() -> Option<V>) -> Option<V> {
         if let Some(known) = self.known.borrow().get(&key) {
             return Some(*known);
         }
-        self.cut_short.set(self.allowance.get() == 0);
-        if self.cut_short.get() {
-            return None;
+        while self.allowance.get() > 0 {
+            self.allowance.set(self.allowance.get() - 1);
+            if let Some(result) = try_out() {
+                self.known.borrow_mut().insert(key, result);
+                return Some(result);
+            }
         }
-        self.allowance.set(self.allowance.get() - 1);
-        let result = try_out();
-        self.known.borrow_mut().insert(key, result);
-        Some(result)
+        self.cut_short.set(true);
+        None
     }
 
     pub(super) fn allow(&self, trials: usize) {

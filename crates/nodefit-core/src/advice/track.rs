@@ -50,9 +50,12 @@ pub(crate) fn track(
     let is_ratio = matches!(slider, Slider::CpuRatio | Slider::MemoryRatio);
     let evaluator = if is_ratio { evaluator.for_other_edits() } else { evaluator.sharing_edits() };
     let (scenario, slider) = (scenario.clone(), slider.clone());
-    Search::new(is_ratio && !scenario.edits.is_empty(), move |trials| {
+    Search::new(!scenario.edits.is_empty() || scenario.workloads.len() > 1, move |trials| {
         let verdict = |value: i64| {
-            let try_out = || evaluator.verdict(&slider.moved(&scenario, value)).unwrap_or(Verdict::Unverified);
+            let try_out = || {
+                let moved = slider.moved(&scenario, value);
+                evaluator.prepare(&moved).then(|| evaluator.verdict(&moved).unwrap_or(Verdict::Unverified))
+            };
             trials.get_or(value, &try_out).unwrap_or(Verdict::Unverified)
         };
         stretches(low, high, samples, &verdict)

@@ -146,7 +146,10 @@ impl Checker<'_> {
 
     /// Whether the nodes would take the pods if no other gate stood in the way.
     fn state_of_nodes(&self, is_open: bool) -> CheckState {
-        if self.runs {
+        // A budget or a controller can hold a change up though the nodes would take every pod.
+        let causes = &self.question.edited.causes;
+        let is_held_up = !causes.is_empty() && !causes.iter().any(|cause| cause.is_lack_of_a_node());
+        if self.runs || (is_held_up && !self.question.has_gaps() && self.question.problem(Outlook::Cautious).fits()) {
             return CheckState::Passed;
         }
         if self.question.notes.doubts.is_empty() && !self.problem.groups.iter().any(PodGroup::meets_other_gates) {

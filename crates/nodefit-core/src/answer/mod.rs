@@ -1,6 +1,7 @@
 //! One scenario, evaluated. The summary is worked out at once, and each node's rows only when asked for.
 
 mod ceilings;
+mod changes;
 mod checks;
 mod counts;
 mod explanation;
@@ -27,10 +28,12 @@ pub use self::shrink::describe_containers;
 use self::today::Today;
 pub use self::usage::{NamespaceUsage, NodeUsage, ResourceUsage};
 use crate::Name;
+use crate::pausable::{finish, pause};
 use crate::question::{Evaluator, Question, plans};
-use crate::report::{Alternative, ReasonSet, Summary, Verdict};
+use crate::report::{Alternative, AutoscalerEstimate, ReasonSet, Summary, Verdict};
 use crate::scenario::{Scenario, ScenarioError};
 use crate::scheduler::{EvictablePods, PodGroup, ResourceLedger};
+use crate::words::counted;
 
 pub struct Answer {
     summary: Summary,
@@ -48,12 +51,26 @@ pub struct Answer {
 
 impl Answer {
     pub(crate) fn new(evaluator: &Evaluator, scenario: &Scenario) -> Result<Self, ScenarioError> {
+        finish(Self::in_steps(evaluator, scenario))
+    }
+
+    /// The same, with a pause after each placement that it tries.
+    pub(crate) async fn in_steps(evaluator: &Evaluator, scenario: &Scenario) -> Result<Self, ScenarioError> {
         let question = evaluator.question(scenario)?;
+        pause().await;
         let judgement = question.judge();
+        pause().await;
         let explanation = Explanation::new(&question, judgement);
+        pause().await;
         let outcome = Outcome::new(&question, judgement);
+        pause().await;
         let counts = Counts::new(evaluator, &question, &explanation, judgement.verdict);
         let sizes = Sizes::new(&question);
+        let mut ceiling_once_rolled_out = None;
+        if question.focus().is_some_and(|focus| question.groups[focus].rollout.is_some()) {
+            let rolled_out = evaluator.question_once_rolled_out(question.context.scenario.clone())?;
+            ceiling_once_rolled_out = Some(Sizes::new(&rolled_out).ceiling);
+        }
         let today = Today::new(evaluator, scenario, &question.context.scenario, judgement.verdict)?;
         let mut summary = Summary {
             platform: question.context.profile.platform(),
@@ -70,6 +87,7 @@ impl Answer {
             preemption: outcome.preemption(&question),
             waits_for: outcome.waits_for.clone(),
             ceiling: sizes.ceiling,
+            ceiling_once_rolled_out,
             container_ceiling: sizes.container_ceiling,
             ceiling_nodes: sizes.nodes,
             ceiling_gates: sizes.gates,
@@ -78,20 +96,25 @@ impl Answer {
             requests_today: today.requests,
             containers_today: today.containers,
             workloads: outcome.workloads(&question),
-            displaced: question.edited.displaced.clone(),
+            displaced: None,
+            stalled_by: None,
+            blockers: Vec::new(),
+            rehearsals: None,
+            roll: None,
+            autoscaler: None,
             pools: outcome::shared_pools(&explanation.problem),
             quotas: checks::quota_lines(&explanation.problem),
             reasons: explanation.digest(),
             alternatives: alternatives(evaluator, scenario, &question)?,
             warnings: Vec::new(),
         };
+        changes::fill_in(&mut summary, &question, &explanation, &outcome);
         summary.checks = checks::checks(&question, &explanation, &summary);
         summary.warnings = warnings::collect(&question, &explanation, &outcome, &summary, today.without_policy);
-        summary.headline = sentences::headline(&question, &explanation, &summary);
-        summary.detail = sentences::detail(&explanation, &summary, judgement);
-        if let Some(displaced) = &mut summary.displaced {
-            outcome.move_preempting_pods(&question, displaced);
-        }
+        summary.headline = changes::headline(&question, &summary)
+            .unwrap_or_else(|| sentences::headline(&question, &explanation, &summary));
+        summary.detail = changes::detail(&question, &summary)
+            .unwrap_or_else(|| sentences::detail(&explanation, &summary, judgement));
         Ok(Self {
             summary,
             question,
@@ -106,6 +129,19 @@ impl Answer {
 
     pub fn summary(&self) -> &Summary {
         &self.summary
+    }
+
+    /// For a scenario whose edits include the nodes that the autoscaler adds.
+    pub(crate) fn with_autoscaler(mut self, estimate: AutoscalerEstimate) -> Self {
+        let summary = &mut self.summary;
+        let added: u32 = estimate.nodes_added.iter().map(|nodes| nodes.count).sum();
+        let adds = if added == 0 { "no node".into() } else { counted(added, "node") };
+        summary.headline += &match &estimate.limit {
+            Some(limit) => format!(" By estimate the autoscaler adds {adds}, and {limit}."),
+            None => format!(" By estimate the autoscaler adds {adds}."),
+        };
+        summary.autoscaler = Some(estimate);
+        self
     }
 
     pub fn reasons(&self) -> &ReasonSet {

@@ -26,7 +26,7 @@ impl Answer {
             let ledger = self.resource_ledger(&line.resource);
             line.free.map(|_| {
                 line.schedulable
-                    .saturating_sub(ledger.requested.total[at])
+                    .saturating_sub(self.held(at, &ledger))
                     .saturating_sub(ledger.nodes[at].set_aside)
                     .max(0)
             })
@@ -42,9 +42,7 @@ impl Answer {
             capacity: map(&|line| Some(line.capacity)),
             allocatable: map(&|line| Some(line.allocatable)),
             schedulable: map(&|line| Some(line.schedulable)),
-            requested: known(
-                requested.iter().map(|ledger| (ledger.resource.clone(), ledger.requested.total[at])).collect(),
-            ),
+            requested: known(requested.iter().map(|ledger| (ledger.resource.clone(), self.held(at, ledger))).collect()),
             free: known(map(&free)),
             limits: map(&|line| [CPU, MEMORY].contains(&line.resource.as_str()).then_some(line.limits)),
             live: (&node.live).into(),
@@ -78,6 +76,7 @@ impl Answer {
         let cluster = &self.question.context.cluster;
         let running = cluster
             .pod_ids(at)
+            .filter(|&id| !self.is_replaced(id))
             .map(|id| (&cluster.bound_pods[id as usize], self.outcome.victims.binary_search(&id).is_ok()));
         let describe = |(bound, victim): (&BoundPod, bool)| {
             let (pod, template) = (cluster.pod(bound), cluster.template(bound));
@@ -104,6 +103,16 @@ impl Answer {
         };
         let nominated = cluster.nominated.iter().filter(|nominee| nominee.node as usize == at);
         running.chain(nominated.map(|nominee| (nominee, false))).map(describe).collect()
+    }
+
+    fn is_replaced(&self, id: u32) -> bool {
+        self.outcome.replaced.binary_search(&id).is_ok()
+    }
+
+    /// What the node's pods request, without the old replicas that the workloads stand for.
+    fn held(&self, node: usize, ledger: &ResourceLedger) -> i64 {
+        let ids = self.question.context.cluster.pod_ids(node).filter(|&id| self.is_replaced(id));
+        ids.fold(ledger.requested.total[node], |held, id| held.saturating_sub(ledger.requested.by_pod(id)))
     }
 
     pub(super) fn placed_on(&self, node: usize) -> u32 {
@@ -162,7 +171,7 @@ impl Answer {
         }
         let (node, evictable) = (&cluster.nodes[at], self.evictable());
         let (mut batch, mut preemptible) = (0_i64, 0_i64);
-        for id in cluster.pod_ids(at) {
+        for id in cluster.pod_ids(at).filter(|&id| !self.is_replaced(id)) {
             let template = cluster.template_of(id);
             let part = if evictable[template] {
                 &mut preemptible
@@ -186,14 +195,14 @@ impl Answer {
             reserved: (supply.capacity.get() - supply.allocatable.get()).max(0),
             allocatable: supply.allocatable.get(),
             schedulable: supply.schedulable.get(),
-            steady: (ledger.requested.total[at] - batch).saturating_sub(preemptible).max(0),
+            steady: (self.held(at, ledger) - batch).saturating_sub(preemptible).max(0),
             batch,
             preemptible,
             set_aside,
             workload: self.question.groups.iter().enumerate().map(taken).fold(0, i64::saturating_add),
             free: line
                 .is_exact()
-                .then(|| supply.schedulable.hold(ledger.requested.total[at].saturating_add(set_aside)).get().max(0)),
+                .then(|| supply.schedulable.hold(self.held(at, ledger).saturating_add(set_aside)).get().max(0)),
             limits: ledger.requested.limits[at].max(node.reported_limits.amount(resource)),
             live: node.live.get(resource),
         })

@@ -1,15 +1,18 @@
 //! Where the replicas land, and who has to go for that.
 
+use crate::Name;
 use crate::question::{Judgement, Question};
-use crate::report::{Displaced, Landing, Move, PoolOutcome, Preemption, Verdict, WorkloadOutcome};
+use crate::report::{Cause, Landing, PoolOutcome, Preemption, Verdict, WorkloadOutcome};
 use crate::scheduler::{Attempt, BudgetNeed, Evicting, Extent, Outlook, SchedulingProblem};
 
 pub(super) struct Outcome {
     /// For each of the question's groups, its replicas' nodes in input order, with how many each has.
     pub placed: Vec<Vec<(usize, u32)>>,
     wanted: Vec<u32>,
-    /// For each batch of Pending pods, the nodes that preemption clears for them.
-    cleared_for_pending: Vec<Vec<usize>>,
+    /// The sorted ids of the old pods that the workloads' replicas stand for.
+    pub replaced: Vec<u32>,
+    /// Why groups are left short. It is empty where one group was counted and not placed.
+    pub causes: Vec<Cause>,
     /// Sorted ids.
     pub victims: Vec<u32>,
     first_node: Option<usize>,
@@ -22,10 +25,17 @@ impl Outcome {
         // What is only hoped to fit is not shown as placed.
         let outlook = if judgement.under_outlook == Verdict::Fits { Outlook::Cautious } else { judgement.outlook };
         let problem = question.problem(outlook);
-        if judgement.under_outlook == Verdict::FitsWithPreemption
-            && let Some(attempt) = problem.placement_evicting(Evicting::LowerPriority)
-        {
-            return Self::preempting(question, &attempt);
+        let is_refused_change = judgement.under_outlook.is_refusal() && question.is_change();
+        if judgement.under_outlook == Verdict::FitsWithPreemption || is_refused_change {
+            let attempt = problem.attempt(Evicting::LowerPriority, Extent::Whole);
+            if attempt.is_complete() && !attempt.evictions.victims.is_empty() {
+                return Self::preempting(question, &attempt);
+            }
+            if is_refused_change {
+                let waiting = problem.placement_evicting(Evicting::Jobs);
+                let jobs = waiting.iter().flat_map(|waiting| &waiting.evictions.victims).copied();
+                return Self::waiting(question, &attempt, jobs);
+            }
         }
         if judgement.under_outlook == Verdict::WaitsForJobs {
             if let Some(attempt) = problem.placement_evicting(Evicting::Jobs) {
@@ -39,9 +49,6 @@ impl Outcome {
                 return Self::waiting(question, &later.attempt(Evicting::Nobody, Extent::Whole), jobs);
             }
         }
-        if judgement.under_outlook == Verdict::FitsWithPreemption {
-            return Self::preempting(question, &problem.attempt(Evicting::Nobody, Extent::Whole));
-        }
         match problem.preview() {
             Some(nodes) => Self::of_placement(question, &[nodes], &[problem.groups[0].replicas]),
             None => Self::of(question, &problem.attempt(Evicting::Nobody, Extent::Whole)),
@@ -50,7 +57,10 @@ impl Outcome {
 
     fn of(question: &Question, attempt: &Attempt<'_>) -> Self {
         let budget_violations = attempt.evictions.budget_violations;
-        Self { budget_violations, ..Self::of_placement(question, &attempt.placed, &attempt.wanted) }
+        let mut replaced = attempt.replaced.clone();
+        replaced.sort_unstable();
+        let causes = attempt.causes_of_refusal();
+        Self { budget_violations, replaced, causes, ..Self::of_placement(question, &attempt.placed, &attempt.wanted) }
     }
 
     /// `placed` and `wanted` are by the problem's groups, which start with those of the Pending pods.
@@ -60,7 +70,8 @@ impl Outcome {
         Self {
             placed: of_workloads.iter().map(|nodes| tally(nodes, question.context.cluster.nodes.len())).collect(),
             wanted: wanted[pending..].to_vec(),
-            cleared_for_pending: Vec::new(),
+            replaced: Vec::new(),
+            causes: Vec::new(),
             victims: Vec::new(),
             first_node: of_workloads.iter().chain(placed).flatten().next().copied(),
             budget_violations: 0,
@@ -69,10 +80,9 @@ impl Outcome {
     }
 
     fn preempting(question: &Question, attempt: &Attempt<'_>) -> Self {
-        let pending = attempt.placed.len() - question.groups.len();
         let mut victims = attempt.evictions.victims.clone();
         victims.sort();
-        Self { victims, cleared_for_pending: attempt.placed[..pending].to_vec(), ..Self::of(question, attempt) }
+        Self { victims, ..Self::of(question, attempt) }
     }
 
     fn waiting(question: &Question, attempt: &Attempt<'_>, job_pods: impl Iterator<Item = u32>) -> Self {
@@ -83,37 +93,25 @@ impl Outcome {
         Self { waits_for: jobs, ..Self::of(question, attempt) }
     }
 
+    /// What the displaced pods and the workloads have preempted between them.
     pub(super) fn preemption(&self, question: &Question) -> Option<Preemption> {
+        let by_edits = question.edited.preemption.clone();
         if self.victims.is_empty() {
-            return None;
+            return by_edits;
         }
         let cluster = &question.context.cluster;
-        let mut victims: Vec<_> = self.victims.iter().map(|&id| cluster.pod_at(id).full_name()).collect();
+        let Preemption { mut victims, budget_violations, .. } =
+            by_edits.unwrap_or(Preemption { node: Name::default(), victims: Vec::new(), budget_violations: 0 });
+        victims.extend(self.victims.iter().map(|&id| cluster.pod_at(id).full_name()));
         victims.sort();
-        Some(Preemption {
-            node: cluster.names[self.first_node?].clone(),
-            victims,
-            budget_violations: self.budget_violations,
-        })
-    }
-
-    /// A displaced pod that evicts another is not left Pending: it moves.
-    pub(super) fn move_preempting_pods(&self, question: &Question, displaced: &mut Displaced) {
-        let mut moved = 0;
-        for (batch, nodes) in question.edited.pending.iter().zip(&self.cleared_for_pending) {
-            for (pod, &node) in batch.pods.iter().zip(nodes) {
-                let to = question.context.cluster.names[node].clone();
-                displaced.moved.push(Move { pod: pod.full_name(), from: pod.status.node.clone(), to });
-            }
-            moved += batch.pods.len();
-        }
-        displaced.pending.drain(..moved);
+        let node = cluster.names[self.first_node?].clone();
+        Some(Preemption { node, victims, budget_violations: budget_violations + self.budget_violations })
     }
 
     pub(super) fn workloads(&self, question: &Question) -> Vec<WorkloadOutcome> {
         let mut outcomes: Vec<WorkloadOutcome> = Vec::new();
         for (position, group) in question.groups.iter().enumerate() {
-            // A rolling update's second group adds to its first.
+            // A DaemonSet's second group, for its surge, adds to its first.
             if group.workload == Some(outcomes.len()) {
                 outcomes.push(WorkloadOutcome {
                     name: group.name.clone(),

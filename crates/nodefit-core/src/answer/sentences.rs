@@ -8,25 +8,19 @@ use crate::framework::BudgetKind;
 use crate::model::{Platform, unit_of_quota};
 use crate::question::{Judgement, Question};
 use crate::report::{Code, Gate, Proof, Reason, ReasonSet, Summary, Tally, Verdict};
-use crate::scheduler::{Binding, Layout};
+use crate::scheduler::{Binding, Layout, Steps};
 use crate::words::{amounts, counted, listed, unit_of_work};
 
 pub(super) fn headline(question: &Question, explanation: &Explanation, summary: &Summary) -> String {
     let unit = unit_of_work(summary.platform);
     let (what, is_one) = subject(question, summary);
     let (fit, do_not) = if is_one { ("fits", "does not") } else { ("fit", "do not") };
-    let pending = summary.displaced.as_ref().map_or(&[][..], |displaced| &displaced.pending);
-    if !pending.is_empty() && summary.verdict.is_refusal() {
-        return format!(
-            "After these changes {} would be left Pending: {}.",
-            counted(pending.len(), unit),
-            listed(pending)
-        );
-    }
     let is_alone = summary.workloads.len() == 1;
     let sentence = match summary.verdict {
         Verdict::Fits => match (summary.workloads.as_slice(), summary.max_replicas, &summary.displaced) {
-            ([], _, None) => return "Nothing needs a new place.".into(),
+            ([], _, displaced) if displaced.as_ref().is_none_or(|it| it.moved.is_empty()) => {
+                return "Nothing needs a new place.".into();
+            }
             ([only], ..) if only.placed > only.asked => {
                 format!("{what} {fit}, and the job gets {}", counted(only.placed, "task"))
             }
@@ -38,7 +32,11 @@ pub(super) fn headline(question: &Question, explanation: &Explanation, summary: 
         },
         Verdict::FitsWithPreemption => {
             let victims = summary.preemption.as_ref().map_or(0, |preemption| preemption.victims.len());
-            format!("{what} {fit} only by evicting {}", counted(victims, unit))
+            let evicting = format!("{what} {fit} only by evicting {}", counted(victims, unit));
+            match summary.displaced.as_ref().map_or(0, |displaced| displaced.pending.len()) {
+                0 => evicting,
+                pending => format!("{evicting}, which leaves {pending} Pending"),
+            }
         }
         Verdict::WaitsForJobs => {
             let ends = if summary.waits_for.len() == 1 { "ends" } else { "end" };
@@ -49,6 +47,9 @@ pub(super) fn headline(question: &Question, explanation: &Explanation, summary: 
             )
         }
         Verdict::Unverified => format!("The input cannot show whether {what} {fit}"),
+        _ if !summary.blockers.is_empty() => {
+            format!("{what} {fit} only by evicting others, and then {}", summary.blockers[0].message)
+        }
         verdict => {
             let cause = match (verdict, summary.proof) {
                 (_, Some(Proof::OrderDependent)) if is_alone => "in every order of placement",
@@ -61,6 +62,9 @@ pub(super) fn headline(question: &Question, explanation: &Explanation, summary: 
                 if question.context.snapshot.facts().gaps.is_empty() { "" } else { ", as far as the input goes" };
             let cause = format!("{cause}{read}");
             match (summary.workloads.as_slice(), summary.max_replicas, explanation.subject()) {
+                ([_], _, Some(group)) if group.replacing_rollout().is_some() => {
+                    format!("the rollout of {what} stalls {}", cause.replace("in every order", "in some orders"))
+                }
                 ([only], Some(most @ 1..), _) => {
                     format!("{what} {do_not} fit {cause}: there is room for {most} of {}", only.asked)
                 }
@@ -91,10 +95,18 @@ fn subject(question: &Question, summary: &Summary) -> (String, bool) {
         (1, Some(group)) => {
             let size = amounts(summary.platform, group.requests());
             let size = if size.is_empty() { " with no requests".into() } else { format!(" of {size}") };
-            // A rolling update's first group is its surge.
-            let is_rolling = question.groups.last().is_some_and(|last| last.rollout.is_some());
-            let surge =
-                if is_rolling { format!(" (rolled out with a surge of {})", group.replicas) } else { String::new() };
+            let surge = match group.replacing_rollout().filter(|rollout| rollout.steps == Steps::Rolling) {
+                Some(rollout) => match rollout.strategy.surge_and_unavailable(group.replicas) {
+                    _ if rollout.strategy.recreates == Some(true) => String::new(),
+                    (surge, 0) => format!(" (rolled out with a surge of {surge})"),
+                    (surge, unavailable) => {
+                        format!(" (rolled out with a surge of {surge} and {unavailable} unavailable)")
+                    }
+                },
+                None => String::new(),
+            };
+            // A stalled rollout's sentence has named it already.
+            let surge = if summary.verdict.is_refusal() { surge.replace("rolled out ", "") } else { surge };
             (format!("{}{size}{surge}", counted(replicas, "replica")), replicas == 1)
         }
         (workloads, Some(_)) => (format!("{workloads} workloads with {}", counted(replicas, "replica")), false),

@@ -1,40 +1,78 @@
-//! A scenario's edits, applied to a copy of the cluster as its controllers would apply them.
+//! A scenario's edits, rehearsed on a copy of the cluster as its controllers would carry them out.
 //!
-//! Each edit in turn changes the nodes and takes pods off them. Only when all are made are the displaced pods placed
-//! again, so draining two nodes never moves a pod from the first to the second.
+//! | File | Job |
+//! |---|---|
+//! | `editor`, `node_edits`, `new_nodes`, `workload_edits` | Make the edits that take no time, and list the events |
+//! | `setup` | What all runs share: the cluster, its controllers and each pod's constraints |
+//! | `rehearsal` | One run: which pods are where, and the scheduler's queue |
+//! | `controllers` | What a controller does when a pod goes |
+//! | `evictions` | What disruption budgets allow |
+//! | `events` | Drains, outages, removals and upgrades |
+//! | `blockers` | What keeps a run from completing, in words |
+//! | `runs` | Several runs, and the one that is reported |
+//! | `ending` | The cluster that a run leaves |
+//! | `placed` | The cluster once the workloads are placed, and what becomes of the pods that they evict |
 
-mod displace;
+mod blockers;
+mod controllers;
+mod editor;
+mod ending;
+mod events;
+mod evictions;
 mod new_nodes;
 mod node_edits;
+mod placed;
+mod rehearsal;
+mod runs;
+mod setup;
 mod workload_edits;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use self::displace::DisplacedPod;
-pub(crate) use self::displace::{PodBatch, place_batches};
-use crate::amount::Resources;
-use crate::cluster::{RemainingPods, Target};
+use self::editor::Editor;
+pub(crate) use self::ending::LossOutcome;
+pub(crate) use self::events::Event;
+pub(crate) use self::placed::{cluster_after, replace_victims};
+pub(crate) use self::runs::{Rehearsed, rehearse};
+pub(crate) use self::setup::{Progress, Setup};
+use crate::cluster::Target;
 use crate::framework::Notes;
-use crate::model::{Node, Pod, PodStatus};
-use crate::report::{Displaced, Warning};
+use crate::model::Pod;
+use crate::pausable::Pausable;
+use crate::report::{Blocker, Cause, Displaced, Preemption, Rehearsals, Roll, Stall, Verdict, Warning};
 use crate::scenario::{Edit, ScenarioError};
 use crate::scheduler::{CachedCluster, PodGroup, SchedulingContext};
-use crate::words::counted;
 
-/// A cluster after a scenario's edits.
+/// A cluster after a scenario's edits. If they stall, it is the cluster at that moment.
 pub(crate) struct EditedCluster {
     pub cluster: Rc<CachedCluster>,
     pub displaced: Option<Displaced>,
     /// The displaced pods that found no node.
     pub pending: Vec<PodBatch>,
+    /// What holds the edits up first, and then what would hold them up after that.
+    pub blockers: Vec<Blocker>,
+    /// The causes at the moment of the stall, the most telling first.
+    pub causes: Vec<Cause>,
+    /// Those that displaced pods have preempted.
+    pub preemption: Option<Preemption>,
+    pub roll: Option<Roll>,
+    pub rehearsals: Option<Rehearsals>,
     /// Present if there are few enough displaced pods to search for other ways of placing them.
     pub before_placement: Option<BeforePlacement>,
     /// Some of what the edits displace is not in the snapshot, so nothing is sure to fit.
     pub incomplete: bool,
     pub warnings: Vec<Warning>,
-    /// About the displaced pods' claims.
+    /// About the displaced pods' claims and rules.
     pub notes: Notes,
+}
+
+/// Pods with one template and one size, which have found no node.
+pub(crate) struct PodBatch {
+    pub group: PodGroup,
+    pub pods: Vec<Arc<Pod>>,
+    /// The input leaves open where their claims let them go.
+    pub is_in_doubt: bool,
 }
 
 /// The edited cluster while it still lacks the displaced pods, and those pods.
@@ -45,105 +83,52 @@ pub(crate) struct BeforePlacement {
 
 impl EditedCluster {
     /// `context` has the untouched cluster. The pods of the `replaced` workloads are taken out first.
-    pub(crate) fn new(context: &SchedulingContext, replaced: &[Target]) -> Result<Self, ScenarioError> {
+    pub(crate) fn start(
+        context: &SchedulingContext,
+        replaced: &[Target],
+        progress: Rc<Progress>,
+    ) -> Result<Pausable<Self>, ScenarioError> {
         let edits = &context.scenario.edits;
-        let untouched = Self {
-            cluster: context.cluster.clone(),
+        if edits.iter().all(|edit| matches!(edit, Edit::SetQuota { .. })) && replaced.is_empty() {
+            return Ok(Pausable::new(std::future::ready(Self::of(context.cluster.clone()))));
+        }
+        Ok(Editor::apply_all(context, replaced)?.finish(progress))
+    }
+
+    /// With nothing displaced.
+    fn of(cluster: Rc<CachedCluster>) -> Self {
+        Self {
+            cluster,
             displaced: None,
             pending: Vec::new(),
+            blockers: Vec::new(),
+            causes: Vec::new(),
+            preemption: None,
+            roll: None,
+            rehearsals: None,
             before_placement: None,
             incomplete: false,
             warnings: Vec::new(),
             notes: Notes::default(),
-        };
-        if edits.iter().all(|edit| matches!(edit, Edit::SetQuota { .. })) && replaced.is_empty() {
-            return Ok(untouched);
-        }
-        let mut editor = Editor {
-            context,
-            nodes: context.cluster.nodes.clone(),
-            unlisted: context.cluster.unlisted.clone(),
-            pods: RemainingPods::new(&context.cluster),
-            displaced: Vec::new(),
-            nodes_added: 0,
-            edited: untouched,
-        };
-        for target in replaced {
-            editor.pods.remove_all(target);
-        }
-        for edit in edits {
-            editor.apply(edit, replaced)?;
-        }
-        Ok(editor.finish())
-    }
-}
-
-/// The cluster while edits are being made.
-struct Editor<'a> {
-    context: &'a SchedulingContext,
-    nodes: Vec<Arc<Node>>,
-    /// By node.
-    unlisted: Vec<Resources>,
-    pods: RemainingPods<'a>,
-    displaced: Vec<DisplacedPod>,
-    nodes_added: u32,
-    edited: EditedCluster,
-}
-
-impl Editor<'_> {
-    fn apply(&mut self, edit: &Edit, replaced: &[Target]) -> Result<(), ScenarioError> {
-        match edit {
-            Edit::AddNodes { count, like, allocatable, labels } => {
-                self.add_nodes(*count, like.as_ref(), allocatable, labels)
-            }
-            Edit::RemoveNode { node } => self.remove_node(node),
-            Edit::Drain { node } => self.drain(node),
-            Edit::Cordon { node } => self.cordon(node),
-            Edit::Uncordon { node } => self.uncordon(node),
-            Edit::ResizeNode { node, allocatable } => self.resize_node(node, allocatable),
-            Edit::LoseZone { zone } => self.lose_zone(zone),
-            Edit::ResizeWorkload { workload, requests } => self.resize_workload(workload, requests, replaced),
-            Edit::ScaleWorkload { workload, replicas } => self.scale_workload(workload, *replicas),
-            Edit::Finish { workloads } => self.finish_workloads(workloads),
-            // The profile's quotas have it already.
-            Edit::SetQuota { .. } => Ok(()),
         }
     }
 
-    /// Takes bound pods off their nodes. Each goes back to its own if that is still there and has room. A pod that is
-    /// terminating is nobody's to place again, so it stays.
-    fn displace(&mut self, mut ids: Vec<u32>) {
-        ids.retain(|&id| !self.pods.pod(id).status.terminating);
-        self.pods.remove(&ids);
-        for id in ids {
-            let pod = self.pods.pod(id).clone();
-            self.displaced.push(DisplacedPod { home: pod.status.node.clone(), pod, is_new: false });
-        }
+    pub(crate) fn stalls(&self) -> bool {
+        !self.causes.is_empty()
     }
 
-    fn warn(&mut self, code: &'static str, message: String) {
-        self.edited.warnings.push(Warning::new(code, message));
+    pub(crate) fn stalled_by(&self) -> Option<Stall> {
+        self.causes.iter().filter_map(|cause| cause.stall()).min()
     }
 
-    fn finish(mut self) -> EditedCluster {
-        let waiting = self.pods.unbound.iter().filter(|pod| pod.status.nominated_node.is_none()).count();
-        if waiting > 0 && !self.context.scenario.edits.is_empty() {
-            let pods = counted(waiting, "Pending pod");
-            self.warn(
-                "pending-pods",
-                format!("The snapshot has {pods} with no node, which may take any new room first."),
-            );
-        }
-        self.edited.cluster = CachedCluster::new(self.pods.into_cluster(self.nodes, self.unlisted));
-        if !self.displaced.is_empty() {
-            self.edited.place_displaced(self.context, self.displaced);
-        }
-        self.edited
+    /// Whether something other than a pod's lack of a node holds the edits up, so that no room would help.
+    pub(crate) fn stalls_whatever_the_room(&self) -> bool {
+        self.causes.iter().any(|cause| !cause.is_lack_of_a_node() && *cause != Cause::WaitsForOrdinal)
+            || (self.stalls() && self.pending.is_empty())
     }
-}
 
-/// A pod like `model` that has no node yet.
-fn new_replica(model: &Pod, suffix: &str) -> Arc<Pod> {
-    let name = format!("{}-{suffix}", model.workload_name()).into();
-    Arc::new(Pod { name, status: PodStatus::default(), ..model.clone() })
+    /// The verdict on a stall, where the Pending pods alone would not give one.
+    pub(crate) fn refusal(&self) -> Verdict {
+        if self.stalled_by() == Some(Stall::Room) { Verdict::OverCommitted } else { Verdict::Blocked }
+    }
 }

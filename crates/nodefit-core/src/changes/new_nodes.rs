@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{DisplacedPod, Editor, new_replica};
+use rustc_hash::FxHashMap;
+
+use super::editor::{DisplacedPod, Editor, new_replica};
 use crate::Name;
 use crate::amount::{CPU, DISK, MEMORY, PODS, Resources};
 use crate::cluster::{model_replica, positions};
@@ -23,10 +25,7 @@ impl Editor<'_> {
             return Err(ScenarioError::TooManyNodes);
         }
         let model = like.map(|name| self.model_node(name)).transpose()?;
-        let snapshot = &self.context.snapshot;
-        // Without the pod list the DaemonSets are unknown, and so is what a new node would hold.
-        let knows_usage = snapshot.facts().pod_list == Coverage::Complete
-            || snapshot.nodes().iter().all(|node| node.usage == Usage::Reported);
+        let knows_usage = self.knows_usage_of_new_nodes();
         let names_in_use = positions(self.nodes.iter().map(|node| &node.name));
         let mut node_pods = None;
         for _ in 0..count {
@@ -47,6 +46,52 @@ impl Editor<'_> {
             self.unlisted.push(Resources::default());
         }
         Ok(())
+    }
+
+    /// A copy of each node for an upgrade, with the same DaemonSets and static pods. Gives their positions.
+    pub(super) fn add_copies(&mut self, old: &[usize]) -> Vec<usize> {
+        let knows_usage = self.knows_usage_of_new_nodes();
+        let mut names_in_use = positions(self.nodes.iter().map(|node| &node.name));
+        // An earlier edit may have taken a node's own pods off it.
+        let mut displaced = FxHashMap::<Name, Vec<Arc<Pod>>>::default();
+        for DisplacedPod { pod, home, .. } in self.displaced.iter().filter(|each| each.pod.is_node_bound()) {
+            displaced.entry(home.clone().unwrap_or_default()).or_default().push(pod.clone());
+        }
+        let mut copies = Vec::new();
+        for &position in old {
+            let model = self.nodes[position].clone();
+            let mut name = Name::from(format!("{}-new", model.name));
+            while names_in_use.insert(name.clone(), position).is_some() {
+                name = format!("{name}b").into();
+            }
+            let own = self.pods.on(&model.name).into_iter().map(|id| self.pods.pod(id));
+            for pod in own.chain(displaced.get(&model.name).into_iter().flatten()) {
+                if pod.is_node_bound() && !pod.status.terminating {
+                    self.displaced.push(DisplacedPod {
+                        pod: new_replica(pod, &name),
+                        home: Some(name.clone()),
+                        is_new: false,
+                    });
+                }
+            }
+            copies.push(self.nodes.len());
+            self.nodes.push(Arc::new(new_node(
+                name,
+                Some(&model),
+                &Resources::default(),
+                &Labels::default(),
+                knows_usage,
+            )));
+            self.unlisted.push(Resources::default());
+        }
+        copies
+    }
+
+    /// Without the pod list the DaemonSets are unknown, and so is what a new node would hold.
+    fn knows_usage_of_new_nodes(&self) -> bool {
+        let snapshot = &self.context.snapshot;
+        snapshot.facts().pod_list == Coverage::Complete
+            || snapshot.nodes().iter().all(|node| node.usage == Usage::Reported)
     }
 
     /// As it was before any edit, if it was there.

@@ -1,121 +1,127 @@
-//! Edits to the nodes that the cluster has: removing, draining, cordoning and resizing them, and losing a zone.
+//! Edits to the nodes that the cluster has: cordoning, resizing, draining, losing and replacing them.
 
 use std::sync::Arc;
 
-use super::Editor;
+use super::Event;
+use super::editor::Editor;
 use super::new_nodes::resized;
 use crate::Name;
-use crate::amount::{PODS, Resources};
-use crate::cluster::positions;
-use crate::model::{Node, NodeSize, Pod, Taint, Usage};
+use crate::amount::Resources;
+use crate::model::{Labels, Node, Taint};
 use crate::plugins::node_unschedulable::UNSCHEDULABLE_TAINT;
-use crate::plugins::taint_toleration::UNREACHABLE_TAINT;
 use crate::scenario::ScenarioError;
-use crate::words::counted;
 
 impl Editor<'_> {
     pub(super) fn cordon(&mut self, name: &Name) -> Result<(), ScenarioError> {
-        self.node_mut(name)?.cordoned = true;
+        let position = self.position_of(name)?;
+        self.nodes[position] = cordoned(&self.nodes[position]);
         Ok(())
     }
 
+    /// It takes back an earlier drain of the node too.
     pub(super) fn uncordon(&mut self, name: &Name) -> Result<(), ScenarioError> {
-        let node = self.node_mut(name)?;
+        let position = self.position_of(name)?;
+        self.events.retain(|event| !matches!(event, Event::Drain(node) if *node == position));
+        let node = Arc::make_mut(&mut self.nodes[position]);
         node.cordoned = false;
         node.taints.retain(|taint| taint.key != UNSCHEDULABLE_TAINT);
         Ok(())
     }
 
     pub(super) fn resize_node(&mut self, name: &Name, allocatable: &Resources) -> Result<(), ScenarioError> {
-        let node = self.node_mut(name)?;
+        let position = self.position_of(name)?;
+        let node = Arc::make_mut(&mut self.nodes[position]);
         node.size = resized(&node.size, allocatable);
         self.displace(self.pods.on(name));
         Ok(())
     }
 
-    pub(super) fn remove_node(&mut self, name: &Name) -> Result<(), ScenarioError> {
-        let Some(position) = self.position_of(name) else {
-            // Removing a node twice is no error.
-            let was_there = self.context.cluster.names.contains(name);
-            return if was_there { Ok(()) } else { Err(ScenarioError::UnknownNode(name.clone())) };
-        };
-        self.empty_nodes(&[position]);
-        self.nodes.remove(position);
-        self.unlisted.remove(position);
+    pub(super) fn drain(&mut self, name: &Name) -> Result<(), ScenarioError> {
+        self.cordon(name)?;
+        let position = self.position_of(name)?;
+        self.note_emptied(&[position]);
+        self.events.push(Event::Drain(position));
         Ok(())
     }
 
-    pub(super) fn drain(&mut self, name: &Name) -> Result<(), ScenarioError> {
-        let mut evicted: Vec<_> = self.pods.on(name).into_iter().map(|id| self.pods.pod(id)).collect();
-        evicted.retain(|pod| !pod.is_node_bound());
-        for budget in &self.context.snapshot.facts().budgets {
-            let Some(selector) = &budget.selector else { continue };
-            let is_covered =
-                |pod: &&Arc<Pod>| pod.template.namespace == budget.namespace && selector.matches(&pod.template.labels);
-            if budget.allowed <= 0 && evicted.iter().any(is_covered) {
-                let message = format!(
-                    "The disruption budget {}/{} allows no eviction now, so draining {name} would wait.",
-                    budget.namespace, budget.name
-                );
-                self.warn("drain-blocked", message);
-            }
+    /// Nodes that are removed by one edit after another go at the same moment.
+    pub(super) fn remove_node(&mut self, name: &Name) -> Result<(), ScenarioError> {
+        let position = self.position_of(name)?;
+        self.note_emptied(&[position]);
+        match self.events.last_mut() {
+            Some(Event::Remove(nodes)) => nodes.push(position),
+            _ => self.events.push(Event::Remove(vec![position])),
         }
-        let bare = evicted.iter().filter(|pod| pod.template.owner.is_none() && !pod.template.opaque).count();
-        if bare > 0 {
-            let pods = counted(bare, "pod");
-            self.warn(
-                "bare-pods",
-                format!("{name} has {pods} with no controller. Room is kept, but nothing would recreate them."),
-            );
-        }
-        self.remove_node(name)
+        Ok(())
     }
 
-    /// In an outage the nodes stay registered, so the zone still counts as a spread domain.
+    pub(super) fn fail_node(&mut self, name: &Name) -> Result<(), ScenarioError> {
+        self.fail(vec![self.position_of(name)?]);
+        Ok(())
+    }
+
     pub(super) fn lose_zone(&mut self, zone: &Name) -> Result<(), ScenarioError> {
-        let lost: Vec<_> = (0..self.nodes.len()).filter(|&node| self.nodes[node].zone() == Some(zone)).collect();
+        let lost = self.present_nodes(&|node| node.zone() == Some(zone));
         if lost.is_empty() {
             return Err(ScenarioError::UnknownZone(zone.clone()));
         }
-        self.empty_nodes(&lost);
-        for position in lost {
-            let node = Arc::make_mut(&mut self.nodes[position]);
-            let nothing: Resources = node.size.allocatable().iter().map(|(name, _)| (name, 0)).collect();
-            let nothing = nothing.with(PODS, 0);
-            node.size = NodeSize::from_allocatable(nothing.clone(), Resources::default());
-            node.not_ready = true;
-            node.usage = Usage::Reported;
-            node.reported_held = nothing;
-            node.taints.insert(0, Taint { key: UNREACHABLE_TAINT.into(), ..Taint::default() });
-            self.unlisted[position] = Resources::default();
-        }
+        self.fail(lost);
         Ok(())
     }
 
-    /// The nodes' pods must go elsewhere, except for those that exist only for their node.
-    fn empty_nodes(&mut self, lost: &[usize]) {
-        for &node in lost {
-            if !self.context.knows_pods_of(&self.nodes[node], &self.unlisted[node]) {
-                self.edited.incomplete = true;
-            }
-            let ids = self.pods.on(&self.nodes[node].name);
-            // Terminating pods go with their node too.
-            self.pods.remove(&ids);
-            self.displace(ids);
+    fn fail(&mut self, mut lost: Vec<usize>) {
+        self.note_emptied(&lost);
+        match self.events.last_mut() {
+            Some(Event::Fail(nodes)) => nodes.append(&mut lost),
+            _ => self.events.push(Event::Fail(lost)),
         }
-        let names = positions(lost.iter().map(|&node| &self.nodes[node].name));
-        self.displaced.retain(|displaced| {
-            let has_lost_home = displaced.home.as_ref().is_some_and(|home| names.contains_key(home));
-            !(has_lost_home && displaced.pod.is_node_bound())
-        });
     }
 
-    fn position_of(&self, name: &Name) -> Option<usize> {
-        self.nodes.iter().position(|node| node.name == *name)
+    pub(super) fn roll_nodes(&mut self, labels: &Labels, surge: u32) -> Result<(), ScenarioError> {
+        let has_labels = |node: &Node| labels.iter().all(|(key, value)| node.labels.get(key) == Some(value));
+        // Nodes that an edit adds are new already.
+        let originals = self.context.cluster.nodes.len();
+        let mut old = self.present_nodes(&has_labels);
+        old.retain(|&position| position < originals);
+        if !self.context.cluster.nodes.iter().any(|node| has_labels(node)) {
+            let shown: Vec<_> = labels.iter().map(|(key, value)| format!("{key}={value}")).collect();
+            return Err(ScenarioError::UnknownLabels(shown.join(",").into()));
+        }
+        old.sort_by_key(|&position| &self.nodes[position].name);
+        self.note_emptied(&old);
+        let copies = self.add_copies(&old);
+        self.events.push(Event::Roll { steps: old.into_iter().zip(copies).collect(), surge: surge as usize });
+        Ok(())
     }
 
-    fn node_mut(&mut self, name: &Name) -> Result<&mut Node, ScenarioError> {
-        let position = self.position_of(name).ok_or_else(|| ScenarioError::UnknownNode(name.clone()))?;
-        Ok(Arc::make_mut(&mut self.nodes[position]))
+    /// The chosen nodes that no earlier event has removed or replaced.
+    fn present_nodes(&self, is_chosen: &dyn Fn(&Node) -> bool) -> Vec<usize> {
+        let mut is_present = vec![true; self.nodes.len()];
+        for event in &self.events {
+            match event {
+                Event::Remove(nodes) => nodes.iter().for_each(|&node| is_present[node] = false),
+                Event::Roll { steps, .. } => steps.iter().for_each(|&(old, _)| is_present[old] = false),
+                Event::Drain(_) | Event::Fail(_) | Event::Preempted => {}
+            }
+        }
+        (0..self.nodes.len()).filter(|&node| is_present[node] && is_chosen(&self.nodes[node])).collect()
     }
+
+    fn note_emptied(&mut self, nodes: &[usize]) {
+        let is_known = |&node: &usize| self.context.knows_pods_of(&self.nodes[node], &self.unlisted[node]);
+        self.incomplete |= !nodes.iter().all(is_known);
+    }
+
+    fn position_of(&self, name: &Name) -> Result<usize, ScenarioError> {
+        self.nodes.iter().position(|node| node.name == *name).ok_or_else(|| ScenarioError::UnknownNode(name.clone()))
+    }
+}
+
+/// With the taint that the node controller adds, which a spread that honours taints looks at.
+pub(super) fn cordoned(node: &Node) -> Arc<Node> {
+    let mut node = Node { cordoned: true, ..node.clone() };
+    if node.taints.iter().all(|taint| taint.key != UNSCHEDULABLE_TAINT) {
+        node.taints.push(Taint { key: UNSCHEDULABLE_TAINT.into(), ..Taint::default() });
+    }
+    Arc::new(node)
 }

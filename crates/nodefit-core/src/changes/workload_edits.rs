@@ -1,12 +1,13 @@
 //! Edits to running workloads: resizing, scaling and finishing them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{DisplacedPod, Editor, new_replica};
+use super::editor::{DisplacedPod, Editor, new_replica};
 use crate::Name;
-use crate::amount::Resources;
+use crate::amount::{Ratio, Resources};
 use crate::cluster::{Target, claims_of_new_replica, importance, model_replica};
-use crate::model::{Container, Footprint, Pod, split_ordinal};
+use crate::model::{Container, Footprint, Kind, Pod, split_ordinal};
 use crate::scenario::{MAX_REPLICAS, ScenarioError};
 
 impl Editor<'_> {
@@ -51,40 +52,93 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Scaling down stops the least important replicas, and scaling up copies the largest.
     pub(super) fn scale_workload(&mut self, name: &Name, wanted: u32) -> Result<(), ScenarioError> {
-        if wanted > MAX_REPLICAS {
-            return Err(ScenarioError::TooManyReplicas);
-        }
         let snapshot_pods = self.context.snapshot.pods();
         let target = Target::find(snapshot_pods, name, None)?;
-        let mut bound = self.pods.of(&target);
-        let mut replicas: Vec<_> = bound.iter().map(|&id| self.pods.pod(id).clone()).collect();
-        replicas.extend(self.displaced.iter().map(|each| &each.pod).filter(|pod| target.includes(pod)).cloned());
-        let original = snapshot_pods.iter().filter(|pod| target.includes(pod));
-        let model = model_replica(replicas.iter()).or_else(|| model_replica(original)).cloned();
-        if wanted > 0 && model.as_ref().is_some_and(|model| model.is_node_bound()) {
+        let mut replicas = self.replicas(&|pod| target.includes(pod)).into_values().next().unwrap_or_default();
+        // An earlier edit may have scaled it to nothing.
+        replicas.model =
+            replicas.model.or_else(|| model_replica(snapshot_pods.iter().filter(|pod| target.includes(pod))).cloned());
+        if wanted > 0 && replicas.model.as_ref().is_some_and(|model| model.is_node_bound()) {
             return Err(ScenarioError::ScalesWithNodes(name.clone()));
         }
+        self.scale(vec![(replicas, wanted)])
+    }
 
-        // Replicas that were Pending already are made again, since the count is what must run.
-        let is_pending = |pod: &Pod| target.includes(pod) && pod.status.node.is_none();
-        self.pods.unbound.retain(|pod| !is_pending(pod));
-        self.displaced.retain(|displaced| !is_pending(&displaced.pod));
-        replicas.retain(|pod| !is_pending(pod));
-
-        replicas.sort_by(|left, right| importance(left).cmp(&importance(right)));
-        if let Some(first_surplus) = replicas.get(wanted as usize) {
-            let is_surplus = |pod: &Pod| target.includes(pod) && importance(pod) >= importance(first_surplus);
-            bound.retain(|&id| is_surplus(self.pods.pod(id)));
-            self.pods.remove(&bound);
-            self.displaced.retain(|displaced| !is_surplus(&displaced.pod));
+    pub(super) fn scale_namespace(&mut self, namespace: &Name, factor: Ratio) -> Result<(), ScenarioError> {
+        let workloads = self.replicas(&|pod| pod.template.namespace == *namespace && has_count(pod));
+        if workloads.is_empty() {
+            return Err(ScenarioError::NothingToScale(namespace.clone()));
         }
-        if let Some(model) = model {
+        let multiplied = |replicas: Replicas| {
+            let wanted = factor.times_up(replicas.pods.len() as i64);
+            (replicas, u32::try_from(wanted).unwrap_or(u32::MAX))
+        };
+        self.scale(workloads.into_values().map(multiplied).collect())
+    }
+
+    pub(super) fn max_autoscalers(&mut self) -> Result<(), ScenarioError> {
+        let autoscalers = self.context.snapshot.facts().objects.autoscalers.iter();
+        let most: BTreeMap<_, _> = autoscalers.map(|it| ((&it.namespace, &it.workload), it.most)).collect();
+        let is_autoscaled =
+            |pod: &Pod| has_count(pod) && most.contains_key(&(&pod.template.namespace, pod.workload_name()));
+        let mut scaled = Vec::new();
+        for ((namespace, name, _), replicas) in self.replicas(&is_autoscaled) {
+            scaled.push((replicas, most[&(&namespace, &name)]));
+        }
+        if scaled.is_empty() {
+            return Err(ScenarioError::NoAutoscalers);
+        }
+        self.scale(scaled)
+    }
+
+    /// The chosen pods as the edits so far have left them, by workload.
+    fn replicas(&self, is_chosen: &dyn Fn(&Pod) -> bool) -> BTreeMap<(Name, Name, u8), Replicas> {
+        let bound = self.pods.of_templates(&|_| true).into_iter().map(|id| (Place::Bound(id), self.pods.pod(id)));
+        let displaced = self.displaced.iter().enumerate().map(|(at, each)| (Place::Displaced(at), &each.pod));
+        let unbound = self.pods.unbound.iter().enumerate().map(|(at, pod)| (Place::Unbound(at), pod));
+        let mut workloads = BTreeMap::<_, Replicas>::new();
+        for (place, pod) in bound.chain(displaced).chain(unbound) {
+            if is_chosen(pod) && !pod.status.terminating {
+                let key = (pod.template.namespace.clone(), pod.workload_name().clone(), pod.kind() as u8);
+                let replicas = workloads.entry(key).or_default();
+                replicas.model = model_replica(replicas.model.iter().chain([pod])).cloned();
+                replicas.pods.push((place, pod.clone()));
+            }
+        }
+        workloads
+    }
+
+    /// Scaling down stops the least important replicas, and scaling up copies the largest.
+    fn scale(&mut self, workloads: Vec<(Replicas, u32)>) -> Result<(), ScenarioError> {
+        let added =
+            workloads.iter().map(|(replicas, wanted)| u64::from(*wanted).saturating_sub(replicas.pods.len() as u64));
+        if added.sum::<u64>() + self.displaced.len() as u64 > MAX_REPLICAS.into()
+            || workloads.iter().any(|(_, wanted)| *wanted > MAX_REPLICAS)
+        {
+            return Err(ScenarioError::TooManyReplicas);
+        }
+        let mut stays_displaced = vec![true; self.displaced.len()];
+        let mut stays_unbound = vec![true; self.pods.unbound.len()];
+        let mut new_pods = Vec::new();
+        for (Replicas { mut pods, model, .. }, wanted) in workloads {
+            // Replicas that were Pending already are made again, since the count is what must run.
+            pods.sort_by(|(_, left), (_, right)| {
+                (left.status.node.is_none(), importance(left)).cmp(&(right.status.node.is_none(), importance(right)))
+            });
+            let with_node = pods.iter().filter(|(_, pod)| pod.status.node.is_some()).count();
+            for (place, _) in pods.drain(with_node.min(wanted as usize)..) {
+                match place {
+                    Place::Bound(id) => self.pods.remove(&[id]),
+                    Place::Displaced(at) => stays_displaced[at] = false,
+                    Place::Unbound(at) => stays_unbound[at] = false,
+                }
+            }
+            let Some(model) = model else { continue };
             let claims = claims_of_new_replica(&self.context.snapshot, &model);
             let first_ordinal =
-                replicas.iter().filter_map(|pod| Some(split_ordinal(&pod.name)?.1 as usize)).min().unwrap_or(0);
-            for number in replicas.len() + 1..=wanted as usize {
+                pods.iter().filter_map(|(_, pod)| Some(split_ordinal(&pod.name)?.1 as usize)).min().unwrap_or(0);
+            for number in pods.len() + 1..=wanted as usize {
                 let mut pod = new_replica(&model, &format!("new-{number}"));
                 if claims != model.claims {
                     // A StatefulSet's replica finds its claims by its ordinal.
@@ -94,11 +148,35 @@ impl Editor<'_> {
                         ..Pod::clone(&new_replica(&model, &ordinal.to_string()))
                     });
                 }
-                self.displaced.push(DisplacedPod { pod, home: None, is_new: true });
+                new_pods.push(DisplacedPod { pod, home: None, is_new: true });
             }
         }
+        let (mut stays_displaced, mut stays_unbound) = (stays_displaced.into_iter(), stays_unbound.into_iter());
+        self.displaced.retain(|_| stays_displaced.next() == Some(true));
+        self.pods.unbound.retain(|_| stays_unbound.next() == Some(true));
+        self.displaced.append(&mut new_pods);
         Ok(())
     }
+}
+
+/// One workload's pods.
+#[derive(Default)]
+struct Replicas {
+    pods: Vec<(Place, Arc<Pod>)>,
+    model: Option<Arc<Pod>>,
+}
+
+/// Where the editor has a pod: by its id, or by its position in one of two lists.
+#[derive(Clone, Copy)]
+enum Place {
+    Bound(u32),
+    Displaced(usize),
+    Unbound(usize),
+}
+
+/// Whether it is one of a number of replicas that are meant to keep running.
+fn has_count(pod: &Pod) -> bool {
+    !pod.template.batch && !pod.is_node_bound() && !matches!(pod.kind(), Kind::Pod | Kind::Job | Kind::CronJob)
 }
 
 /// The old containers with `requests` as their totals, or else one container if theirs cannot come to that.

@@ -19,28 +19,28 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::domains::Domains;
 pub(crate) use self::pod_table::{BoundPod, importance};
-use self::pod_table::{KnownSizes, PodTable};
+use self::pod_table::{KnownSizes, NO_NODE, PodTable};
 pub(crate) use self::remaining_pods::RemainingPods;
 pub(crate) use self::requested::Requested;
 pub(crate) use self::running::{
-    Target, claims_of_new_replica, model_replica, pending_pods, running_workloads, workload_of,
+    Target, claims_of_new_replica, controller_of, model_replica, pending_pods, running_workloads, workload_of,
 };
 pub(crate) use self::template_index::PodLookup;
 use self::template_index::TemplateIndex;
 use crate::Name;
 use crate::amount::Resources;
-use crate::model::{Node, Phase, Pod, Snapshot, Template};
+use crate::model::{Node, Phase, Pod, Selector, Snapshot, Template};
 
 pub(crate) struct Cluster {
     pub nodes: Vec<Arc<Node>>,
     /// The nodes' names, side by side.
     pub names: Rc<[Name]>,
-    /// By node, and on a node by importance: priority, then age.
+    /// By node, and on a node by importance: priority, then age. After them come any that are waiting for a node.
     pub bound_pods: Vec<BoundPod>,
     /// Pods that preemption is clearing a node for.
     pub nominated: Vec<BoundPod>,
     /// The pods that have no node, nominated or not.
-    unbound: Vec<Arc<Pod>>,
+    pub unbound: Vec<Arc<Pod>>,
     /// The distinct templates of the bound and the nominated pods, and of any that edits have removed.
     pub templates: Vec<Arc<Template>>,
     /// Some pods' labels and rules are not known.
@@ -96,9 +96,20 @@ impl Cluster {
         unlisted
     }
 
-    /// The cluster with these bound pods as well.
-    pub(crate) fn with(&self, added: &[Arc<Pod>]) -> Self {
-        self.changed(self.nodes.clone(), self.unlisted.clone(), &[], &[added, &self.unbound].concat())
+    /// Gives ids to pods that have no place yet, so that a simulation can place them, and move them again.
+    pub(crate) fn add_waiting(&mut self, pods: &[Arc<Pod>]) -> Range<u32> {
+        let (first_id, first) = (self.bound_pods.len() as u32, self.table.add(pods));
+        let mut template_position = self.template_positions();
+        let mut sizes = KnownSizes::default();
+        for (position, pod) in (first..).zip(pods) {
+            let template = position_or_add(&mut template_position, &mut self.templates, &pod.template);
+            self.bound_pods.push(self.table.bind(position, NO_NODE, template, &mut sizes));
+        }
+        first_id..self.bound_pods.len() as u32
+    }
+
+    fn template_positions(&self) -> FxHashMap<usize, usize> {
+        self.templates.iter().map(|template| Arc::as_ptr(template).addr()).zip(0..).collect()
     }
 
     /// A cluster of `nodes`, with the bound pods that have not left and the pods of `arriving`.
@@ -146,8 +157,7 @@ impl Cluster {
     /// Finished and unbound pods hold nothing, and nor do those on a node that is not there.
     fn arrivals_by_node(&mut self, first: usize) -> Vec<Vec<BoundPod>> {
         let node_position = positions(self.names.iter());
-        let address = |template: &Arc<Template>| Arc::as_ptr(template).addr();
-        let mut template_position: FxHashMap<_, _> = self.templates.iter().map(address).zip(0..).collect();
+        let mut template_position = self.template_positions();
         let mut arrivals = vec![Vec::new(); self.nodes.len()];
         let mut sizes = KnownSizes::default();
         for position in first..self.table.len() {
@@ -161,10 +171,7 @@ impl Cluster {
             }
             let node_name = pod.status.node.as_ref().or(pod.status.nominated_node.as_ref());
             let Some(&node) = node_name.and_then(|name| node_position.get(name)) else { continue };
-            let template = *template_position.entry(address(&pod.template)).or_insert_with(|| {
-                self.templates.push(pod.template.clone());
-                self.templates.len() - 1
-            });
+            let template = position_or_add(&mut template_position, &mut self.templates, &pod.template);
             let entry = self.table.bind(position, node, template, &mut sizes);
             if is_bound {
                 arrivals[node].push(entry);
@@ -202,6 +209,13 @@ impl Cluster {
         self.index.related(incoming, lookups, self.templates.len())
     }
 
+    /// The positions of a namespace's templates that `selector` matches.
+    pub(crate) fn selected_templates(&self, namespace: &Name, selector: &Selector) -> Vec<usize> {
+        let mut found = self.index.candidates(&PodLookup::Labels(selector.clone()), self.templates.len());
+        found.retain(|&at| self.templates[at].namespace == *namespace && selector.matches(&self.templates[at].labels));
+        found
+    }
+
     pub(crate) fn has_template(&self, lookup: &PodLookup) -> bool {
         let candidates = self.index.candidates(lookup, self.templates.len());
         candidates.into_iter().any(|template| lookup.accepts(&self.templates[template]))
@@ -216,11 +230,11 @@ impl Cluster {
         self.nominated.iter().filter(move |nominee| self.template(nominee).priority.unwrap_or(0) >= priority)
     }
 
-    /// The ids of a template's pods.
+    /// The ids of a template's pods that have a node.
     pub(crate) fn replicas_of(&self, template: usize) -> &[u32] {
         let by_template = self.replicas.get_or_init(|| {
             let mut by_template = vec![Vec::new(); self.templates.len()];
-            for (id, pod) in self.bound_pods.iter().enumerate() {
+            for (id, pod) in self.bound_pods.iter().enumerate().filter(|(_, pod)| pod.has_node()) {
                 by_template[pod.template as usize].push(id as u32);
             }
             by_template
@@ -228,8 +242,8 @@ impl Cluster {
         &by_template[template]
     }
 
-    /// A namespace's pods that have not finished, with a node or without.
-    pub(crate) fn pods_in(&self, namespace: &str) -> Vec<&Arc<Pod>> {
+    /// The positions of a namespace's templates.
+    fn templates_in(&self, namespace: &str) -> &[usize] {
         let namespaces = self.namespaces.get_or_init(|| {
             let mut namespaces = FxHashMap::<Name, Vec<usize>>::default();
             for (position, template) in self.templates.iter().enumerate() {
@@ -237,8 +251,20 @@ impl Cluster {
             }
             namespaces
         });
+        namespaces.get(namespace).map_or(&[], Vec::as_slice)
+    }
+
+    /// The ids of the target's pods that have a node.
+    pub(crate) fn pods_of(&self, target: &Target) -> Vec<u32> {
+        let templates =
+            self.templates_in(target.namespace()).iter().filter(|&&at| target.may_have(&self.templates[at]));
+        templates.flat_map(|&at| self.replicas_of(at)).copied().filter(|&id| target.includes(self.pod_at(id))).collect()
+    }
+
+    /// A namespace's pods that have not finished, with a node or without.
+    pub(crate) fn pods_in(&self, namespace: &str) -> Vec<&Arc<Pod>> {
         let mut pods: Vec<_> = self.unbound.iter().filter(|pod| pod.template.namespace == namespace).collect();
-        for &template in namespaces.get(namespace).into_iter().flatten() {
+        for &template in self.templates_in(namespace) {
             pods.extend(self.replicas_of(template).iter().map(|&id| self.pod_at(id)));
         }
         pods
@@ -262,6 +288,18 @@ impl Cluster {
     pub(crate) fn pods_on(&self, node: usize) -> &[BoundPod] {
         &self.bound_pods[self.first_pod[node] as usize..self.first_pod[node + 1] as usize]
     }
+}
+
+/// `known` has the positions in `templates` by address.
+fn position_or_add(
+    known: &mut FxHashMap<usize, usize>,
+    templates: &mut Vec<Arc<Template>>,
+    new: &Arc<Template>,
+) -> usize {
+    *known.entry(Arc::as_ptr(new).addr()).or_insert_with(|| {
+        templates.push(new.clone());
+        templates.len() - 1
+    })
 }
 
 /// Each name's position in the list.

@@ -21,9 +21,16 @@ pub(crate) struct BoundPod {
     pub has_claims: bool,
 }
 
+/// The node of a pod that a rehearsal has yet to place.
+pub(super) const NO_NODE: usize = u32::MAX as usize;
+
 impl BoundPod {
-    pub(super) fn on(self, node: usize) -> Self {
+    pub(crate) fn on(self, node: usize) -> Self {
         Self { node: node as u32, ..self }
+    }
+
+    pub(crate) fn has_node(&self) -> bool {
+        self.node as usize != NO_NODE
     }
 }
 

@@ -41,8 +41,8 @@ impl<'a> RemainingPods<'a> {
 
     /// The target's bound pods that are still there.
     pub(crate) fn of(&self, target: &Target) -> Vec<u32> {
-        let mut ids = self.of_templates(&|template| target.may_have(template));
-        ids.retain(|&id| target.includes(self.pod(id)));
+        let mut ids = self.cluster.pods_of(target);
+        ids.retain(|&id| !self.has_left[id as usize]);
         ids
     }
 
@@ -58,7 +58,8 @@ impl<'a> RemainingPods<'a> {
         self.unbound.retain(|pod| !target.includes(pod));
     }
 
-    pub(crate) fn into_cluster(self, nodes: Vec<Arc<Node>>, unlisted: Vec<Resources>) -> Cluster {
-        self.cluster.changed(nodes, unlisted, &self.has_left, &self.unbound)
+    /// With the bound pods of `arriving` as well.
+    pub(crate) fn to_cluster(&self, nodes: Vec<Arc<Node>>, unlisted: Vec<Resources>, arriving: &[Arc<Pod>]) -> Cluster {
+        self.cluster.changed(nodes, unlisted, &self.has_left, &[arriving, &self.unbound].concat())
     }
 }

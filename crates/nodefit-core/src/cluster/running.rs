@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Name;
 use crate::amount::{CPU, MEMORY};
-use crate::model::{Claim, Kind, NodeTerm, Phase, Pod, Snapshot, Template, VolumeClaim, split_ordinal};
+use crate::model::{Claim, Controller, Kind, NodeTerm, Phase, Pod, Snapshot, Template, VolumeClaim, split_ordinal};
 use crate::report::RunningWorkload;
 use crate::scenario::{ScenarioError, Workload};
 
@@ -28,14 +28,19 @@ fn is_taken(pod: &Pod, takes_terminating: bool) -> bool {
     pod.status.phase != Phase::Finished && (takes_terminating || !pod.status.terminating)
 }
 
-fn kind_of(pod: &Pod) -> Kind {
-    pod.template.owner.as_ref().map_or(Kind::Pod, |owner| owner.kind)
-}
-
 impl Target {
     /// A workload's name wins over a pod's. Among workloads of one name, `kind` is preferred.
     pub(crate) fn find(pods: &[Arc<Pod>], path: &Name, kind: Option<Kind>) -> Result<Self, ScenarioError> {
         Self::search(pods, path, kind, false)
+    }
+
+    pub(super) fn namespace(&self) -> &Name {
+        &self.namespace
+    }
+
+    /// Whether it is a controller's replicas, and not one pod.
+    pub(crate) fn is_workload(&self) -> bool {
+        self.owner.is_some()
     }
 
     /// A job that ends. Its pods that are already on their way out go too.
@@ -74,6 +79,12 @@ impl Target {
     }
 }
 
+/// The target's controller, if the snapshot has it.
+pub(crate) fn controller_of<'a>(snapshot: &'a Snapshot, target: &Target) -> Option<&'a Controller> {
+    let mut controllers = snapshot.facts().objects.controllers.iter();
+    controllers.find(|it| Some(it.kind) == target.owner && it.name == target.name && it.namespace == target.namespace)
+}
+
 /// The replica that stands for them all: the largest, and of those the newest.
 pub(crate) fn model_replica<'a>(pods: impl Iterator<Item = &'a Arc<Pod>>) -> Option<&'a Arc<Pod>> {
     pods.max_by_key(|pod| (pod.footprint.request(CPU), pod.footprint.request(MEMORY), pod.status.created, &pod.name))
@@ -83,6 +94,7 @@ pub(crate) fn workload_of(snapshot: &Snapshot, path: &Name) -> Result<Workload, 
     let target = Target::find(snapshot.pods(), path, None)?;
     let pods = || snapshot.pods().iter().filter(|pod| target.includes(pod));
     let model = model_replica(pods()).ok_or_else(|| ScenarioError::UnknownWorkload(path.clone()))?;
+    let mut autoscalers = snapshot.facts().objects.autoscalers.iter().filter(|_| target.is_workload());
     let mut workload = Workload {
         name: target.name.clone(),
         kind: target.owner.unwrap_or(Kind::Pod),
@@ -91,6 +103,9 @@ pub(crate) fn workload_of(snapshot: &Snapshot, path: &Name) -> Result<Workload, 
         template: (*model.template).clone(),
         claims: model.claims.clone(),
         resize: Some(path.clone()),
+        autoscaler_max: autoscalers
+            .find(|it| it.namespace == target.namespace && it.workload == target.name)
+            .map(|it| it.most),
         ..Workload::default()
     };
     if workload.kind == Kind::StatefulSet {
@@ -107,7 +122,7 @@ pub(crate) fn workload_of(snapshot: &Snapshot, path: &Name) -> Result<Workload, 
 fn keep_on_its_node(template: &mut Template, pod: &Pod) {
     let made_for = pod.status.waiting.as_ref().and_then(|waiting| waiting.node.as_ref());
     let Some(node) = pod.status.node.as_ref().or(made_for) else { return };
-    if kind_of(pod) == Kind::StaticPod {
+    if pod.kind() == Kind::StaticPod {
         template.node_name = Some(node.clone());
     } else {
         template.node_affinity = Some(vec![NodeTerm::naming(node)]);
@@ -117,7 +132,7 @@ fn keep_on_its_node(template: &mut Template, pod: &Pod) {
 /// The claims that another replica like `model` would have. A StatefulSet's `data-db-0` shows its template `data`.
 pub(crate) fn claims_of_new_replica(snapshot: &Snapshot, model: &Pod) -> Vec<Claim> {
     let mut claims = model.claims.clone();
-    if kind_of(model) != Kind::StatefulSet {
+    if model.kind() != Kind::StatefulSet {
         return claims;
     }
     let suffix = format!("-{}", model.name);
@@ -142,7 +157,7 @@ pub(crate) fn running_workloads(snapshot: &Snapshot) -> Vec<RunningWorkload> {
         let model = model_replica(pods.iter().copied())?;
         Some(RunningWorkload {
             name: format!("{namespace}/{name}").into(),
-            kind: kind_of(model),
+            kind: model.kind(),
             replicas: pods.len() as u32,
             requests: (&model.footprint.requests()).into(),
         })

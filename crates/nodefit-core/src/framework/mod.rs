@@ -34,4 +34,6 @@ pub(crate) use self::notes::{Doubt, Notes};
 pub(crate) use self::plugin::Plugin;
 pub(crate) use self::preemption::{NEVER_PREEMPTED, Preemption, PreemptionCandidate, Rank};
 pub(crate) use self::profile::{Additions, FilterFailure, Ordered, Profile, ProfileKey, Scoring};
-pub(crate) use self::topology::{Exclusion, PodLimit, PodSelector, SkewRule, TopologyConstraint, TopologyRule};
+pub(crate) use self::topology::{
+    EligibilityKey, Exclusion, PodLimit, PodSelector, SkewRule, TopologyConstraint, TopologyRule,
+};

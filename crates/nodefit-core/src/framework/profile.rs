@@ -21,6 +21,8 @@ pub(crate) struct Profile {
     pub ledger: Rc<dyn LedgerRules>,
     pub preemption: Box<dyn Preemption>,
     pub scoring: Scoring,
+    /// Controllers create the pods, all at once, and replace those that are evicted or lost by their own rules.
+    pub has_controllers: bool,
     pub failure_event: Option<FailureEvent>,
 }
 

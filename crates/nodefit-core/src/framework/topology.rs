@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Refusal;
 use crate::Name;
 use crate::cluster::PodLookup;
-use crate::model::{Node, Selector, Template};
+use crate::model::{Node, NodeRules, Selector, Template};
 
 /// A rule about the number of matching pods in each domain.
 ///
@@ -49,8 +49,15 @@ pub(crate) struct SkewRule {
     /// A node is eligible, so that it and its pods count, if it has all of these labels and passes `is_eligible`.
     pub required_labels: Vec<Name>,
     pub is_eligible: Rc<dyn Fn(&Node) -> bool>,
-    /// A node that becomes unreachable stops being eligible.
-    pub skips_unreachable_nodes: bool,
+    pub eligibility_key: EligibilityKey,
+}
+
+/// All that [`SkewRule::is_eligible`] depends on besides the node. Its results are cached by it.
+#[derive(Clone, PartialEq)]
+pub(crate) struct EligibilityKey {
+    pub rules: Rc<NodeRules>,
+    pub ignores_node_affinity: bool,
+    pub honors_taints: bool,
 }
 
 impl TopologyConstraint {

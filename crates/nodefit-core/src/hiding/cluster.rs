@@ -50,6 +50,7 @@ impl Aliases<'_> {
             created: _,
             started: _,
             crash_looping: _,
+            unready: _,
             restarts: _,
             waiting,
         } = status;

@@ -42,7 +42,18 @@ impl Aliases<'_> {
             self.namespace(namespace);
         }
         self.objects(objects);
-        for DisruptionBudget { namespace, name, selector, allowed: _, disrupted } in budgets {
+        for DisruptionBudget {
+            namespace,
+            name,
+            selector,
+            allowed: _,
+            disrupted,
+            unreported: _,
+            min_available: _,
+            max_unavailable: _,
+            evicts_unready: _,
+        } in budgets
+        {
             self.replace(Sort::Namespace, namespace);
             self.replace(Sort::Workload, name);
             self.selectors(selector.as_mut_slice());

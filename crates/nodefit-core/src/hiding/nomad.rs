@@ -22,7 +22,7 @@ impl Aliases<'_> {
     }
 
     pub(super) fn nomad_job(&mut self, job: &mut NomadJob) {
-        let NomadJob { scheduler: _, datacenters, pool, drivers: _, constraints, allocated: _ } = job;
+        let NomadJob { scheduler: _, datacenters, pool, drivers: _, constraints, allocated: _, inspected: _ } = job;
         self.datacenters(datacenters);
         self.replace_some(Sort::Pool, pool);
         for constraint in constraints {
@@ -40,7 +40,8 @@ impl Aliases<'_> {
     }
 
     pub(super) fn nomad_config(&mut self, NomadConfig { preempting: _, spread: _, jobs }: &mut NomadConfig) {
-        for ListedJob { namespace, id, priority: _, datacenters, pool } in jobs {
+        for ListedJob { namespace, id, priority: _, datacenters, pool, groups } in jobs {
+            groups.iter_mut().for_each(|group| self.template(group));
             self.replace(Sort::Namespace, namespace);
             self.replace(Sort::Workload, id);
             self.datacenters(datacenters);

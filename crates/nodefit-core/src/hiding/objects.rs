@@ -1,9 +1,10 @@
-//! The names in limit ranges, quotas and pod groups.
+//! The names in limit ranges, quotas, pod groups, controllers and autoscalers.
 
 use super::{Aliases, Sort};
 use crate::Name;
 use crate::model::{
-    BY_DEVICE_CLASS, BY_STORAGE_CLASS, LimitItem, LimitRange, Objects, PodGroup, QuotaItem, Requirement, ResourceQuota,
+    AutoscaledPool, Autoscaler, BY_DEVICE_CLASS, BY_STORAGE_CLASS, Controller, LimitItem, LimitRange, Objects,
+    PodGroup, QuotaItem, Requirement, ResourceQuota,
 };
 
 impl Aliases<'_> {
@@ -23,6 +24,9 @@ impl Aliases<'_> {
             resource_slices,
             device_claims,
             device_templates,
+            controllers,
+            autoscalers,
+            autoscaled_pools,
         } = objects;
         for LimitRange { namespace, name, items } in limit_ranges {
             self.namespaced(namespace, name);
@@ -44,6 +48,29 @@ impl Aliases<'_> {
         device_classes.iter_mut().for_each(|class| self.device_class(class));
         resource_slices.iter_mut().for_each(|slice| self.resource_slice(slice));
         device_claims.iter_mut().chain(device_templates).for_each(|claim| self.device_claim(claim));
+        for Controller { kind: _, namespace, name, strategy: _, retries_left: _, waits_for_failure: _ } in controllers {
+            self.replace(Sort::Namespace, namespace);
+            self.replace(Sort::Workload, name);
+        }
+        for Autoscaler { namespace, workload, most: _ } in autoscalers {
+            self.replace(Sort::Namespace, namespace);
+            self.replace(Sort::Workload, workload);
+        }
+        for (position, pool) in autoscaled_pools.iter_mut().enumerate() {
+            self.autoscaled_pool(position, pool);
+        }
+    }
+
+    /// A node group is known by the pool and the zone in its name, so its new name has their aliases.
+    fn autoscaled_pool(&mut self, position: usize, group: &mut AutoscaledPool) {
+        let (pool, zone) = group.pool_and_zone(self.nodes);
+        let (mut pool, mut zone) = (pool.cloned(), zone.cloned());
+        self.replace_some(Sort::Pool, &mut pool);
+        self.replace_some(Sort::Zone, &mut zone);
+        let AutoscaledPool { name, karpenter, most_nodes: _, limits: _, requirements, weight: _ } = group;
+        let (pool, zone) = (pool.unwrap_or_default(), zone.unwrap_or_default());
+        *name = if *karpenter { pool } else { format!("{position}/{pool}/{zone}").into() };
+        self.requirements(requirements);
     }
 
     pub(super) fn namespaced(&mut self, namespace: &mut Name, name: &mut Name) {

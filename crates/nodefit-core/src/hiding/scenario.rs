@@ -3,8 +3,8 @@
 use super::{Aliases, Sort};
 use crate::model::{Fault, SidecarSettings};
 use crate::scenario::{
-    Edit, Gang, NodePool, OwnShape, Policy, PolicyGroup, Protection, ReadinessSettings, Scenario, SharedPool,
-    SizingOptions, Upgrade, Workload,
+    Edit, Gang, NodePool, OwnShape, Policy, PolicyGroup, PoolMaximum, Protection, ReadinessSettings, Scenario,
+    SharedPool, SizingOptions, Upgrade, Workload,
 };
 
 impl Aliases<'_> {
@@ -18,6 +18,8 @@ impl Aliases<'_> {
             empty: _,
             assumptions: _,
             edits,
+            node_autoscaler: _,
+            node_groups,
             protect: Protection { priority_classes, namespaces: protected },
             armada_preemptible_priority: _,
             pools,
@@ -33,6 +35,9 @@ impl Aliases<'_> {
         self.policy(policy);
         for edit in edits {
             self.edit(edit);
+        }
+        for PoolMaximum { pool, nodes: _ } in node_groups {
+            self.replace(Sort::Pool, pool);
         }
         self.replace_all(Sort::Class, priority_classes);
         self.replace_all(Sort::Namespace, protected);
@@ -58,6 +63,7 @@ impl Aliases<'_> {
             autoscaler_max: _,
             resize,
             surge: _,
+            strategy: _,
             claims,
             first_ordinal: _,
             sidecars,
@@ -108,6 +114,7 @@ impl Aliases<'_> {
             }
             Edit::RemoveNode { node }
             | Edit::Drain { node }
+            | Edit::FailNode { node }
             | Edit::Cordon { node }
             | Edit::Uncordon { node }
             | Edit::ResizeNode { node, allocatable: _ } => self.replace(Sort::Node, node),
@@ -119,6 +126,10 @@ impl Aliases<'_> {
                 self.qualified_object(quota);
                 self.quota_key(key);
             }
+            Edit::RollNodes { labels, surge: _ } => self.labels(labels),
+            Edit::ScaleNamespace { namespace, factor: _ } => self.replace(Sort::Namespace, namespace),
+            Edit::MaxAutoscalers {} => {}
+            Edit::SetBudget { budget, max_unavailable: _ } => self.qualified(budget),
             Edit::Finish { workloads } => {
                 for workload in workloads {
                     self.qualified(workload);

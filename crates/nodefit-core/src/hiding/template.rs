@@ -124,7 +124,7 @@ impl Aliases<'_> {
     }
 
     pub(super) fn tolerations(&mut self, tolerations: &mut [Toleration]) {
-        for Toleration { key, any_value: _, value, comparison, effect: _ } in tolerations {
+        for Toleration { key, any_value: _, value, comparison, effect: _, endless: _ } in tolerations {
             if comparison.is_some() {
                 self.keep_numbers_of(key);
             }
@@ -140,7 +140,7 @@ impl Aliases<'_> {
         }
     }
 
-    fn requirements(&mut self, requirements: &mut [Requirement]) {
+    pub(super) fn requirements(&mut self, requirements: &mut [Requirement]) {
         for Requirement { key, operator, values } in requirements {
             if matches!(operator, Operator::Gt | Operator::Lt) {
                 self.keep_numbers_of(key);

@@ -3,11 +3,13 @@
 mod armada;
 mod builder;
 mod claims;
+mod controllers;
 mod cube;
 mod devices;
 mod footprint;
 mod labels;
 mod node;
+mod node_pools;
 mod node_rules;
 mod nomad;
 mod object_lists;
@@ -25,6 +27,7 @@ pub use self::armada::{ArmadaClass, ArmadaConfig, ArmadaJob, FloatingResource};
 pub use self::builder::SnapshotBuilder;
 pub use self::claims::Claim;
 pub(crate) use self::claims::split_ordinal;
+pub use self::controllers::{Autoscaler, Controller, Portion, Strategy};
 pub use self::cube::{CubeConfig, CubeMaster, CubeNode, CubeRatios, CubeTypeSettings, Cubelet, LargeSandboxes};
 pub use self::devices::{
     Attribute, Device, DeviceAllocation, DeviceChoice, DeviceClaim, DeviceClass, DeviceId, DeviceRequest,
@@ -36,6 +39,8 @@ pub use self::labels::{
 };
 pub(crate) use self::node::POOL_LABELS;
 pub use self::node::{Node, NodeSize, Taint, TaintEffect, Usage};
+pub use self::node_pools::AutoscaledPool;
+pub(crate) use self::node_pools::KARPENTER_POOL_LABEL;
 pub(crate) use self::node_rules::NodeRules;
 pub use self::nomad::{
     ListedJob, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, NomadConfig, NomadConstraint, NomadJob, NomadNode,

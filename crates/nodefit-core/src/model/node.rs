@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{CubeNode, INSTANCE_TYPE_LABEL, Labels, NomadNode, POOL_LABEL, ZONE_LABEL};
+use super::{CubeNode, INSTANCE_TYPE_LABEL, KARPENTER_POOL_LABEL, Labels, NomadNode, POOL_LABEL, ZONE_LABEL};
 use crate::ledger::{Allocatable, Capacity};
 use crate::{Name, Resources, is_default};
 
@@ -10,7 +10,7 @@ pub(crate) const POOL_LABELS: [&str; 8] = [
     "cloud.google.com/gke-nodepool",
     "kubernetes.azure.com/agentpool",
     "agentpool",
-    "karpenter.sh/nodepool",
+    KARPENTER_POOL_LABEL,
     "alpha.eksctl.io/nodegroup-name",
     "kops.k8s.io/instancegroup",
 ];

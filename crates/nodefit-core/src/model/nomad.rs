@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{HOSTNAME_LABEL, POOL_LABEL, ZONE_LABEL};
+use super::{HOSTNAME_LABEL, POOL_LABEL, Template, ZONE_LABEL};
 use crate::{Name, is_default};
 
 /// The pool of a node or job that names none.
@@ -65,6 +65,9 @@ pub struct NomadJob {
     /// It is a running allocation's, whose CPU already includes the MHz of its cores.
     #[serde(skip_serializing_if = "is_default")]
     pub allocated: bool,
+    /// It is a running allocation's, and has its job's constraints.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inspected: bool,
 }
 
 /// A job's `type`.
@@ -121,4 +124,7 @@ pub struct ListedJob {
     pub datacenters: Vec<Name>,
     #[serde(skip_serializing_if = "is_default")]
     pub pool: Option<Name>,
+    /// Each group's rules, if the input has the whole job.
+    #[serde(skip_serializing_if = "is_default")]
+    pub groups: Vec<Template>,
 }

@@ -10,7 +10,7 @@ use crate::Name;
 #[doc(hidden)]
 impl Objects {
     /// For each list, what one of its objects is called and how many it has.
-    pub fn counts(&self) -> [(&'static str, usize); 14] {
+    pub fn counts(&self) -> [(&'static str, usize); 17] {
         let Self {
             limit_ranges,
             quotas,
@@ -26,6 +26,9 @@ impl Objects {
             resource_slices,
             device_claims,
             device_templates,
+            controllers,
+            autoscalers,
+            autoscaled_pools,
         } = self;
         [
             ("limit range", limit_ranges.len()),
@@ -42,6 +45,9 @@ impl Objects {
             ("resource slice", resource_slices.len()),
             ("resource claim", device_claims.len()),
             ("resource claim template", device_templates.len()),
+            ("controller", controllers.len()),
+            ("autoscaler", autoscalers.len()),
+            ("autoscaled pool", autoscaled_pools.len()),
         ]
     }
 
@@ -69,6 +75,9 @@ impl Objects {
         extend(&mut self.resource_slices, &other.resource_slices, 11, range_of);
         extend(&mut self.device_claims, &other.device_claims, 12, range_of);
         extend(&mut self.device_templates, &other.device_templates, 13, range_of);
+        extend(&mut self.controllers, &other.controllers, 14, range_of);
+        extend(&mut self.autoscalers, &other.autoscalers, 15, range_of);
+        extend(&mut self.autoscaled_pools, &other.autoscaled_pools, 16, range_of);
     }
 
     pub fn extend(&mut self, other: &Self) {
@@ -91,6 +100,13 @@ impl Objects {
         keep_last(&mut self.resource_slices, |it| (&it.name, &it.name));
         keep_last(&mut self.device_claims, |it| (&it.namespace, &it.name));
         keep_last(&mut self.device_templates, |it| (&it.namespace, &it.name));
+        keep_last(&mut self.autoscalers, |it| (&it.namespace, &it.workload));
+        keep_last(&mut self.autoscaled_pools, |it| (&it.name, &it.name));
+        // Controllers of different kinds may share a name.
+        let mut seen = FxHashSet::default();
+        self.controllers.reverse();
+        self.controllers.retain(|it| seen.insert((it.kind, it.namespace.clone(), it.name.clone())));
+        self.controllers.reverse();
     }
 }
 

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CsiDriver, CsiNode, DeviceClaim, DeviceClass, Labels, LimitRange, ResourceQuota, ResourceSlice, Selector,
-    StorageCapacity, StorageClass, Toleration, Volume, VolumeAttachment, VolumeClaim,
+    AutoscaledPool, Autoscaler, Controller, CsiDriver, CsiNode, DeviceClaim, DeviceClass, Labels, LimitRange, Portion,
+    ResourceQuota, ResourceSlice, Selector, StorageCapacity, StorageClass, Toleration, Volume, VolumeAttachment,
+    VolumeClaim,
 };
 use crate::{Name, Resources, is_default};
 
@@ -116,6 +117,23 @@ pub struct DisruptionBudget {
     /// The pods in `status.disruptedPods`, which `allowed` already accounts for.
     #[serde(skip_serializing_if = "is_default")]
     pub disrupted: Vec<Name>,
+    /// It has no status, so `allowed` says nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unreported: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub min_available: Option<Portion>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_unavailable: Option<Portion>,
+    /// `unhealthyPodEvictionPolicy: AlwaysAllow`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub evicts_unready: bool,
+}
+
+impl DisruptionBudget {
+    /// `namespace/name`.
+    pub fn path(&self) -> Name {
+        smol_str::format_smolstr!("{}/{}", self.namespace, self.name)
+    }
 }
 
 /// The size of run that a platform's jobs manager is set to start.
@@ -129,7 +147,7 @@ pub struct Envelope {
     pub requests: Option<Resources>,
 }
 
-/// The objects behind admission, quotas, volumes and devices. They come with a snapshot, or with a workload's
+/// The objects behind admission, quotas, volumes, devices and changes. They come with a snapshot, or with a workload's
 /// manifests.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -163,4 +181,10 @@ pub struct Objects {
     pub device_claims: Vec<DeviceClaim>,
     #[serde(skip_serializing_if = "is_default")]
     pub device_templates: Vec<DeviceClaim>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub controllers: Vec<Controller>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub autoscalers: Vec<Autoscaler>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub autoscaled_pools: Vec<AutoscaledPool>,
 }

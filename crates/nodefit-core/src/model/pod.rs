@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Footprint, Template};
+use super::{Claim, Footprint, Kind, Template};
 use crate::{Name, is_default};
 
 /// A pod, or a Nomad allocation. Replicas share their template and footprint.
@@ -39,6 +39,9 @@ pub struct PodStatus {
     pub started: Option<i64>,
     #[serde(skip_serializing_if = "is_default")]
     pub crash_looping: bool,
+    /// Its Ready condition is false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unready: bool,
     /// The most restarts of any one container.
     #[serde(skip_serializing_if = "is_default")]
     pub restarts: u32,
@@ -72,6 +75,22 @@ pub enum Phase {
 }
 
 impl Pod {
+    /// Whether budgets and controllers count it as available.
+    pub(crate) fn is_ready(&self) -> bool {
+        let PodStatus { phase, terminating, unready, crash_looping, .. } = self.status;
+        phase == Phase::Running && !terminating && !unready && !crash_looping
+    }
+
+    /// The kind of its controller. It is `Pod` when it has none.
+    pub(crate) fn kind(&self) -> Kind {
+        self.template.owner.as_ref().map_or(Kind::Pod, |owner| owner.kind)
+    }
+
+    /// `namespace/name` of the workload that it is a replica of.
+    pub(crate) fn workload_path(&self) -> Name {
+        smol_str::format_smolstr!("{}/{}", self.template.namespace, self.workload_name())
+    }
+
     pub(crate) fn is_node_bound(&self) -> bool {
         self.template.is_node_bound()
     }

@@ -210,6 +210,9 @@ pub struct Toleration {
     /// Absent for any effect.
     #[serde(skip_serializing_if = "is_default")]
     pub effect: Option<TaintEffect>,
+    /// Its effect is `NoExecute`, and it has no `tolerationSeconds`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub endless: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -36,7 +36,7 @@ impl Plugin for DefaultTolerationSeconds {
 fn tolerate(template: &mut Template, key: &'static str, effect: TaintEffect) {
     let toleration =
         Toleration { key: Name::new_static(key), any_value: true, effect: Some(effect), ..Toleration::default() };
-    if !template.tolerations.contains(&toleration) {
+    if !template.tolerations.iter().any(|own| Toleration { endless: false, ..own.clone() } == toleration) {
         template.tolerations.push(toleration);
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::node_affinity::selects;
 use super::taint_toleration::untolerated;
-use crate::framework::{Plugin, PodSelector, Refusal, SkewRule, TopologyConstraint, TopologyRule};
+use crate::framework::{EligibilityKey, Plugin, PodSelector, Refusal, SkewRule, TopologyConstraint, TopologyRule};
 use crate::model::{Node, NodeRules, Spread, Template};
 use crate::report::Code;
 
@@ -24,8 +24,13 @@ impl Plugin for PodTopologySpread {
 }
 
 fn constraint(template: &Template, spread: &Spread) -> TopologyConstraint {
-    let rules = NodeRules::of(template);
+    let rules = Rc::new(NodeRules::of(template));
     let Spread { ignore_node_affinity, honor_taints, .. } = *spread;
+    let eligibility_key = EligibilityKey {
+        rules: rules.clone(),
+        ignores_node_affinity: ignore_node_affinity,
+        honors_taints: honor_taints,
+    };
     let is_eligible = move |node: &Node| {
         let is_selected = ignore_node_affinity || selects(&rules, node);
         is_selected && (!honor_taints || untolerated(node, &rules.tolerations).next().is_none())
@@ -37,7 +42,7 @@ fn constraint(template: &Template, spread: &Spread) -> TopologyConstraint {
         // A node counts for one constraint only if it has the labels of all.
         required_labels: template.spread.iter().map(|each| each.topology_key.clone()).collect(),
         is_eligible: Rc::new(is_eligible),
-        skips_unreachable_nodes: honor_taints,
+        eligibility_key,
     };
     // The scheduler counts no pods for an empty selector, although the new pod matches it.
     let selector = spread.selector.as_ref().filter(|selector| !selector.is_empty());

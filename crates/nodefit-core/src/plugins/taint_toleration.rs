@@ -43,7 +43,18 @@ pub(crate) fn untolerated<'a>(node: &'a Node, tolerations: &'a [Toleration]) -> 
 }
 
 pub(super) fn is_tolerated(taint: &Taint, tolerations: &[Toleration]) -> bool {
-    tolerations.iter().any(|toleration| {
+    first_match(taint, tolerations).is_some()
+}
+
+/// Whether a pod stays on an unreachable node for good. Only the first toleration that matches counts.
+pub(crate) fn outlasts_outage(tolerations: &[Toleration]) -> bool {
+    let taint = Taint { key: UNREACHABLE_TAINT.into(), effect: TaintEffect::NoExecute, ..Taint::default() };
+    // A toleration of any effect cannot have `tolerationSeconds`.
+    first_match(&taint, tolerations).is_some_and(|toleration| toleration.endless || toleration.effect.is_none())
+}
+
+fn first_match<'a>(taint: &Taint, tolerations: &'a [Toleration]) -> Option<&'a Toleration> {
+    tolerations.iter().find(|toleration| {
         toleration.effect.is_none_or(|effect| effect == taint.effect)
             && (toleration.key.is_empty() || toleration.key == taint.key)
             && accepts_value(toleration, taint)

@@ -1,17 +1,19 @@
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::workloads::is_rolling;
+use super::workloads::rollout_of;
 use super::{Question, plans};
 use crate::Name;
-use crate::changes::EditedCluster;
+use crate::changes::{EditedCluster, Progress};
 use crate::cluster::{Cluster, Target};
 use crate::framework::Profile;
 use crate::model::{Platform, SelectorEvaluator, Snapshot};
+use crate::pausable::Pausable;
 use crate::platforms::Platforms;
 use crate::report::Verdict;
 use crate::scenario::{MAX_REPLICAS, Scenario, ScenarioError, Workload};
-use crate::scheduler::{CachedCluster, EditsKey, QuestionCache, SchedulingContext, TargetKey};
+use crate::scheduler::{CachedCluster, EditsKey, QuestionCache, Rollout, SchedulingContext, TargetKey};
 
 /// Turns scenarios about one snapshot into questions, and owns what is cached between them.
 pub(crate) struct Evaluator {
@@ -19,13 +21,31 @@ pub(crate) struct Evaluator {
     pub platforms: Platforms,
     pub cache: QuestionCache<EditedCluster>,
     pub(super) cluster: Rc<CachedCluster>,
+    /// The edits that [`Self::prepare`] is part-way through.
+    unfinished: RefCell<Option<(EditsKey, Pausable<EditedCluster>)>>,
+    pub progress: Rc<Progress>,
+}
+
+/// What a plan's workloads do with the running ones that they replace.
+#[derive(Default)]
+struct Replacing {
+    stopped_at_once: Vec<Target>,
+    /// By workload.
+    rollouts: Vec<Option<Rollout>>,
 }
 
 impl Evaluator {
     pub(crate) fn new(snapshot: Arc<Snapshot>, selectors: Option<SelectorEvaluator>) -> Self {
         let cluster = CachedCluster::new(Cluster::of(&snapshot));
         let platforms = Platforms::new(&snapshot, &cluster, selectors);
-        Self { platforms, snapshot, cache: QuestionCache::new(), cluster }
+        Self {
+            platforms,
+            snapshot,
+            cache: QuestionCache::new(),
+            cluster,
+            unfinished: RefCell::default(),
+            progress: Rc::default(),
+        }
     }
 
     /// For a search that keeps the user's edits and policy.
@@ -44,7 +64,14 @@ impl Evaluator {
     }
 
     fn with(&self, platforms: Platforms, cache: QuestionCache<EditedCluster>) -> Self {
-        Self { snapshot: self.snapshot.clone(), platforms, cache, cluster: self.cluster.clone() }
+        Self {
+            snapshot: self.snapshot.clone(),
+            platforms,
+            cache,
+            cluster: self.cluster.clone(),
+            unfinished: RefCell::default(),
+            progress: Rc::default(),
+        }
     }
 
     pub(crate) fn verdict(&self, scenario: &Scenario) -> Result<Verdict, ScenarioError> {
@@ -80,27 +107,61 @@ impl Evaluator {
 
     /// The workloads' alternatives play no part here.
     pub(crate) fn question_of_plan(&self, plan: Rc<Scenario>) -> Result<Question, ScenarioError> {
+        self.question_with(plan, true)
+    }
+
+    /// The same with every old replica stopped before a new one starts.
+    pub(crate) fn question_once_rolled_out(&self, plan: Rc<Scenario>) -> Result<Question, ScenarioError> {
+        self.question_with(plan, false)
+    }
+
+    fn question_with(&self, plan: Rc<Scenario>, has_rollouts: bool) -> Result<Question, ScenarioError> {
         let replicas = |workload: &Workload| u64::from(plan.replicas_of(workload)) + u64::from(workload.surge);
         if plan.workloads.iter().map(replicas).sum::<u64>() > MAX_REPLICAS.into() {
             return Err(ScenarioError::TooManyReplicas);
         }
         let mut context = self.context(self.platforms.of_workloads(&plan), plan.clone())?;
-        let mut replaced = Vec::new();
-        let mut stopped_at_once = Vec::new();
-        for workload in &plan.workloads {
-            let target = self.replaced_by(workload, &context.profile)?;
-            if !is_rolling(workload) {
-                stopped_at_once.extend(target.clone());
+        let Replacing { stopped_at_once, rollouts } = self.replacing(&plan, &context.profile, has_rollouts)?;
+        let key = edits_key(&plan, stopped_at_once, &context.profile);
+        let edited = loop {
+            if let Some(edited) = self.edit_further(&plan, &key)? {
+                break edited;
             }
-            replaced.push(target);
-        }
-        let edited = self.edited(&plan, stopped_at_once, &context.profile)?;
+        };
         context.cluster = edited.cluster.clone();
+
         let mut question = Question::new(context, edited);
-        for (position, (workload, target)) in plan.workloads.iter().zip(replaced).enumerate() {
-            question.add_workload(position, workload, target, self.pending_pod(&plan, workload));
+        for (position, (workload, rollout)) in plan.workloads.iter().zip(rollouts).enumerate() {
+            question.add_workload(position, workload, rollout, self.pending_pod(&plan, workload));
         }
         Ok(question)
+    }
+
+    /// Does a slice of the work on the scenario's edits. Once it returns true, questions about the scenario find them
+    /// made, or else fail at once.
+    pub(crate) fn prepare(&self, scenario: &Scenario) -> bool {
+        if scenario.edits.is_empty() {
+            return true;
+        }
+        let plan = Rc::new(scenario.clone());
+        let step = || {
+            let profile = self.platforms.profile(self.platforms.of_workloads(&plan), &plan)?;
+            let key = edits_key(&plan, self.replacing(&plan, &profile, true)?.stopped_at_once, &profile);
+            self.edit_further(&plan, &key)
+        };
+        !matches!(step(), Ok(None))
+    }
+
+    fn replacing(&self, plan: &Scenario, profile: &Profile, has_rollouts: bool) -> Result<Replacing, ScenarioError> {
+        let mut replacing = Replacing::default();
+        for workload in &plan.workloads {
+            let target = self.replaced_by(workload, profile)?;
+            let rollout =
+                target.as_ref().filter(|_| has_rollouts).and_then(|old| rollout_of(&self.snapshot, workload, old));
+            replacing.stopped_at_once.extend(target.filter(|_| rollout.is_none()));
+            replacing.rollouts.push(rollout);
+        }
+        Ok(replacing)
     }
 
     /// On the cluster as it is before any edit.
@@ -127,50 +188,40 @@ impl Evaluator {
         }
     }
 
-    fn edited(
-        &self,
-        plan: &Rc<Scenario>,
-        replaced: Vec<Target>,
-        profile: &Profile,
-    ) -> Result<Rc<EditedCluster>, ScenarioError> {
-        let mut key = EditsKey { edits: plan.edits.clone(), replaced, ..EditsKey::default() };
-        let mut cache = &self.cache.resized;
-        if !plan.edits.is_empty() {
-            key.policy = plan.policy.clone();
-            key.assumes_empty = plan.empty;
-            key.pools = plan.pools.clone();
-            key.additions = profile.additions.clone();
-            cache = &self.cache.edited;
+    /// The edited cluster, if it is cached or one more step finishes it.
+    fn edit_further(&self, plan: &Rc<Scenario>, key: &EditsKey) -> Result<Option<Rc<EditedCluster>>, ScenarioError> {
+        let cache = if plan.edits.is_empty() { &self.cache.resized } else { &self.cache.edited };
+        if let Some(edited) = cache.get(key) {
+            return Ok(Some(edited));
         }
-        if let Some(edited) = cache.get(&key) {
-            return Ok(edited);
+        let (key, mut work) = match self.unfinished.take().filter(|(unfinished, _)| unfinished == key) {
+            Some(unfinished) => unfinished,
+            None => {
+                cache.make_room();
+                self.progress.total.set(0);
+                // Displaced pods go back to the cluster's own scheduler, even where another places the workloads.
+                let context = self.context(self.platforms.of_cluster(plan), plan.clone())?;
+                (key.clone(), EditedCluster::start(&context, &key.replaced, self.progress.clone())?)
+            }
+        };
+        match work.step() {
+            Some(edited) => Ok(Some(cache.put(key, edited))),
+            None => {
+                self.unfinished.replace(Some((key, work)));
+                Ok(None)
+            }
         }
-        cache.make_room();
-        // Displaced pods go back to the cluster's own scheduler, even where another places the workloads.
-        let context = self.context(self.platforms.of_cluster(plan), plan.clone())?;
-        let edited = EditedCluster::new(&context, &key.replaced)?;
-        Ok(cache.put(key, edited))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::amount::{CPU, GIB, Ratio, Resources};
-    use crate::answer::Answer;
-    use crate::scenario::Edit;
-    use crate::testing::{cluster, node};
-
-    #[test]
-    fn a_request_can_change_under_a_ratio_without_the_edits_being_made_again() {
-        let evaluator = Evaluator::new(cluster([node("worker")], []).finish().into(), None);
-        let mut scenario = Scenario::of(Workload::envelope(Resources::cpu_memory(1000, GIB), 1));
-        scenario.edits.push(Edit::Cordon { node: "worker".into() });
-        scenario.policy.cpu_ratio = Some(Ratio::percent(200));
-
-        let before = Answer::new(&evaluator, &scenario).unwrap();
-        scenario.workloads[0].requests.set(CPU, 2000);
-        let after = Answer::new(&evaluator, &scenario).unwrap();
-        assert!(Rc::ptr_eq(&before.question().edited, &after.question().edited));
+fn edits_key(plan: &Scenario, replaced: Vec<Target>, profile: &Profile) -> EditsKey {
+    let mut key = EditsKey { edits: plan.edits.clone(), replaced, ..EditsKey::default() };
+    if !plan.edits.is_empty() {
+        key.policy = plan.policy.clone();
+        key.assumes_empty = plan.empty;
+        key.pools = plan.pools.clone();
+        key.protect = plan.protect.clone();
+        key.additions = profile.additions.clone();
     }
+    key
 }

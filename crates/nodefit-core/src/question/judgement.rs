@@ -4,8 +4,9 @@
 //! is unverified. With no pod list, a 2-CPU pod for 4-CPU nodes is unverified and an 8-CPU pod is too large.
 
 use super::{MOST_PENDING_BATCHES, Question};
-use crate::report::{Proof, Verdict};
-use crate::scheduler::{Outlook, SchedulingProblem};
+use crate::changes::EditedCluster;
+use crate::report::{Proof, Rehearsals, Stall, Verdict};
+use crate::scheduler::{Evicting, Outlook, SchedulingProblem};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Judgement {
@@ -36,10 +37,26 @@ impl Question {
     }
 
     fn verdict_under(&self, outlook: Outlook) -> Verdict {
+        let edited = &self.edited;
+        if edited.stalled_by() == Some(Stall::Budget) {
+            return Verdict::Blocked;
+        }
         let verdict = self.problem(outlook).verdict();
-        let mut untried = self.edited.pending.iter().skip(MOST_PENDING_BATCHES);
-        let has_untried_pods = untried.any(|batch| outlook == Outlook::Cautious || !batch.is_in_doubt);
-        if has_untried_pods && !verdict.is_refusal() { Verdict::OverCommitted } else { verdict }
+        // The edits were rehearsed at the cautious outlook, so at the other their Pending pods may find nodes.
+        let mut untried = edited.pending.iter().skip(MOST_PENDING_BATCHES);
+        let is_sure = outlook == Outlook::Cautious
+            || edited.stalls_whatever_the_room()
+            || untried.any(|batch| !batch.is_in_doubt);
+        match verdict {
+            _ if verdict.is_refusal() => verdict,
+            _ if edited.stalls() && is_sure => edited.refusal(),
+            Verdict::WaitsForJobs if edited.stalls() || self.is_change() => Verdict::OverCommitted,
+            Verdict::FitsWithPreemption if self.is_change() => {
+                self.victims().filter(|victims| victims.stalls()).map_or(verdict, EditedCluster::refusal)
+            }
+            Verdict::Fits if edited.preemption.is_some() => Verdict::FitsWithPreemption,
+            _ => verdict,
+        }
     }
 
     fn gaps_could_change(&self, verdict: Verdict) -> bool {
@@ -47,17 +64,35 @@ impl Question {
             return self.has_gaps();
         }
         // The nodes that its rules call for may be among those that were not read.
-        if verdict == Verdict::Blocked && !self.context.snapshot.facts().gaps.is_empty() {
+        if verdict == Verdict::Blocked
+            && !self.edited.stalls_whatever_the_room()
+            && !self.context.snapshot.facts().gaps.is_empty()
+        {
             return true;
         }
         // Pods whose rules are unknown may be Pending only because they were placed without them.
-        self.edited.incomplete && self.edited.pending.iter().any(|batch| batch.group.template().opaque)
+        !self.edited.stalls_whatever_the_room()
+            && self.edited.incomplete
+            && self.edited.pending.iter().any(|batch| batch.group.template().opaque)
     }
 
     /// For a refusal of `problem`, which is one of this question's.
     pub(crate) fn proof(&self, problem: &SchedulingProblem, verdict: Verdict) -> Proof {
         // The nodes that were not read may have room.
         if self.has_gaps() {
+            return Proof::NoPlacementFound;
+        }
+        let is_by_chance = |runs: &Rehearsals| runs.stalled > 0 && runs.stalled < runs.tried;
+        if self.edited.rehearsals.as_ref().is_some_and(is_by_chance)
+            || problem.rehearsals().as_ref().is_some_and(is_by_chance)
+        {
+            return Proof::OrderDependent;
+        }
+        if self.edited.stalls_whatever_the_room() {
+            return Proof::Impossible;
+        }
+        // Bounds on the room that is free now say nothing of an upgrade's other steps, or of room that is preempted.
+        if self.edited.roll.is_some() || (self.is_change() && problem.fits_evicting(Evicting::LowerPriority)) {
             return Proof::NoPlacementFound;
         }
         let has_moved = self.edited.displaced.as_ref().is_some_and(|displaced| !displaced.moved.is_empty());

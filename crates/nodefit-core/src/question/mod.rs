@@ -4,8 +4,10 @@ mod evaluator;
 mod judgement;
 mod pending;
 mod plans;
+mod victims;
 mod workloads;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub(crate) use self::evaluator::Evaluator;
@@ -13,8 +15,8 @@ pub(crate) use self::judgement::Judgement;
 pub(crate) use self::plans::plans;
 use crate::changes::EditedCluster;
 use crate::framework::Notes;
-use crate::report::Warning;
-use crate::scheduler::{Outlook, PodGroup, SchedulingContext, SchedulingProblem};
+use crate::report::{Cause, Warning};
+use crate::scheduler::{Evicting, Extent, Outlook, PodGroup, SchedulingContext, SchedulingProblem};
 
 /// How many kinds of Pending pod are tried with preemption and waiting. Past that, the cluster is over-committed.
 const MOST_PENDING_BATCHES: usize = 50;
@@ -23,18 +25,26 @@ pub(crate) struct Question {
     /// On the edited cluster.
     pub context: SchedulingContext,
     pub edited: Rc<EditedCluster>,
-    /// The workloads' groups. A rolling update has two.
+    /// The workloads' groups. A new DaemonSet with a surge has two.
     pub groups: Vec<PodGroup>,
     /// From the workloads' admission.
     pub warnings: Vec<Warning>,
     /// About the workloads.
     pub notes: Notes,
+    victims: OnceCell<Option<EditedCluster>>,
 }
 
 impl Question {
     /// With no workloads yet.
     fn new(context: SchedulingContext, edited: Rc<EditedCluster>) -> Self {
-        Self { context, edited, groups: Vec::new(), warnings: Vec::new(), notes: Notes::default() }
+        Self {
+            context,
+            edited,
+            groups: Vec::new(),
+            warnings: Vec::new(),
+            notes: Notes::default(),
+            victims: OnceCell::new(),
+        }
     }
 
     /// The position in `groups` of the focused workload's last group.
@@ -72,7 +82,7 @@ impl Question {
 
     /// Whether some size of the workloads could be said to fit.
     pub(crate) fn is_sizable(&self) -> bool {
-        !self.has_gaps() && self.edited.pending.is_empty()
+        !self.has_gaps() && !self.edited.stalls()
     }
 
     /// The position of the focused workload's group, in `groups` and in a problem, if some size of it could fit.
@@ -83,6 +93,20 @@ impl Question {
     /// Whether it is sure to fit now.
     pub(crate) fn fits(&self) -> bool {
         self.is_sizable() && self.problem(Outlook::Cautious).fits()
+    }
+
+    /// How many pods have no node when nobody is evicted.
+    pub(crate) fn unplaced(&self) -> u64 {
+        let problem = self.workloads_problem(Outlook::Cautious);
+        let attempt = problem.attempt(Evicting::Nobody, Extent::Whole);
+        let short = attempt
+            .wanted
+            .iter()
+            .zip(&attempt.placed)
+            .map(|(&wanted, nodes)| (wanted as usize).saturating_sub(nodes.len()));
+        let blockers =
+            self.edited.blockers.iter().filter(|it| it.cause.is_lack_of_a_node() || it.cause == Cause::WaitsForOrdinal);
+        short.chain(blockers.map(|blocker| blocker.pods.len())).sum::<usize>() as u64
     }
 
     /// For one workload alone: no order places more replicas than this.

@@ -2,25 +2,48 @@
 
 use super::Question;
 use super::pending::PendingPod;
-use crate::cluster::Target;
+use crate::Name;
+use crate::cluster::{Target, controller_of, model_replica};
 use crate::framework::{Admission, Doubt};
-use crate::model::Kind;
+use crate::model::{Kind, NodeRules, Portion, Snapshot, Template};
 use crate::report::{CheckName, Warning};
-use crate::scenario::Workload;
-use crate::scheduler::{Layout, PodGroup, Rollout};
+use crate::scenario::{MAX_REPLICAS, Workload};
+use crate::scheduler::{Layout, PodGroup, Rollout, Steps};
 
-/// Whether old replicas keep running while new ones start. A DaemonSet's surge is instead a second pod on each node.
-pub(super) fn is_rolling(workload: &Workload) -> bool {
-    workload.surge > 0 && workload.kind != Kind::DaemonSet
+/// How a workload takes the place of the running `old`. `None` when all the old pods simply stop first.
+pub(super) fn rollout_of(snapshot: &Snapshot, workload: &Workload, old: &Target) -> Option<Rollout> {
+    let mut strategy = workload.strategy.clone();
+    if workload.surge > 0 && strategy.max_surge.is_none() {
+        strategy.max_surge = Some(Portion::Count(workload.surge));
+        strategy.recreates = strategy.recreates.map(|_| false);
+    }
+    if let Some(controller) = controller_of(snapshot, old) {
+        strategy = strategy.over(&controller.strategy);
+    }
+    let surges = strategy.max_surge.is_some_and(|surge| surge.rounded_up(1) > 0);
+    let steps = match workload.kind {
+        Kind::DaemonSet if surges || strategy.canaries > 0 => Steps::Beside,
+        Kind::DaemonSet => return None,
+        _ if strategy.canaries > 0 => Steps::Canaries,
+        Kind::Deployment if old.is_workload() => Steps::Rolling,
+        Kind::StatefulSet if old.is_workload() => Steps::ByOrdinal { first: workload.first_ordinal },
+        // Nothing says that another kind of controller may stop a pod early.
+        _ if surges => {
+            strategy.max_unavailable.get_or_insert(Portion::Count(0));
+            Steps::Rolling
+        }
+        _ => return None,
+    };
+    Some(Rollout { old: old.clone(), steps, strategy, unchanged_at: None })
 }
 
 impl Question {
-    /// Admits the workload at this position in the scenario. `replaced` is the running one that it takes the place of.
+    /// Admits the workload at this position in the scenario.
     pub(super) fn add_workload(
         &mut self,
         position: usize,
         workload: &Workload,
-        replaced: Option<Target>,
+        rollout: Option<Rollout>,
         pending: Option<PendingPod>,
     ) {
         let mut admission = Admission::of(workload);
@@ -37,26 +60,55 @@ impl Question {
             self.notes.doubts.push(Doubt::new(CheckName::Nodes, missing));
         }
 
-        if let Some(old) = replaced
-            && is_rolling(workload)
-        {
-            // The first step runs the surge beside all old replicas, and the last all new ones beside a surge of old.
-            let surge = workload.surge.min(group.replicas);
-            let mut rest = group.clone();
-            rest.rollout = Some(Rollout { old, surge });
-            rest.set_replicas(group.replicas - surge);
-            group.set_replicas(surge);
-            self.groups.extend([group, rest]);
-        } else if group.layout == Layout::EachNode {
-            if workload.surge > 0 {
+        if let Some(mut rollout) = rollout {
+            self.compare_with_running(workload, &group, &mut rollout);
+            group.rollout = Some(rollout);
+        } else if workload.resize.is_none() {
+            // This keeps room for a later rollout.
+            let surge = workload.strategy.max_surge.filter(|_| workload.surge > 0);
+            let surge = surge.map_or(workload.surge, |surge| surge.rounded_up(group.replicas));
+            if group.layout != Layout::EachNode {
+                group.replicas = group.replicas.saturating_add(surge).min(MAX_REPLICAS);
+                group.most = group.most.max(group.replicas);
+            } else if surge > 0 {
                 self.groups.push(group.clone());
             }
-            self.groups.push(group);
-        } else {
-            group.replicas += workload.surge;
-            group.most = group.most.max(group.replicas);
-            self.groups.push(group);
         }
+        self.groups.push(group);
+    }
+
+    /// Finds whether only the count changes, which starts no rollout.
+    ///
+    /// A manifest may differ in what nodefit does not read, such as its image. So one with the same count is taken to
+    /// be rolled out, since nothing else could be meant.
+    fn compare_with_running(&mut self, workload: &Workload, group: &PodGroup, rollout: &mut Rollout) {
+        let cluster = &self.context.cluster;
+        let old = cluster.pods_of(&rollout.old);
+        let Some(model) = model_replica(old.iter().map(|&id| cluster.pod_at(id))) else { return };
+        let is_unchanged = if workload.template.owner.is_some() {
+            workload.template == *model.template && !workload.sets_limits
+        } else {
+            let (new, running) = (group.template(), &model.template);
+            let rules = |template| NodeRules { tolerations: Vec::new(), ..NodeRules::of(template) };
+            old.len() != group.replicas as usize
+                && rules(new) == rules(running)
+                && new.priority_class == running.priority_class
+                && rules_about_pods(new) == rules_about_pods(running)
+                && workload.template.labels.iter().all(|(key, value)| running.labels.get(key) == Some(value))
+        };
+        if !is_unchanged || rollout.steps == Steps::Canaries {
+            return;
+        }
+        let requests = model.footprint.requests();
+        if requests == *group.requests() && workload.template.owner.is_none() {
+            let message = format!(
+                "{} has the size and rules that are running, so only its count is taken to change. A new image would \
+                 start a rollout as well.",
+                workload.name
+            );
+            self.warnings.push(Warning::new("count-only", message));
+        }
+        rollout.unchanged_at = Some(requests);
     }
 
     /// Rules cannot be checked when the snapshot does not show them, or the pods that they are about.
@@ -75,4 +127,13 @@ impl Question {
         }
         self.context.profile.missing_input(workload, group.template())
     }
+}
+
+/// Each rule's topology key and limit. The selectors are left out, since a running pod's have its revision in them.
+fn rules_about_pods(template: &Template) -> Vec<(&Name, i64)> {
+    let near = template.pod_affinity.iter().map(|term| (&term.topology_key, -1));
+    let apart = template.pod_anti_affinity.iter().map(|term| (&term.topology_key, 0));
+    near.chain(apart)
+        .chain(template.spread.iter().map(|spread| (&spread.topology_key, spread.max_skew.into())))
+        .collect()
 }

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::{Amounts, Gate, Verdict};
+use super::{Amounts, Cause, Gate, Verdict};
 use crate::{Change, Name, Ratio, Scenario};
 
 /// A change that was tried and makes everything fit.
@@ -45,6 +45,12 @@ pub enum RemedyKind {
     AddNodes,
     RaiseQuota,
     SetLimits,
+    MoreSurge,
+    LoosenBudget,
+    MoreReplicas,
+    AllowUnavailable,
+    RaisePoolMaximum,
+    DeleteNode,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -105,10 +111,22 @@ pub struct Survival {
     /// The answer as a sentence.
     pub headline: String,
     pub losses_tried: usize,
-    /// How many of them leave something Pending.
+    /// How many of them leave something Pending or not replaced.
     pub losses_failed: usize,
-    /// The loss that leaves most Pending, or else moves most.
+    /// The loss that leaves most pods out, or else moves most.
     pub worst: Option<Loss>,
+    /// Every loss that fails, under each of its causes.
+    pub failures: Vec<LossGroup>,
+}
+
+/// The nodes or zones that cannot be lost for one cause.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct LossGroup {
+    pub cause: Cause,
+    pub losses: Vec<Name>,
+    /// The workloads that are left short, as `namespace/name`.
+    pub workloads: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -118,6 +136,8 @@ pub struct Loss {
     pub name: Name,
     pub displaced: usize,
     pub pending: Vec<String>,
+    /// Pods that are lost with nothing created in their place.
+    pub not_replaced: Vec<String>,
 }
 
 /// A workload that is already in the snapshot.

@@ -2,6 +2,7 @@
 
 mod advice;
 mod amounts;
+mod changes;
 mod checks;
 mod node;
 mod readiness;
@@ -12,9 +13,13 @@ mod verdict;
 use serde::{Deserialize, Serialize};
 
 pub use self::advice::{
-    ContainerRequests, Corner, Loss, Ratios, Remedy, RemedyKind, Resilience, RunningWorkload, Slider, Stretch, Survival,
+    ContainerRequests, Corner, Loss, LossGroup, Ratios, Remedy, RemedyKind, Resilience, RunningWorkload, Slider,
+    Stretch, Survival,
 };
 pub use self::amounts::{Amounts, ByResource, Ceilings};
+pub use self::changes::{
+    AutoscalerEstimate, Blocker, Cause, NodesAdded, Rehearsals, Roll, RollStep, Stall, StepOutcome,
+};
 pub use self::checks::{Check, CheckName, CheckState, Gate, QuotaLine};
 pub use self::node::{ContainerLine, LedgerLine, Level, NodeReport, PodLine};
 pub use self::readiness::{Finding, GrowthHint, Headline, NodeReadiness, Readiness, Severity};
@@ -74,6 +79,8 @@ pub struct Summary {
     pub waits_for: Vec<String>,
     /// The largest request per replica, changing that resource alone, at which all replicas fit now.
     pub ceiling: Ceilings,
+    /// For a rollout, the ceiling if every old replica stopped first. `ceiling` is what can be rolled out.
+    pub ceiling_once_rolled_out: Option<Ceilings>,
     /// The ceiling as the value to write in the first container or task.
     pub container_ceiling: Ceilings,
     /// The node that sets each ceiling.
@@ -89,8 +96,18 @@ pub struct Summary {
     /// What to write in the manifest for `requests_today`. Empty when that is just those requests.
     pub containers_today: Vec<ContainerRequests>,
     pub workloads: Vec<WorkloadOutcome>,
-    /// What became of the pods that edits moved. Null when none did.
+    /// What became of the pods that edits moved or that the workloads evict. Null when none did.
     pub displaced: Option<Displaced>,
+    /// For a change that does not complete, what it waits for. Null also when its pods are simply never replaced.
+    pub stalled_by: Option<Stall>,
+    /// Everything that keeps the edits, or the pods that the workloads evict, from coming to a good end.
+    pub blockers: Vec<Blocker>,
+    /// Null when nothing was left to chance.
+    pub rehearsals: Option<Rehearsals>,
+    /// Null without an upgrade.
+    pub roll: Option<Roll>,
+    /// Null unless the scenario lets the node autoscaler add nodes.
+    pub autoscaler: Option<AutoscalerEstimate>,
     pub pools: Vec<PoolOutcome>,
     pub quotas: Vec<QuotaLine>,
     pub reasons: ReasonDigest,
@@ -152,6 +169,10 @@ pub struct Displaced {
     pub moved: Vec<Move>,
     /// Pods that find no node.
     pub pending: Vec<String>,
+    /// Pods that are lost with nothing created in their place.
+    pub not_replaced: Vec<String>,
+    /// Pods that come back only once their unreachable Node is deleted.
+    pub once_deleted: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

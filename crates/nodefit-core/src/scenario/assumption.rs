@@ -15,9 +15,11 @@ pub enum Assumption {
     ExtendedResourceToleration,
     FeatureGates,
     StaleMessage,
+    NoConstraints,
 }
 
 impl Assumption {
+    /// Those about Kubernetes. [`Self::all`] has every one.
     pub const ALL: [Self; 8] = [
         Self::Volumes,
         Self::Devices,
@@ -28,6 +30,10 @@ impl Assumption {
         Self::FeatureGates,
         Self::StaleMessage,
     ];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().chain([Self::NoConstraints])
+    }
 
     /// As in JSON, and after `--assume`.
     pub fn as_str(self) -> &'static str {
@@ -40,6 +46,7 @@ impl Assumption {
             Self::ExtendedResourceToleration => "extended-resource-toleration",
             Self::FeatureGates => "feature-gates",
             Self::StaleMessage => "stale-message",
+            Self::NoConstraints => "no-constraints",
         }
     }
 
@@ -54,6 +61,7 @@ impl Assumption {
             Self::ExtendedResourceToleration => "A pod tolerates the taint of each extended resource that it requests",
             Self::FeatureGates => "The feature gates that the manifest needs are on",
             Self::StaleMessage => "The scheduler's message on the Pending pod is out of date",
+            Self::NoConstraints => "Nomad jobs that the input does not show have no constraints",
         }
     }
 }

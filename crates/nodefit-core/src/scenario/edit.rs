@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::Scenario;
-use crate::{Labels, Name, Resources, Toleration, is_default};
+use super::{PoolMaximum, Scenario};
+use crate::{Labels, Name, Portion, Ratio, Resources, Toleration, is_default};
 
 /// A what-if about the cluster. Pods that lose their place are placed again under their own rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,11 +20,11 @@ pub enum Edit {
         #[serde(default, skip_serializing_if = "is_default")]
         labels: Labels,
     },
-    /// The node is lost.
+    /// The node is gone, and its Node object with it.
     RemoveNode {
         node: Name,
     },
-    /// The node is emptied and removed. Unlike a loss, disruption budgets can hold it up.
+    /// As `kubectl drain`: the node stays, cordoned, and disruption budgets can hold it up.
     Drain {
         node: Name,
     },
@@ -39,6 +39,7 @@ pub enum Edit {
         node: Name,
         allocatable: Resources,
     },
+    /// The zone's nodes are unreachable, and stay registered.
     LoseZone {
         zone: Name,
     },
@@ -60,6 +61,31 @@ pub enum Edit {
         quota: Name,
         key: Name,
         hard: i64,
+    },
+    /// The node is unreachable, and stays registered.
+    FailNode {
+        node: Name,
+    },
+    /// An upgrade: nodes are replaced by copies one after another, in the order of their names.
+    RollNodes {
+        /// The labels of the nodes to replace. Empty for all.
+        #[serde(default, skip_serializing_if = "is_default")]
+        labels: Labels,
+        /// How many copies are added before their nodes are drained.
+        surge: u32,
+    },
+    /// Multiplies the replicas of a namespace's running workloads, rounding up.
+    ScaleNamespace {
+        namespace: Name,
+        factor: Ratio,
+    },
+    /// Every running workload that has an autoscaler grows to its maximum.
+    MaxAutoscalers {},
+    /// A new limit for a disruption budget, which is named as `namespace/name`. With none, the budget is deleted.
+    SetBudget {
+        budget: Name,
+        #[serde(default, skip_serializing_if = "is_default")]
+        max_unavailable: Option<u32>,
     },
 }
 
@@ -97,6 +123,17 @@ pub enum Change {
         workload: usize,
     },
     Edit(Edit),
+    /// How many of a workload's replicas its rolling update may have unavailable.
+    MaxUnavailable {
+        workload: usize,
+        replicas: u32,
+    },
+    /// The surge of every upgrade among the edits.
+    NodeSurge {
+        surge: u32,
+    },
+    /// The most nodes that the node autoscaler may give a pool.
+    PoolMaximum(PoolMaximum),
 }
 
 /// A rule that a workload can do without.
@@ -152,6 +189,22 @@ impl Scenario {
                 }
             }
             Change::Edit(edit) => self.edits.push(edit.clone()),
+            Change::MaxUnavailable { workload, replicas } => {
+                if let Some(found) = self.workloads.get_mut(*workload) {
+                    found.strategy.max_unavailable = Some(Portion::Count(*replicas));
+                }
+            }
+            Change::NodeSurge { surge: new } => {
+                for edit in &mut self.edits {
+                    if let Edit::RollNodes { surge, .. } = edit {
+                        *surge = *new;
+                    }
+                }
+            }
+            Change::PoolMaximum(maximum) => {
+                self.node_groups.retain(|known| known.pool != maximum.pool);
+                self.node_groups.push(maximum.clone());
+            }
         }
     }
 

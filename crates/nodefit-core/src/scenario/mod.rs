@@ -52,9 +52,15 @@ pub struct Scenario {
     /// What is taken to be so where the input cannot show it.
     #[serde(skip_serializing_if = "is_default")]
     pub assumptions: Vec<Assumption>,
-    /// Applied in order, before the workloads arrive.
+    /// Applied before the workloads arrive. Drains, losses and upgrades come in order, after the others.
     #[serde(skip_serializing_if = "is_default")]
     pub edits: Vec<Edit>,
+    /// The node autoscaler may add nodes for pods that have none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub node_autoscaler: bool,
+    /// Pools that it may grow, beside or in place of those that the snapshot shows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub node_groups: Vec<PoolMaximum>,
     #[serde(skip_serializing_if = "is_default")]
     pub protect: Protection,
     /// The priority of Armada's preemptible pods, where a class override hides it.
@@ -102,6 +108,15 @@ impl Scenario {
         let base = workload.autoscaler_max.filter(|_| self.autoscale).unwrap_or(0).max(workload.replicas);
         u32::try_from(self.growth.times_up(base.into())).unwrap_or(u32::MAX)
     }
+}
+
+/// The most nodes that the node autoscaler may give a pool.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct PoolMaximum {
+    pub pool: Name,
+    pub nodes: u32,
 }
 
 /// Pods that are not to be evicted, whatever their priority.
@@ -157,6 +172,16 @@ pub enum ScenarioError {
     ScalesWithNodes(Name),
     #[error("there is no quota \"{0}\" with the key \"{1}\"; write it as NAMESPACE/NAME")]
     UnknownQuota(Name, Name),
+    #[error("the snapshot has no node with the labels {0}")]
+    UnknownLabels(Name),
+    #[error("the snapshot has no node in a pool named \"{0}\"")]
+    UnknownPool(Name),
+    #[error("the namespace \"{0}\" has no running workload that can be scaled")]
+    NothingToScale(Name),
+    #[error("the snapshot has no autoscaler of a running workload; add `kubectl get hpa -A -o json`")]
+    NoAutoscalers,
+    #[error("the snapshot has no disruption budget named \"{0}\"; write it as NAMESPACE/NAME")]
+    UnknownBudget(Name),
     #[error("the shared pool \"{0}\" has no total")]
     PoolWithoutTotal(Name),
     #[error("the scenario asks for more than {MAX_REPLICAS} replicas, which is the limit")]

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Claim, Fault, Footprint, Kind, Labels, Name, Namespace, Objects, PodTerm, Resources, Selector, SidecarSettings,
-    Spread, Template, is_default,
+    Claim, Fault, Footprint, Kind, Labels, Name, Namespace, Objects, PodTerm, Portion, Resources, Selector,
+    SidecarSettings, Spread, Strategy, Template, is_default,
 };
 
 /// Replicas of one shape.
@@ -40,9 +40,12 @@ pub struct Workload {
     /// The running workload or pod that this one replaces, as `namespace/name`. Its room is given back first.
     #[serde(skip_serializing_if = "is_default")]
     pub resize: Option<Name>,
-    /// Extra replicas that a rolling update runs at once. They need room too.
+    /// Extra replicas that need room too. With `resize`, it stands for `strategy.max_surge` where that is absent.
     #[serde(skip_serializing_if = "is_default")]
     pub surge: u32,
+    /// What its manifest or the user says. With `resize`, the running workload's strategy fills in the rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub strategy: Strategy,
     /// The volumes and devices that each replica needs.
     #[serde(skip_serializing_if = "is_default")]
     pub claims: Vec<Claim>,
@@ -85,6 +88,7 @@ impl Default for Workload {
             autoscaler_max: None,
             resize: None,
             surge: 0,
+            strategy: Strategy::default(),
             claims: Vec::new(),
             first_ordinal: 0,
             sidecars: Vec::new(),
@@ -118,6 +122,15 @@ impl Workload {
         let mut requests = self.footprint.requests();
         requests.overlay(&self.requests);
         requests
+    }
+
+    /// Sets how many extra replicas run at once, or with `None` leaves that to the strategy.
+    pub fn set_surge(&mut self, surge: Option<Portion>) {
+        self.strategy.max_surge = surge;
+        self.surge = surge.map_or(0, |surge| surge.rounded_up(self.replicas));
+        if surge.is_some() && self.strategy.recreates == Some(true) {
+            self.strategy.recreates = Some(false);
+        }
     }
 
     /// Moves it to another namespace, with the objects of its own namespace that came with it.

@@ -48,7 +48,7 @@ impl SchedulingContext {
             let mut allocators = Allocators(self.profile.allocators(cluster, basis));
             for bound in &cluster.bound_pods {
                 let may_have_claims = bound.has_claims || bound.has_other_resources;
-                if may_have_claims && !basis.is_empty && !cluster.is_as_in_snapshot(bound) {
+                if may_have_claims && bound.has_node() && !basis.is_empty && !cluster.is_as_in_snapshot(bound) {
                     let pod = cluster.pod(bound);
                     allocators.reserve(Replica::of_pod(pod, &pod.footprint.requests()), 0, bound.node as usize);
                 }

@@ -1,10 +1,13 @@
-//! One try at placing several groups in turn: displaced pods, then DaemonSets, then the rest as they arrive.
+//! One try at placing several groups in turn: displaced pods, then the workloads as they arrive.
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use super::preempt::{Evictions, Preemptor};
-use super::{Evicting, Layout, Order, PodGroup, Simulation};
+use super::{Chance, Evicting, Layout, Order, PodGroup, Siblings, Simulation};
 use crate::amount::{CPU, MEMORY};
+use crate::report::Cause;
 
 /// The order in which workloads reach the scheduler.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,14 +35,13 @@ pub(crate) fn scheduling_units(groups: &[PodGroup], arrival: Arrival) -> Vec<Vec
     }
     units.sort_by_key(|unit| {
         let first = &groups[unit[0]];
-        // A rolling update's two groups share their size and workload, so they keep their order.
         let turn = match arrival {
             Arrival::Listed => 0,
             Arrival::Reversed => -(first.workload.unwrap_or(0) as i64),
             Arrival::SmallestFirst => size(unit[0]),
             Arrival::LargestFirst => -size(unit[0]),
         };
-        (first.workload.is_some(), first.layout != Layout::EachNode, turn)
+        (first.workload.is_some(), turn)
     });
     units
 }
@@ -55,6 +57,12 @@ pub(crate) struct Attempt<'a> {
     /// For each group, how many must be placed. A DaemonSet's depends on the nodes.
     pub wanted: Vec<u32>,
     pub evictions: Evictions,
+    /// The ids of the old pods that rollouts have stopped, or that `placed` counts as the group's own.
+    pub replaced: Vec<u32>,
+    /// For each group, whether its rollout has begun.
+    pub(super) has_rolled: Vec<bool>,
+    /// Present in a rehearsal, which places pods one at a time.
+    pub(super) chance: Option<Chance>,
 }
 
 /// How far an attempt goes once its outcome is known.
@@ -76,6 +84,9 @@ impl<'a> Attempt<'a> {
             placed: vec![Vec::new(); groups.len()],
             wanted: groups.iter().map(|group| group.replicas).collect(),
             evictions: Evictions::default(),
+            replaced: Vec::new(),
+            has_rolled: vec![false; groups.len()],
+            chance: None,
         }
     }
 
@@ -83,7 +94,7 @@ impl<'a> Attempt<'a> {
         self.placed[group].len() < self.wanted[group] as usize
     }
 
-    pub(super) fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         !(0..self.groups.len()).any(|group| self.is_short(group))
     }
 
@@ -91,10 +102,17 @@ impl<'a> Attempt<'a> {
     /// listed before the cache that it must be near, the first round places the cache and the second the server.
     pub(super) fn run(mut self, arrival: Arrival, extent: Extent) -> Self {
         let mut waiting = scheduling_units(self.groups, arrival);
+        let mut is_first_round = true;
         while !waiting.is_empty() {
             let placed_before = self.total_placed();
             let mut retry = Vec::new();
             for unit in waiting {
+                // Its later pods are created only once the first one runs, and by then the others have their nodes.
+                if is_first_round && self.groups.len() > 1 && self.groups[unit[0]].starts_one_by_one() {
+                    self.place_up_to(unit[0], 1, None);
+                    retry.push(unit);
+                    continue;
+                }
                 if self.place_unit(&unit) {
                     continue;
                 }
@@ -108,6 +126,7 @@ impl<'a> Attempt<'a> {
                 break;
             }
             waiting = retry;
+            is_first_round = false;
         }
         if extent == Extent::Whole && self.is_complete() {
             self.take_extra_tasks();
@@ -139,17 +158,18 @@ impl<'a> Attempt<'a> {
     /// Returns whether all that it wants is placed.
     pub(super) fn place_group(&mut self, position: usize, scope: Option<&[usize]>) -> bool {
         let group = &self.groups[position];
-        if group.layout == Layout::EachNode {
-            self.place_on_each_node(position);
-        } else if group.rollout.is_some() {
+        self.simulation.set_priority(group.priority());
+        if group.rollout.is_some() {
             self.roll_out(position, scope);
+        } else if group.layout == Layout::EachNode {
+            self.place_on_each_node(position);
         } else {
             self.place_up_to(position, group.replicas, scope);
         }
         !self.is_short(position)
     }
 
-    pub(super) fn place_without_evicting(&mut self, position: usize, total: u32, scope: Option<&[usize]>) {
+    fn place_without_evicting(&mut self, position: usize, total: u32, scope: Option<&[usize]>) {
         let evicting = std::mem::replace(&mut self.evicting, Evicting::Nobody);
         self.place_up_to(position, total, scope);
         self.evicting = evicting;
@@ -162,17 +182,56 @@ impl<'a> Attempt<'a> {
             return self.place_in_shares(position, total as usize, tasks as usize, scope);
         }
         let (simulation, placed) = (&mut self.simulation, &mut self.placed[position]);
+        if placed.len() >= total as usize {
+            return;
+        }
+        simulation.set_priority(group.priority());
         let mut cycle = simulation.cycle_state(group);
-        let missing = |placed: &[usize]| u64::from(total).saturating_sub(placed.len() as u64);
-        placed.extend(simulation.place(&mut cycle, missing(placed), self.order, scope));
-        if missing(placed) > 0
-            && let Some(mut preemptor) = Preemptor::new(simulation.context, &cycle, self.evicting, &self.evictions)
-        {
-            placed.extend(preemptor.place(simulation, &mut cycle, missing(placed), scope, &mut self.evictions));
+        if let Some(chance) = &mut self.chance {
+            let (zones, mut siblings) = (simulation.context.zones(), Siblings::default());
+            placed.iter().for_each(|&node| siblings.add(&zones, node, 1));
+            while placed.len() < total as usize
+                && let Some(node) = simulation.choose_node(&mut cycle, &siblings, chance)
+            {
+                simulation.bind(&mut cycle, node);
+                siblings.add(&zones, node, 1);
+                placed.push(node);
+            }
+        } else {
+            placed.extend(simulation.place(&mut cycle, u64::from(total) - placed.len() as u64, self.order, scope));
+        }
+        self.preempt_for(position, total, scope);
+    }
+
+    /// Evicts, if it may, until the group has `total` replicas.
+    pub(super) fn preempt_for(&mut self, position: usize, total: u32, scope: Option<&[usize]>) {
+        let (simulation, placed) = (&mut self.simulation, &mut self.placed[position]);
+        let missing = u64::from(total).saturating_sub(placed.len() as u64);
+        if missing == 0 || self.evicting.pods(simulation.context, &self.groups[position]).is_none() {
+            return;
+        }
+        let mut cycle = simulation.cycle_state(&self.groups[position]);
+        if let Some(mut preemptor) = Preemptor::new(simulation.context, &cycle, self.evicting, &self.evictions) {
+            placed.extend(preemptor.place(simulation, &mut cycle, missing, scope, &mut self.evictions));
         }
     }
 
-    fn place_on_each_node(&mut self, position: usize) {
+    /// Why each group that is short has no node for its next pod.
+    pub(crate) fn causes_of_refusal(&self) -> Vec<Cause> {
+        let mut causes = Vec::new();
+        for (position, group) in self.groups.iter().enumerate().filter(|(position, _)| self.is_short(*position)) {
+            let mut lacking = None;
+            if group.layout == Layout::EachNode {
+                let served: FxHashSet<_> = self.placed[position].iter().copied().collect();
+                lacking =
+                    Some(self.simulation.nodes_in(None).filter(|node| !served.contains(node)).collect::<Vec<_>>());
+            }
+            causes.push(self.simulation.cause_of_refusal(group, lacking.as_deref()));
+        }
+        causes
+    }
+
+    pub(super) fn place_on_each_node(&mut self, position: usize) {
         let (group, simulation) = (&self.groups[position], &mut self.simulation);
         let mut cycle = simulation.cycle_state(group);
         let mut preemptor = Preemptor::new(simulation.context, &cycle, self.evicting, &self.evictions);
@@ -181,7 +240,7 @@ impl<'a> Attempt<'a> {
         // Asked about alone, a DaemonSet that selects no node is refused. In a chart it just has no pods.
         let is_alone = self.groups.iter().all(|other| other.workload.is_none() || other.workload == group.workload);
         self.wanted[position] = selected.len().max(is_alone.into()) as u32;
-        let from_earlier_rounds = self.placed[position].clone();
+        let from_earlier_rounds: FxHashSet<_> = self.placed[position].iter().copied().collect();
         for node in selected {
             if from_earlier_rounds.contains(&node) {
                 continue;

@@ -109,6 +109,11 @@ impl Simulation<'_> {
 
     /// Gives back the charges of a pod that is gone for good.
     pub(super) fn refund(&mut self, id: u32) {
+        if self.context.snapshot.facts().objects.quotas.is_empty()
+            && self.context.profile.additions.objects.quotas.is_empty()
+        {
+            return;
+        }
         for charge in self.context.quota_charges(self.context.cluster.pod_at(id)) {
             let spent = self.spent.entry(charge.budget.id.clone()).or_default();
             *spent = spent.saturating_sub(charge.of_replicas(0, 1));
@@ -135,6 +140,9 @@ impl Simulation<'_> {
                     needs.len() - 1
                 });
                 let refund = stopped.get(&charge.budget.id).copied().unwrap_or(0);
+                // A rollout's first pods start before any old one has stopped.
+                let at_first = added[position].saturating_add(charge.of_replicas(*next, group.least_surge()));
+                needs[position].needed = needs[position].needed.max(at_first);
                 added[position] = added[position].saturating_add(charge.of_replicas(*next, replicas)) - refund;
                 needs[position].needed = needs[position].needed.max(added[position]);
             }
@@ -171,7 +179,7 @@ impl Simulation<'_> {
         for (budget, mut charges) in by_budget {
             // The largest are taken to be the ones that still run.
             charges.sort();
-            charges.truncate(charges.len().saturating_sub(rollout.surge as usize));
+            charges.truncate(charges.len().saturating_sub(group.least_surge() as usize));
             refunds.insert(budget, charges.into_iter().fold(0, i64::saturating_add));
         }
         refunds

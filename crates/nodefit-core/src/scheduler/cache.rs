@@ -12,10 +12,11 @@ use rustc_hash::FxHashMap;
 use super::allocators::Allocators;
 use super::inter_pod::InterPodState;
 use super::static_filter::StaticFilter;
+use super::topology_counter::Eligibility;
 use super::{EvictablePods, ResourceLedger};
 use crate::Name;
 use crate::cluster::{Cluster, Domains, Requested, Target};
-use crate::framework::{Additions, AllocatorBasis, ProfileKey};
+use crate::framework::{Additions, AllocatorBasis, EligibilityKey, ProfileKey};
 use crate::model::{Kind, NodeRules, Template};
 use crate::report::{Amounts, ContainerRequests, Verdict};
 use crate::scenario::{Edit, Policy, Protection, Scenario, ScenarioError, SharedPool};
@@ -29,6 +30,8 @@ pub(crate) struct CachedCluster {
     pub(super) domains: Lru<Option<Name>, Domains>,
     pub(super) ledgers: Lru<LedgerKey, ResourceLedger>,
     pub(super) static_filters: Lru<StaticFilterKey, StaticFilter>,
+    /// By a spread's topology key, the labels that it requires, and its rules.
+    pub(super) eligibilities: Lru<(Option<Name>, Vec<Name>, EligibilityKey), Eligibility>,
     pub(super) inter_pod_states: Lru<InterPodKey, InterPodState>,
     /// Each template's.
     pub(super) preemption_priorities: Lru<PreemptionKey, Vec<i32>>,
@@ -51,6 +54,7 @@ impl CachedCluster {
             // Each stop of a ratio's slider adds one, which is half a megabyte on the largest cluster.
             ledgers: Lru::new(12),
             static_filters: Lru::new(32),
+            eligibilities: Lru::new(32),
             inter_pod_states: Lru::new(128),
             preemption_priorities: Lru::new(3),
             evictable_pods: Lru::new(6),
@@ -134,7 +138,7 @@ pub(super) type ChargedToPods = FxHashMap<Name, FxHashMap<Name, i64>>;
 pub(crate) struct QuestionCache<Edited> {
     /// Clusters with only a resized workload's pods taken out. An answer needs one.
     pub resized: Rc<Lru<EditsKey, Edited>>,
-    /// Clusters after edits. An answer needs two: under its policy, and under today's.
+    /// Clusters after edits. An answer needs three: under its policy, under today's, and once rolled out.
     pub edited: Rc<Lru<EditsKey, Edited>>,
     pub targets: Rc<Lru<TargetKey, Result<Target, ScenarioError>>>,
     /// Today's answers stay the same while a ratio's slider moves.
@@ -148,7 +152,7 @@ impl<Edited> QuestionCache<Edited> {
     pub(crate) fn new() -> Self {
         Self {
             resized: Rc::new(Lru::new(2)),
-            edited: Rc::new(Lru::new(2)),
+            edited: Rc::new(Lru::new(3)),
             targets: Rc::new(Lru::new(64)),
             verdicts_today: Lru::new(2),
             pending_fits: Lru::new(2),
@@ -177,6 +181,7 @@ pub(crate) struct EditsKey {
     pub policy: Policy,
     pub assumes_empty: bool,
     pub pools: Vec<SharedPool>,
+    pub protect: Protection,
     pub additions: Additions,
 }
 

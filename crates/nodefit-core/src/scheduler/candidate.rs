@@ -34,7 +34,7 @@ impl<'a, 'g> CandidateNode<'a, 'g> {
     pub(super) fn finish(self) -> Vec<u32> {
         if self.preemptor.victims_are_counted {
             for &id in &self.victims {
-                self.cycle.inter_pod.add_pod(&self.simulation.context.cluster.bound_pods[id as usize], 1);
+                self.cycle.inter_pod.add_pod(&self.simulation.context.cluster.bound_pods[id as usize].on(self.node), 1);
             }
         }
         self.victims
@@ -47,7 +47,7 @@ impl<'a, 'g> CandidateNode<'a, 'g> {
             *missing = missing.saturating_add(context.ledgers[need.column].refund(self.node, id) * i64::from(delta));
         }
         if self.preemptor.victims_are_counted {
-            self.cycle.inter_pod.add_pod(&context.cluster.bound_pods[id as usize], delta);
+            self.cycle.inter_pod.add_pod(&context.cluster.bound_pods[id as usize].on(self.node), delta);
         }
     }
 
@@ -80,6 +80,12 @@ impl PreemptionCandidate for CandidateNode<'_, '_> {
     fn evictable(&self) -> Vec<u32> {
         let mut ids = self.preemptor.evictable.on(self.node).to_vec();
         ids.retain(|&id| !self.simulation.is_removed(id));
+        let arrived = self.simulation.arrived_on(self.node);
+        if !arrived.is_empty() {
+            let cluster = &self.simulation.context.cluster;
+            ids.extend(arrived.iter().filter(|&&id| self.preemptor.evictable.includes[cluster.template_of(id)]));
+            ids.sort_by_key(|&id| std::cmp::Reverse(self.preemption_priority(id)));
+        }
         ids
     }
 
@@ -156,6 +162,9 @@ impl PreemptionCandidate for CandidateNode<'_, '_> {
     }
 
     fn started(&self, id: u32) -> i64 {
+        if self.simulation.has_moved(id) {
+            return i64::MAX;
+        }
         self.simulation.context.cluster.bound_pods[id as usize].started
     }
 

@@ -46,11 +46,17 @@ impl SchedulingProblem {
         let simulation = self.simulation();
         let rules = SizeRules::new(self, &simulation, group);
         let workload = self.groups[group].workload;
-        let by_room = rules.is_some().then(|| {
+        let by_room = (rules.is_some() || self.groups[group].rollout.is_some()).then(|| {
             self.with_groups(|group| {
-                group.drop_quota_charges();
+                if rules.is_some() {
+                    group.drop_quota_charges();
+                }
                 if group.workload == workload {
-                    group.rejections.retain(|rejection| rejection.bound.is_none());
+                    group.rejections.retain(|rejection| rules.is_none() || rejection.bound.is_none());
+                    // The running size needs no rollout, which says nothing of the sizes around it.
+                    if let Some(rollout) = &mut group.rollout {
+                        rollout.unchanged_at = None;
+                    }
                 }
             })
         });

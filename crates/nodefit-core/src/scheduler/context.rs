@@ -27,7 +27,7 @@ pub(crate) struct SchedulingContext {
     /// Whether simulations keep track of volumes and devices, which is only done when some group needs them.
     pub tracks_claims: bool,
     /// The cluster before any edit, which is what a budget's stated use is about.
-    pub(super) untouched: Rc<CachedCluster>,
+    pub untouched: Rc<CachedCluster>,
 }
 
 impl SchedulingContext {

@@ -323,7 +323,7 @@ fn domain_caps(counter: &TopologyCounter, counts: &[NodeCount]) -> Vec<u64> {
     }
     if let Test::Skew(skew) = &counter.test {
         // Filling stops when the emptiest domain is full and every other is `max_skew` above it, or full too.
-        let eligible = (0..caps.len()).filter(|&domain| skew.is_eligible_domain[domain]);
+        let eligible = (0..caps.len()).filter(|&domain| skew.eligibility.domains[domain]);
         let lowest_when_full = eligible.map(|domain| counter.counts[domain] as u64 + caps[domain]).min();
         let lowest = if skew.has_too_few_domains { 0 } else { lowest_when_full.unwrap_or(0) };
         let highest = lowest + skew.max_skew as u64;

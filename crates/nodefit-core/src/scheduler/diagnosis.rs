@@ -107,7 +107,9 @@ impl SchedulingProblem {
     }
 
     fn place_up_to_subject(&self, chosen: usize, fits: bool) -> BeforeSubject<'_> {
-        let failed = (!fits && self.groups.len() > 1).then(|| self.attempt(Evicting::Nobody, Extent::Whole));
+        let failed = (!fits && (self.groups.len() > 1 || self.groups[0].rollout.is_some()))
+            .then(|| self.attempt(Evicting::Nobody, Extent::Whole))
+            .filter(|attempt| !attempt.is_complete());
         let is_subject = |&group: &usize| failed.as_ref().map_or(group == chosen, |failed| failed.is_short(group));
         let mut attempt = Attempt::new(self.simulation(), &self.groups, Order::Scheduler, Evicting::Nobody);
         for unit in scheduling_units(&self.groups, Arrival::Listed) {
@@ -121,12 +123,14 @@ impl SchedulingProblem {
             if !fits && rejection.is_none() {
                 subject = place_members_that_fit(&mut attempt, &unit);
             }
-            // A rolling update that stalls is diagnosed where it stalls.
-            if !fits && self.groups[subject].rollout.is_some() {
-                attempt.roll_out(subject, None);
-            } else {
-                attempt.skip_to_last_step(subject);
+            // A rollout is diagnosed where it stalls, and so is a group that is short only because of later ones.
+            if let Some(failed) = &failed
+                && (self.groups[subject].rollout.is_some() || (unit.len() == 1 && attempt.clone().place_unit(&unit)))
+            {
+                return BeforeSubject { attempt: failed.clone(), subject, rejection };
             }
+            attempt.simulation.set_priority(self.groups[subject].priority());
+            attempt.skip_to_last_step(subject);
             return BeforeSubject { attempt, subject, rejection };
         }
         BeforeSubject { attempt, subject: chosen, rejection: None }

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::SchedulingContext;
-use crate::model::{DisruptionBudget, Template};
 
 pub(super) struct Disruptions {
     /// By template, the positions of the budgets that cover its pods.
@@ -12,14 +11,26 @@ pub(super) struct Disruptions {
     allowed: Vec<i32>,
 }
 
+impl SchedulingContext {
+    /// By template, the positions of the disruption budgets that cover its pods.
+    pub(crate) fn covering_budgets(&self) -> Rc<Vec<Vec<usize>>> {
+        self.cluster.disruption_budgets.get_or(&(), || {
+            let mut covering = vec![Vec::new(); self.cluster.templates.len()];
+            for (position, budget) in self.snapshot.facts().budgets.iter().enumerate() {
+                let Some(selector) = &budget.selector else { continue };
+                for template in self.cluster.selected_templates(&budget.namespace, selector) {
+                    covering[template].push(position);
+                }
+            }
+            covering
+        })
+    }
+}
+
 impl Disruptions {
     pub(super) fn new(context: &SchedulingContext) -> Self {
         let budgets = &context.snapshot.facts().budgets;
-        let covering = context.cluster.disruption_budgets.get_or(&(), || {
-            let of_template = |template| (0..budgets.len()).filter(|&each| covers(&budgets[each], template)).collect();
-            context.cluster.templates.iter().map(|template| of_template(template)).collect()
-        });
-        Self { covering, allowed: budgets.iter().map(|budget| budget.allowed).collect() }
+        Self { covering: context.covering_budgets(), allowed: budgets.iter().map(|budget| budget.allowed).collect() }
     }
 
     /// Those of `ids` whose eviction, in that order, would break a budget.
@@ -50,7 +61,8 @@ impl Disruptions {
     }
 }
 
-/// A budget that lists the pod as disrupted has counted it already.
+/// To the scheduler an empty selector covers no pod, and a pod with no labels is covered by nothing. A budget that lists
+/// the pod as disrupted has counted it already.
 fn drawn_on_by<'a>(
     covering: &'a [Vec<usize>],
     context: &'a SchedulingContext,
@@ -58,14 +70,10 @@ fn drawn_on_by<'a>(
 ) -> impl Iterator<Item = usize> + 'a {
     let (cluster, budgets) = (&context.cluster, &context.snapshot.facts().budgets);
     let of_template = covering[cluster.template_of(id)].iter().copied();
-    of_template.filter(move |&budget| !budgets[budget].disrupted.contains(&cluster.pod_at(id).name))
-}
-
-/// To the scheduler an empty selector covers no pod, and a pod with no labels is covered by nothing.
-fn covers(budget: &DisruptionBudget, template: &Template) -> bool {
-    let Some(selector) = &budget.selector else { return false };
-    budget.namespace == template.namespace
-        && !selector.is_empty()
-        && !template.labels.is_empty()
-        && selector.matches(&template.labels)
+    of_template.filter(move |&budget| {
+        let (budget, pod) = (&budgets[budget], cluster.pod_at(id));
+        budget.selector.as_ref().is_some_and(|selector| !selector.is_empty())
+            && !pod.template.labels.is_empty()
+            && !budget.disrupted.contains(&pod.name)
+    })
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::InterPodKey;
+use super::node_changes::NodeChanges;
 use super::topology_counter::{Test, TopologyCounter};
 use super::{EvictablePods, PodGroup, SchedulingContext};
 use crate::cluster::{BoundPod, Cluster};
@@ -47,18 +48,18 @@ impl SchedulingContext {
             assumes_neighbours: group.assumes_neighbours,
             profile: self.profile.key.clone(),
         };
-        self.cluster.inter_pod_states.get_or(&key, || InterPodState::new(self, group, &[]))
+        self.cluster.inter_pod_states.get_or(&key, || InterPodState::new(self, group, &NodeChanges::default()))
     }
 }
 
 impl InterPodState {
-    /// With the cluster's bound pods counted. `unreachable` is sorted.
-    pub(super) fn new(context: &SchedulingContext, group: &PodGroup, unreachable: &[usize]) -> Self {
+    /// With the cluster's bound pods counted.
+    pub(super) fn new(context: &SchedulingContext, group: &PodGroup, nodes: &NodeChanges) -> Self {
         let (cluster, incoming) = (&context.cluster, group.template());
         let mut state = Self {
             incoming: incoming.clone(),
             constraints: group.topology.clone(),
-            counters: group.topology.iter().map(|each| TopologyCounter::new(context, each, unreachable)).collect(),
+            counters: group.topology.iter().map(|each| TopologyCounter::new(context, each, nodes)).collect(),
             own_counters: Vec::new(),
             counted: Rc::default(),
             nominated: Rc::default(),
@@ -150,11 +151,11 @@ impl InterPodState {
         }
     }
 
-    /// New pods of the cluster's templates arrive, on the nodes that `nodes_by_template` gives for each.
-    pub(super) fn add_replacements(&mut self, nodes_by_template: &FxHashMap<usize, Vec<usize>>) {
+    /// Counts more pods of the cluster's templates, on the nodes that `nodes_by_template` gives for each.
+    pub(super) fn add_by_template(&mut self, nodes_by_template: &FxHashMap<usize, Vec<usize>>, are_terminating: bool) {
         for counted in self.counted.clone().iter() {
             for &node in nodes_by_template.get(&counted.template).into_iter().flatten() {
-                self.add(&counted.counters, node, 1, false);
+                self.add(&counted.counters, node, 1, are_terminating);
             }
         }
     }
@@ -214,8 +215,9 @@ impl InterPodState {
         Some(&self.counters[failed.or_else(|| self.position_of_failure(node))?])
     }
 
+    #[inline(always)]
     pub(super) fn passes(&mut self, node: usize) -> bool {
-        self.first_failure(node).is_none()
+        self.counters.is_empty() || self.first_failure(node).is_none()
     }
 
     fn add_nominated(&mut self, node: usize, delta: i32) {

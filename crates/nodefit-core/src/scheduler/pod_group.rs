@@ -1,17 +1,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Outlook, SchedulingContext};
+use super::{Outlook, Rollout, SchedulingContext};
 use crate::Name;
 use crate::amount::Resources;
-use crate::cluster::Target;
 use crate::framework::{
     Admission, Amount, CapacityConstraint, Charge, Ordered, Origin, Rejection, Replica, Scoring, TopologyConstraint,
-    TopologyRule,
 };
 use crate::model::{Footprint, Kind, Node, Pod, Template, Toleration};
 use crate::report::Code;
-use crate::scenario::{Gang, MAX_REPLICAS, Scenario};
+use crate::scenario::{Gang, MAX_REPLICAS, Scenario, Workload};
 
 /// Replicas of one shape, with the constraints that the profile's plugins have made of them.
 ///
@@ -74,14 +72,6 @@ pub(crate) enum Layout {
     EachNode,
     /// This many on each node that is used.
     PerNode(u32),
-}
-
-/// The group replaces running replicas, which stop one by one as the new ones start.
-#[derive(Clone)]
-pub(crate) struct Rollout {
-    pub old: Target,
-    /// How many old replicas are still running when the last new one starts.
-    pub surge: u32,
 }
 
 impl PodGroup {
@@ -284,6 +274,27 @@ impl PodGroup {
         self.demand.amount(resource).saturating_mul(self.replicas.into())
     }
 
+    fn as_workload(&self) -> Option<&Workload> {
+        match &self.source {
+            Source::Scenario(scenario, position) => Some(&scenario.workloads[*position]),
+            Source::Pod(_) => None,
+        }
+    }
+
+    pub(super) fn has_controller(&self) -> bool {
+        self.as_workload().is_none_or(|workload| workload.kind != Kind::Pod)
+    }
+
+    /// Whether it is a new StatefulSet that creates each pod only when the one before it runs.
+    pub(super) fn starts_one_by_one(&self) -> bool {
+        let is_ordered = |workload: &Workload| workload.kind == Kind::StatefulSet && !workload.strategy.parallel;
+        self.as_workload().is_some_and(is_ordered)
+            && self.replicas > 1
+            && self.rollout.is_none()
+            && self.gang.is_none()
+            && self.layout == Layout::Anywhere
+    }
+
     /// Whether other pods' labels or ports decide where it may go.
     pub(crate) fn reads_other_pods(&self) -> bool {
         !self.topology.is_empty()
@@ -292,12 +303,6 @@ impl PodGroup {
     /// Whether other pods' arrival can open a node to it.
     pub(crate) fn may_gain_from_others(&self) -> bool {
         self.topology.iter().any(|ordered| ordered.constraint.is_relaxed_by_arrivals())
-    }
-
-    /// Whether its constraints change when a node becomes unreachable.
-    pub(super) fn skips_unreachable_nodes(&self) -> bool {
-        let mut rules = self.topology.iter().map(|ordered| &ordered.constraint.rule);
-        rules.any(|rule| matches!(rule, TopologyRule::Skew(skew) if skew.skips_unreachable_nodes))
     }
 
     /// What is unverified refuses it at worst, and at best meets its need for neighbours.

@@ -12,7 +12,8 @@ use std::rc::Rc;
 use super::candidate::CandidateNode;
 use super::cycle_state::{CycleState, Need};
 use super::disruption::Disruptions;
-use super::{EvictablePods, Order, PodGroup, SchedulingContext, Simulation};
+use super::one_pod::SAMPLE;
+use super::{Chance, EvictablePods, Order, PodGroup, SchedulingContext, Simulation};
 use crate::cluster::Cluster;
 use crate::framework::{PreemptionCandidate, Rank};
 
@@ -167,9 +168,9 @@ impl Preemptor {
             let most = simulation.room[need.column][node].saturating_add(self.evictable_room[need.column][node]);
             need.on(node) <= most.min(simulation.largest_request[need.column][node])
         };
+        let could_help = || !self.evictable.on(node).is_empty() && cycle.needs.iter().all(could_make_room);
         if !simulation.is_candidate(cycle, node)
-            || self.evictable.on(node).is_empty()
-            || !cycle.needs.iter().all(could_make_room)
+            || (simulation.arrived_on(node).is_empty() && !could_help())
             // The scheduler evicts nobody for devices or volumes, but a job that ends gives its own back.
             || (self.mode != Evicting::Jobs && !simulation.claim_filters(cycle).passes(node))
         {
@@ -205,13 +206,48 @@ impl Preemptor {
         }
         let gang_members = members_of_gangs(cluster, victims);
         for &id in victims.iter().chain(&gang_members) {
-            if simulation.remove_pod(id) {
-                cycle.inter_pod.add_pod(&cluster.bound_pods[id as usize], -1);
+            if let Some(node) = simulation.remove_pod(id) {
+                cycle.inter_pod.add_pod(&cluster.bound_pods[id as usize].on(node), -1);
                 self.disruptions.record_eviction(context, id);
                 evictions.victims.push(id);
             }
         }
         !gang_members.is_empty()
+    }
+}
+
+impl Simulation<'_> {
+    /// Evicts for one pod that no node takes, on `only` that node or on the cheapest of a sample. Gives the node, on
+    /// which the pod then fits. The victims are added to `evictions`, and their charges are given back.
+    pub(crate) fn preempt_for_one(
+        &mut self,
+        cycle: &mut CycleState<'_>,
+        only: Option<usize>,
+        chance: &mut Chance,
+        evictions: &mut Evictions,
+    ) -> Option<usize> {
+        if !self.admits(cycle.group) {
+            return None;
+        }
+        let mut preemptor = Preemptor::new(self.context, cycle, Evicting::LowerPriority, &Evictions::default())?;
+        let nodes = self.context.cluster.nodes.len();
+        let (first, count) = only.map_or((chance.sample_start(nodes), nodes), |node| (node, 1));
+        let mut choices = Vec::new();
+        for node in (first..first + count).map(|node| node % nodes) {
+            choices.extend(preemptor.choose_victims(self, cycle, node).map(|choice| (choice, node)));
+            if choices.len() == SAMPLE {
+                break;
+            }
+        }
+        let cheapest = choices.iter().map(|(choice, _)| choice.rank).min()?;
+        choices.retain(|(choice, _)| choice.rank == cheapest);
+        let (choice, node) = choices.swap_remove(chance.below(choices.len() as u32) as usize);
+        let first_victim = evictions.victims.len();
+        preemptor.evict(self, cycle, &choice.victims, evictions);
+        for &victim in &evictions.victims[first_victim..] {
+            self.refund(victim);
+        }
+        Some(node)
     }
 }
 

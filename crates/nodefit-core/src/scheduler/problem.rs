@@ -65,9 +65,30 @@ impl SchedulingProblem {
         Some(ReplicaCounter::new(&self.simulation(), group).upper_bound())
     }
 
-    /// Places the groups in the order listed.
+    /// Each run of a rehearsal, or else the one placement in the order listed.
+    pub(crate) fn attempts(&self, evicting: Evicting, extent: Extent) -> impl Iterator<Item = Attempt<'_>> {
+        let runs = self.runs();
+        (0..runs.max(1)).map(move |run| {
+            if runs > 0 {
+                return self.rehearse(run, evicting);
+            }
+            Attempt::new(self.simulation(), &self.groups, Order::Scheduler, evicting).run(Arrival::Listed, extent)
+        })
+    }
+
+    /// The attempt that decides: the first that fails, or else the first that evicts, or else the first.
     pub(crate) fn attempt(&self, evicting: Evicting, extent: Extent) -> Attempt<'_> {
-        Attempt::new(self.simulation(), &self.groups, Order::Scheduler, evicting).run(Arrival::Listed, extent)
+        let mut deciding: Option<Attempt<'_>> = None;
+        for attempt in self.attempts(evicting, extent) {
+            if !attempt.is_complete() {
+                return attempt;
+            }
+            let evicts = |attempt: &Attempt<'_>| !attempt.evictions.victims.is_empty();
+            if deciding.as_ref().is_none_or(|earlier| !evicts(earlier) && evicts(&attempt)) {
+                deciding = Some(attempt);
+            }
+        }
+        deciding.expect("there is at least one attempt")
     }
 
     /// For a countable group that is no gang and takes no extra tasks: the nodes that an attempt which evicts nobody
@@ -85,7 +106,17 @@ impl SchedulingProblem {
 
     /// Whether everything is placed now, with nobody evicted.
     pub(crate) fn fits(&self) -> bool {
-        let Some(group) = self.countable_group() else { return self.fits_arriving(Arrival::Listed, Order::Scheduler) };
+        let Some(group) = self.countable_group() else {
+            // A rollout's new pod preempts as soon as it has no node, though an old one is about to make room.
+            let has_rollout = self.runs() > 0 && self.groups.iter().any(|group| group.rollout.is_some());
+            let evicting = if has_rollout && !self.basis.empty && self.without.is_none() {
+                Evicting::LowerPriority
+            } else {
+                Evicting::Nobody
+            };
+            let mut attempts = self.attempts(evicting, Extent::UntilSettled);
+            return attempts.all(|attempt| attempt.is_complete() && attempt.evictions.victims.is_empty());
+        };
         let simulation = self.simulation();
         let counter = ReplicaCounter::new(&simulation, group);
         counter.fits(&counter.cycle.needs, group.replicas.into())
@@ -94,6 +125,9 @@ impl SchedulingProblem {
     /// Whether a placement is found in any order.
     pub(super) fn has_a_placement(&self) -> bool {
         if self.fits() {
+            return true;
+        }
+        if self.runs() > 1 && self.attempts(Evicting::Nobody, Extent::UntilSettled).any(|it| it.is_complete()) {
             return true;
         }
         let orders = [Order::Scheduler, Order::Fullest, Order::First];

@@ -48,7 +48,12 @@ impl Scorer {
     #[inline(always)]
     pub(super) fn score(&self, simulation: &Simulation<'_>, node: usize, taken: u32) -> i64 {
         let points = |score: f64| ((score * 1000.0) as i64).clamp(-TOP_SCORE, TOP_SCORE);
-        let shares = || (self.share_left(simulation, 0, node), self.share_left(simulation, 1, node));
+        let shares = || {
+            (
+                simulation.share_left(0, self.needs[0].as_ref(), node),
+                simulation.share_left(1, self.needs[1].as_ref(), node),
+            )
+        };
         match self.order {
             // The LeastAllocated and BalancedAllocation scores together.
             Order::Scheduler | Order::Emptiest => {
@@ -70,11 +75,13 @@ impl Scorer {
             }
         }
     }
+}
 
-    /// The share of CPU or memory that would be free with one more replica.
+impl Simulation<'_> {
+    /// The share of CPU or memory that would be free with one more replica, which has this need of it.
     #[inline(always)]
-    fn share_left(&self, simulation: &Simulation<'_>, column: usize, node: usize) -> f64 {
-        let need = self.needs[column].as_ref().map_or(0, |need| need.on(node));
-        simulation.room[column][node].saturating_sub(need).max(0) as f64 * simulation.per_schedulable[column][node]
+    pub(super) fn share_left(&self, column: usize, need: Option<&Need>, node: usize) -> f64 {
+        let need = need.map_or(0, |need| need.on(node));
+        self.room[column][node].saturating_sub(need).max(0) as f64 * self.per_schedulable[column][node]
     }
 }

@@ -11,6 +11,8 @@ use super::allocators::Allocators;
 use super::count::NodeCount;
 use super::cycle_state::{CycleState, Need};
 use super::inter_pod::InterPodState;
+use super::moves::{Moves, remove_one};
+use super::node_changes::NodeChanges;
 use super::{Basis, EvictablePods, PodGroup, SchedulingContext};
 use crate::Name;
 use crate::model::Template;
@@ -31,15 +33,17 @@ pub(crate) struct Simulation<'a> {
     /// By workload, how many replicas have been placed. It is kept only for those that have charges or claims.
     pub(super) started: FxHashMap<usize, u32>,
     /// The nodes of the pods placed so far, by their template's position in the cluster.
-    replacements: FxHashMap<usize, Vec<usize>>,
+    pub(super) replacements: FxHashMap<usize, Vec<usize>>,
     /// Those of templates that the cluster does not have, in runs of one template.
     newcomers: Vec<(Arc<Template>, Vec<usize>)>,
     /// Pods that are taken to be gone, all together.
     without: Option<Rc<EvictablePods>>,
     /// The ids of the pods that have left one by one.
-    removed: FxHashSet<u32>,
-    /// Sorted.
-    unreachable: Vec<usize>,
+    pub(super) removed: FxHashSet<u32>,
+    pub(super) moves: Moves,
+    pub(super) node_changes: NodeChanges,
+    /// Nominated pods keep their room against this priority and below.
+    priority: i32,
 }
 
 impl<'a> Simulation<'a> {
@@ -71,7 +75,25 @@ impl<'a> Simulation<'a> {
             newcomers: Vec::new(),
             without: None,
             removed: FxHashSet::default(),
-            unreachable: Vec::new(),
+            moves: Moves::default(),
+            node_changes: NodeChanges::default(),
+            priority,
+        }
+    }
+
+    /// The pods that come next have this priority, so they may take the room of nominated pods below it.
+    pub(crate) fn set_priority(&mut self, priority: i32) {
+        let (context, before) = (self.context, std::mem::replace(&mut self.priority, priority));
+        if self.basis.empty || before == priority {
+            return;
+        }
+        for nominee in &context.cluster.nominated {
+            let own = context.cluster.template(nominee).priority.unwrap_or(0);
+            let freed = i64::from(own >= before) - i64::from(own >= priority);
+            for (ledger, room) in context.ledgers.iter().zip(&mut self.room) {
+                let left = &mut room[nominee.node as usize];
+                *left = left.saturating_add(freed * context.cluster.request(nominee, &ledger.resource));
+            }
         }
     }
 
@@ -94,35 +116,27 @@ impl<'a> Simulation<'a> {
     }
 
     /// The group's view of the cluster, brought up to date with all that has happened in this simulation.
-    pub(super) fn cycle_state<'g>(&self, group: &'g PodGroup) -> CycleState<'g> {
+    pub(crate) fn cycle_state<'g>(&self, group: &'g PodGroup) -> CycleState<'g> {
         let context = self.context;
-        let mut inter_pod = if !self.unreachable.is_empty() && group.skips_unreachable_nodes() {
-            InterPodState::new(context, group, &self.unreachable)
-        } else {
+        let mut inter_pod = if self.node_changes.is_empty() {
             InterPodState::clone(&context.inter_pod_state(group))
+        } else {
+            InterPodState::new(context, group, &self.node_changes)
         };
         if let Some(gone) = &self.without {
             inter_pod.add_all(&context.cluster, &|template| gone.includes[template], -1);
         }
-        inter_pod.add_replacements(&self.replacements);
+        inter_pod.add_by_template(&self.replacements, false);
+        inter_pod.add_by_template(&self.moves.terminating, true);
         for (template, nodes) in &self.newcomers {
             inter_pod.add_newcomers(context, template, nodes);
         }
         inter_pod.remove_pods(&context.cluster, &self.removed);
 
         let static_filter = context.static_filter(group.template());
-        let candidates = static_filter.candidates(self.basis.outlook).clone();
+        let candidates =
+            self.node_changes.candidates(context, group.template(), static_filter.candidates(self.basis.outlook));
         CycleState { group, needs: Need::all_of(context, group), static_filter, candidates, inter_pod }
-    }
-
-    /// Like [`Self::cycle_state`], but reuses the state that made the latest changes if its template is the same.
-    pub(crate) fn next_cycle_state<'g>(&self, previous: Option<CycleState<'g>>, group: &'g PodGroup) -> CycleState<'g> {
-        match previous {
-            Some(previous) if Arc::ptr_eq(previous.group.template(), group.template()) => {
-                CycleState { group, needs: Need::all_of(self.context, group), ..previous }
-            }
-            _ => self.cycle_state(group),
-        }
     }
 
     /// The nodes of `scope`, or all of them.
@@ -134,18 +148,12 @@ impl<'a> Simulation<'a> {
     /// Whether the group could go to the node, whatever the node holds.
     #[inline(always)]
     pub(super) fn is_candidate(&self, cycle: &CycleState<'_>, node: usize) -> bool {
-        cycle.candidates.includes[node]
-            && !cycle.group.is_rejected()
-            && (self.unreachable.is_empty() || self.unreachable.binary_search(&node).is_err())
+        cycle.candidates.includes[node] && !cycle.group.is_rejected()
     }
 
     /// The nodes that [`Self::is_candidate`] passes, with no limit on their counts yet.
     pub(super) fn candidates(&self, cycle: &CycleState<'_>) -> Rc<[NodeCount]> {
-        let passing = &cycle.candidates.nodes;
-        if !cycle.group.is_rejected() && self.unreachable.is_empty() {
-            return passing.clone();
-        }
-        passing.iter().filter(|count| self.is_candidate(cycle, count.node)).copied().collect()
+        if cycle.group.is_rejected() { Rc::default() } else { cycle.candidates.nodes.clone() }
     }
 
     /// The candidates in `scope` that have room for a replica, and for how many.
@@ -190,10 +198,13 @@ impl<'a> Simulation<'a> {
 
     #[inline(always)]
     pub(super) fn has_room(&self, needs: &[Need], node: usize) -> bool {
-        needs.iter().all(|need| {
+        for need in needs {
             let amount = need.on(node);
-            amount == 0 || amount <= self.available(need.column, node)
-        })
+            if amount != 0 && amount > self.available(need.column, node) {
+                return false;
+            }
+        }
+        true
     }
 
     /// The number of the group's next replica within its workload.
@@ -207,14 +218,14 @@ impl<'a> Simulation<'a> {
         cycle.inter_pod.add_own(node, 1);
     }
 
-    /// Keeps a pod on its node if there is room, and if it is admitted. Its rules were met when it was placed.
-    pub(crate) fn keep_on(&mut self, group: &PodGroup, node: usize) -> bool {
-        let needs = Need::all_of(self.context, group);
-        let has_room = self.has_room(&needs, node) && !group.is_rejected() && self.replicas_by_budgets(group) > 0;
-        if has_room {
-            self.book(group, &needs, node);
+    /// Takes back a replica that has no charges and no claims.
+    pub(super) fn unbind(&mut self, group: &PodGroup, node: usize) {
+        for need in Need::all_of(self.context, group) {
+            self.room[need.column][node] += need.on(node);
         }
-        has_room
+        let mut runs = self.newcomers.iter_mut();
+        let run = runs.find(|(template, nodes)| Arc::ptr_eq(template, group.template()) && nodes.contains(&node));
+        remove_one(run.map(|(_, nodes)| nodes), node);
     }
 
     pub(super) fn take_room(&mut self, needs: &[Need], node: usize) {
@@ -223,7 +234,8 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    fn book(&mut self, group: &PodGroup, needs: &[Need], node: usize) {
+    /// Takes a replica's room, charges and claims.
+    pub(super) fn take(&mut self, group: &PodGroup, needs: &[Need], node: usize) {
         self.take_room(needs, node);
         if group.has_claims || !group.charges.is_empty() {
             self.spend(group);
@@ -233,6 +245,10 @@ impl<'a> Simulation<'a> {
                 self.started.insert(workload, number + 1);
             }
         }
+    }
+
+    fn book(&mut self, group: &PodGroup, needs: &[Need], node: usize) {
+        self.take(group, needs, node);
         if let Some((template, nodes)) = self.newcomers.last_mut()
             && Arc::ptr_eq(template, group.template())
         {
@@ -248,40 +264,8 @@ impl<'a> Simulation<'a> {
         !self.removed.is_empty() && self.removed.contains(&id)
     }
 
-    /// Gives back a bound pod's room, but not its charges, which its replacement would take. Returns whether it was still there.
-    pub(super) fn remove_pod(&mut self, id: u32) -> bool {
-        let context = self.context;
-        let pod = &context.cluster.bound_pods[id as usize];
-        let is_gone = self.without.as_ref().is_some_and(|gone| gone.includes[pod.template as usize]);
-        if is_gone || !self.removed.insert(id) {
-            return false;
-        }
-        if self.basis.empty {
-            return true;
-        }
-        let node = pod.node as usize;
-        for (ledger, room) in context.ledgers.iter().zip(&mut self.room) {
-            room[node] = room[node].saturating_add(ledger.refund(node, id));
-        }
-        self.allocators.release(&context.cluster, pod);
-        true
-    }
-
-    /// Removes a pod that only this simulation replaces.
-    pub(super) fn delete_pod(&mut self, id: u32) {
-        if self.remove_pod(id) {
-            self.refund(id);
-        }
-    }
-
-    /// The nodes become unreachable, and all their pods go. `nodes` is sorted.
-    pub(crate) fn lose_nodes(&mut self, nodes: &[usize]) {
-        self.unreachable = nodes.to_vec();
-        for &node in nodes {
-            for id in self.context.cluster.pod_ids(node) {
-                self.delete_pod(id);
-            }
-        }
+    pub(super) fn is_taken_as_gone(&self, template: usize) -> bool {
+        self.without.as_ref().is_some_and(|gone| gone.includes[template])
     }
 }
 

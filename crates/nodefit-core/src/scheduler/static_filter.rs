@@ -38,12 +38,9 @@ impl SchedulingContext {
 impl StaticFilter {
     fn new(statuses: Vec<Status>) -> Self {
         let has_unknown = statuses.contains(&Status::Unknown);
-        let cautious = Candidates::new(&statuses, |status| *status == Status::Pass);
-        let hopeful = if has_unknown {
-            Candidates::new(&statuses, |status| status.refusal().is_none())
-        } else {
-            cautious.clone()
-        };
+        let cautious = Candidates::of(&statuses, |status| *status == Status::Pass);
+        let hopeful =
+            if has_unknown { Candidates::of(&statuses, |status| status.refusal().is_none()) } else { cautious.clone() };
         Self { statuses, has_unknown, cautious, hopeful }
     }
 
@@ -57,9 +54,12 @@ impl StaticFilter {
 }
 
 impl Candidates {
-    fn new(statuses: &[Status], passes: fn(&Status) -> bool) -> Rc<Self> {
-        let includes: Vec<bool> = statuses.iter().map(passes).collect();
+    fn of(statuses: &[Status], passes: fn(&Status) -> bool) -> Rc<Self> {
+        Rc::new(Self::new(statuses.iter().map(passes).collect()))
+    }
+
+    pub(super) fn new(includes: Vec<bool>) -> Self {
         let nodes = (0..includes.len()).filter(|&node| includes[node]).map(NodeCount::unbounded).collect();
-        Rc::new(Self { includes, nodes })
+        Self { includes, nodes }
     }
 }

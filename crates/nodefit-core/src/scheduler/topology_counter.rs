@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use super::SchedulingContext;
+use super::node_changes::NodeChanges;
+use crate::Name;
 use crate::cluster::Domains;
 use crate::framework::{Exclusion, Ordered, PodLimit, Refusal, SkewRule, TopologyConstraint, TopologyRule};
 
@@ -41,10 +43,7 @@ pub(super) struct Skew {
     pub max_skew: i32,
     /// 1 when the incoming pod matches the constraint itself.
     own: i32,
-    /// By node, whether its pods count.
-    is_eligible_node: Rc<[bool]>,
-    /// By domain, whether it has such a node.
-    pub is_eligible_domain: Rc<[bool]>,
+    pub eligibility: Rc<Eligibility>,
     /// With too few eligible domains, the lowest count is taken as zero.
     pub has_too_few_domains: bool,
     /// How many eligible domains have each count, so that the lowest is known without a scan.
@@ -52,13 +51,45 @@ pub(super) struct Skew {
     lowest: i32,
 }
 
+/// What takes part in a spread.
+pub(super) struct Eligibility {
+    /// By node, whether its pods count.
+    pub nodes: Vec<bool>,
+    /// By domain, whether it has such a node.
+    pub domains: Vec<bool>,
+    domain_count: u32,
+}
+
+impl Eligibility {
+    pub(super) fn new(of_nodes: &Domains, nodes: Vec<bool>) -> Self {
+        let mut domains = vec![false; of_nodes.names.len()];
+        for (node, &is_eligible) in nodes.iter().enumerate() {
+            if is_eligible && let Some(domain) = of_nodes.of(node) {
+                domains[domain] = true;
+            }
+        }
+        Self { domain_count: domains.iter().filter(|&&is_eligible| is_eligible).count() as u32, nodes, domains }
+    }
+}
+
+impl SchedulingContext {
+    fn eligibility(&self, topology_key: &Option<Name>, domains: &Domains, rule: &SkewRule) -> Rc<Eligibility> {
+        let key = (topology_key.clone(), rule.required_labels.clone(), rule.eligibility_key.clone());
+        self.cluster.eligibilities.get_or(&key, || {
+            let required: Vec<_> = rule.required_labels.iter().map(|label| self.domains(Some(label))).collect();
+            let has_labels = |position| required.iter().all(|domains| domains.of(position).is_some());
+            let nodes = self.cluster.nodes.iter().enumerate();
+            Eligibility::new(
+                domains,
+                nodes.map(|(position, node)| has_labels(position) && (rule.is_eligible)(node)).collect(),
+            )
+        })
+    }
+}
+
 impl TopologyCounter {
-    /// With nothing counted yet. `unreachable` is sorted.
-    pub(super) fn new(
-        context: &SchedulingContext,
-        ordered: &Ordered<TopologyConstraint>,
-        unreachable: &[usize],
-    ) -> Self {
+    /// With nothing counted yet.
+    pub(super) fn new(context: &SchedulingContext, ordered: &Ordered<TopologyConstraint>, nodes: &NodeChanges) -> Self {
         let constraint = &ordered.constraint;
         let domains = context.domains(constraint.topology_key.as_ref());
         let test = match &constraint.rule {
@@ -67,7 +98,10 @@ impl TopologyCounter {
                 Test::Below(Limit::ByNode(context.cluster.nodes.iter().map(|node| limit_on(node)).collect()))
             }
             TopologyRule::Present => Test::Present,
-            TopologyRule::Skew(rule) => Test::Skew(Skew::new(context, &domains, rule, unreachable)),
+            TopologyRule::Skew(rule) => {
+                let eligibility = context.eligibility(&constraint.topology_key, &domains, rule);
+                Test::Skew(Skew::new(rule, nodes.eligibility(rule, &domains, eligibility)))
+            }
         };
         Self {
             counts: vec![0; domains.names.len()],
@@ -98,7 +132,7 @@ impl TopologyCounter {
         let before = self.counts[domain];
         let after = before + delta;
         if let Test::Skew(skew) = &mut self.test {
-            if is_terminating || !skew.is_eligible_node[node] || after < 0 {
+            if is_terminating || !skew.eligibility.nodes[node] || after < 0 {
                 return false;
             }
             skew.move_domain(before, after);
@@ -149,25 +183,12 @@ impl Limit {
 }
 
 impl Skew {
-    fn new(context: &SchedulingContext, domains: &Domains, rule: &SkewRule, unreachable: &[usize]) -> Self {
-        let required: Vec<_> = rule.required_labels.iter().map(|label| context.domains(Some(label))).collect();
-        let mut is_eligible_node = Vec::with_capacity(context.cluster.nodes.len());
-        let mut is_eligible_domain = vec![false; domains.names.len()];
-        for (position, node) in context.cluster.nodes.iter().enumerate() {
-            let is_skipped = rule.skips_unreachable_nodes && unreachable.binary_search(&position).is_ok();
-            let has_labels = required.iter().all(|domains| domains.of(position).is_some());
-            let is_eligible = !is_skipped && has_labels && (rule.is_eligible)(node);
-            is_eligible_node.push(is_eligible);
-            if is_eligible && let Some(domain) = domains.of(position) {
-                is_eligible_domain[domain] = true;
-            }
-        }
-        let eligible_domains = is_eligible_domain.iter().filter(|&&is_eligible| is_eligible).count() as u32;
+    fn new(rule: &SkewRule, eligibility: Rc<Eligibility>) -> Self {
+        let eligible_domains = eligibility.domain_count;
         Self {
             max_skew: rule.max_skew.min(HIGHEST_SKEW) as i32,
             own: rule.matches_itself.into(),
-            is_eligible_node: is_eligible_node.into(),
-            is_eligible_domain: is_eligible_domain.into(),
+            eligibility,
             has_too_few_domains: eligible_domains < rule.min_domains.max(1),
             domains_with_count: vec![eligible_domains],
             lowest: 0,

@@ -3,12 +3,13 @@
 use nodefit_core::{Kind, Name, Namespace, Objects, PriorityClass, RuntimeClass, Workload};
 use rustc_hash::FxHashMap;
 
+use super::controllers::{MOST_AUTOSCALED, strategy};
 use super::fields::required_name;
 use super::kinds::{self, InManifests, controller_kind};
 use super::object_counts::ObjectCounts;
 use super::shape::OBJECT;
 use super::template::namespace;
-use super::{about, companions};
+use super::{about, companions, validation};
 use crate::error::{Result, quote};
 use crate::limits;
 use crate::output::Output;
@@ -52,7 +53,8 @@ impl Manifests {
         match role {
             Some(&InManifests::Workload { kind, read }) => {
                 OBJECT.check(object)?;
-                self.add_workload(Workload { kind, ..read(object)? }, object, output)?;
+                let strategy = strategy(kind, object.get("spec"))?;
+                self.add_workload(Workload { kind, strategy, ..read(object)? }, object, output)?;
             }
             Some(InManifests::Setting(add)) => {
                 OBJECT.check(object)?;
@@ -91,13 +93,12 @@ impl Manifests {
     }
 
     pub(super) fn add_autoscaler(&mut self, object: Value, [least, most]: [&str; 2]) -> Result<()> {
-        /// KEDA's default. A HorizontalPodAutoscaler must state its own.
-        const MOST: u32 = 100;
         let spec = object.get("spec");
         let target = spec.get("scaleTargetRef");
         if let Some(kind) = controller_kind(target.get("kind").as_str().unwrap_or("Deployment")) {
             let wakes = least == "minReplicaCount" && spec.get(least).exists();
-            let (least, most) = (spec.get(least).integer()?.unwrap_or(1), spec.get(most).integer()?.unwrap_or(MOST));
+            let (least, most) =
+                (spec.get(least).integer()?.unwrap_or(1), spec.get(most).integer()?.unwrap_or(MOST_AUTOSCALED));
             limits::REPLICAS.check(u32::max(least, most) as usize, spec.line())?;
             let target = (kind, namespace(object.get("metadata")), required_name(target, "name")?);
             self.autoscalers.push(Autoscaler { target, least, most, wakes });
@@ -128,6 +129,7 @@ impl Manifests {
         let objects = self.objects.counts().iter().map(|(_, count)| count).sum::<usize>() + self.namespaces.len();
         limits::COMPANIONS.check_total(objects.saturating_mul(output.workloads.len()))?;
         companions::attach(&mut output.workloads, &self.objects, &self.namespaces);
+        output.workloads.iter_mut().for_each(validation::add_faults_of_claims);
         self.object_counts.attach(&mut output.workloads);
         Ok(())
     }

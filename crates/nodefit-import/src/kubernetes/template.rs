@@ -71,12 +71,14 @@ pub(super) fn effect(owner: Value) -> Result<Option<TaintEffect>> {
 
 pub(super) fn toleration(value: Value) -> Result<Toleration> {
     let operator = choice(value.get("operator"), &["Equal", "Exists", "Gt", "Lt"])?.unwrap_or(0);
+    let effect = effect(value)?;
     Ok(Toleration {
         key: value.get("key").text().into(),
         any_value: operator == 1,
         comparison: [None, None, Some(Operator::Gt), Some(Operator::Lt)][operator],
         value: value.get("value").text().into(),
-        effect: effect(value)?,
+        effect,
+        endless: effect == Some(TaintEffect::NoExecute) && !value.get("tolerationSeconds").exists(),
     })
 }
 
@@ -89,7 +91,7 @@ pub(super) fn selector(value: Value) -> Result<Option<Selector>> {
     Ok(Some(Selector { labels: labels(value.get("matchLabels"))?, expressions }))
 }
 
-fn requirement(value: Value) -> Result<Requirement> {
+pub(super) fn requirement(value: Value) -> Result<Requirement> {
     use Operator::{DoesNotExist, Exists, Gt, In, Lt, NotIn};
     let index = choice(value.get("operator"), &["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])?;
     let index = index.ok_or_else(|| value.error("\"operator\" is missing"))?;

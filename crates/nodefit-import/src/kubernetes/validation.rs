@@ -1,6 +1,6 @@
 //! What the API server would refuse in a manifest's resources, with the line of each fault.
 
-use nodefit_core::{Fault, Footprint, is_extended, parse_quantity_exact};
+use nodefit_core::{Claim, Fault, Footprint, Workload, is_extended, parse_quantity_exact};
 
 use super::footprint::containers;
 use crate::tree::Value;
@@ -53,4 +53,16 @@ pub(super) fn faults(spec: Value, footprint: &Footprint) -> Vec<Fault> {
     }
     faults.dedup();
     faults
+}
+
+/// A claim must ask for some storage, whether it comes with the workload or is made from its template.
+pub(super) fn add_faults_of_claims(workload: &mut Workload) {
+    let templates = workload.claims.iter().filter_map(|claim| match claim {
+        Claim::VolumeTemplate(spec) | Claim::EphemeralVolume(spec) => Some(&**spec),
+        _ => None,
+    });
+    for claim in templates.chain(&workload.objects.volume_claims).filter(|claim| claim.size == 0) {
+        let message = format!("the claim {} requests no storage, which it must", claim.name);
+        workload.faults.push(Fault { resource: None, message });
+    }
 }

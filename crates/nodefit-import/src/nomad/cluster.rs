@@ -73,9 +73,11 @@ impl Cluster {
             output.skip("job file");
             return Ok(());
         }
+        let id = required_name(job, "ID")?;
         let listed = ListedJob {
+            groups: super::job::templates(job, &id),
             namespace: optional_name(job.get("Namespace")).unwrap_or(Template::default().namespace),
-            id: required_name(job, "ID")?,
+            id,
             priority: job.get("Priority").integer()?.unwrap_or(NOMAD_DEFAULT_PRIORITY),
             datacenters: names(job.get("Datacenters")),
             pool: optional_name(job.get("NodePool")),
@@ -99,8 +101,13 @@ impl Cluster {
         }
         let config = facts.nomad.get_or_insert_default();
         let mut jobs = Jobs::new();
-        for job in config.jobs.drain(..).chain(self.jobs.drain(..)) {
-            jobs.insert(job_key(&job.namespace, &job.id), job);
+        for mut job in config.jobs.drain(..).chain(self.jobs.drain(..)) {
+            let key = job_key(&job.namespace, &job.id);
+            // The job list has no groups, and takes nothing from a whole job that came before it.
+            if let Some(earlier) = jobs.remove(&key).filter(|_| job.groups.is_empty()) {
+                job.groups = earlier.groups;
+            }
+            jobs.insert(key, job);
         }
         config.jobs = jobs.values().cloned().collect();
 
@@ -207,7 +214,7 @@ fn close_port(node_id: &Name, port: &HostPort, names: &Names, output: &mut Outpu
     }
 }
 
-/// Gives each allocation, of this import or an earlier one, its node's name and its job's priority.
+/// Gives each allocation, of this import or an earlier one, its node's name, and its job's priority and rules.
 fn join_allocations(names: &Names, jobs: &Jobs, output: &mut Output) -> Result<()> {
     for at in 0..output.builder.pods().len() {
         let mut pod = Pod::clone(&output.builder.pods()[at]);
@@ -221,10 +228,24 @@ fn join_allocations(names: &Names, jobs: &Jobs, output: &mut Output) -> Result<(
         placement.datacenters = job.map_or(own_datacenter, |job| job.datacenters.clone());
         placement.pool = job.and_then(|job| job.pool.as_ref()).or(node.and_then(Node::pool)).cloned();
         template.priority = job.map(|job| job.priority);
+        if let Some(group) = job.and_then(|job| job.groups.iter().find(|group| group.labels == template.labels)) {
+            take_rules(group, &mut template);
+        }
         pod.template = output.builder.share_template(template);
         output.add_pod(pod)?;
     }
     Ok(())
+}
+
+/// An allocation does not show the rules that its replacement would have to meet.
+fn take_rules(group: &Template, allocation: &mut Template) {
+    allocation.domain_limits.clone_from(&group.domain_limits);
+    allocation.unmodelled.clone_from(&group.unmodelled);
+    if let (Some(own), Some(of_group)) = (&mut allocation.nomad, &group.nomad) {
+        own.drivers.clone_from(&of_group.drivers);
+        own.constraints.clone_from(&of_group.constraints);
+        own.inspected = true;
+    }
 }
 
 /// The allocations are exact, where a node's status text rounds and overcounts.

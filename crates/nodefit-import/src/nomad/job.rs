@@ -1,8 +1,8 @@
 //! A job's JSON as workloads, one for each group.
 
 use nodefit_core::{
-    CORES, CPU, Container, DISK, Footprint, MEMORY, MIB, NOMAD_DEFAULT_PRIORITY, Name, Resources, Role, Template,
-    Workload,
+    CORES, CPU, Container, DISK, Footprint, MEMORY, MIB, NOMAD_DEFAULT_PRIORITY, Name, Resources, Role, Strategy,
+    Template, Workload,
 };
 
 use super::{constraints, megabytes, number, task};
@@ -36,6 +36,13 @@ pub(super) fn read(job: Value, output: &mut Output) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The template of each of a running job's groups. There are none if a group cannot be read, which leaves its
+/// allocations' rules unknown.
+pub(super) fn templates(job: Value, id: &Name) -> Vec<Template> {
+    let groups = job.get("TaskGroups").children().map(|group| Ok(workload(job, id, group)?.template));
+    groups.collect::<Result<_>>().unwrap_or_default()
 }
 
 fn workload(job: Value, id: &Name, group: Value) -> Result<Workload> {
@@ -76,6 +83,8 @@ fn workload(job: Value, id: &Name, group: Value) -> Result<Workload> {
     let (scaling, owner) = (group.get("Scaling"), template.owner.take().unwrap_or_default());
     let replicas = group.get("Count").integer()?.or(scaling.get("Min").integer()?).unwrap_or(1);
     let autoscaler_max = scaling.get("Max").integer()?;
+    let canaries_of = |holder: Value| holder.get("Update").get("Canary").integer();
+    let canaries = canaries_of(group)?.or(canaries_of(job)?).unwrap_or(0);
     Ok(Workload {
         name: owner.name,
         kind: owner.kind,
@@ -83,6 +92,7 @@ fn workload(job: Value, id: &Name, group: Value) -> Result<Workload> {
         footprint,
         template,
         autoscaler_max,
+        strategy: Strategy { canaries, ..Strategy::default() },
         ..Workload::default()
     })
 }

@@ -168,8 +168,10 @@ fn add_facts(supplier: &Supplier, facts: &mut Facts) {
     }
     if let Some(nomad) = nomad {
         let config = facts.nomad.get_or_insert_default();
-        if supplier.gives(Content::NomadJobs) {
-            config.jobs.extend(nomad.jobs);
+        for job in nomad.jobs {
+            if supplier.gives(if job.groups.is_empty() { Content::NomadJobs } else { Content::NomadJobRules }) {
+                config.jobs.push(job);
+            }
         }
         if supplier.gives(Content::NomadScheduler) {
             (config.preempting, config.spread) = (nomad.preempting, nomad.spread);

@@ -63,6 +63,8 @@ pub(super) enum Content {
     ArmadaScheduler,
     ArmadaExecutor,
     NomadJobs,
+    /// Whole jobs, which the job list does not replace.
+    NomadJobRules,
     NomadScheduler,
     CubeMaster,
     Cubelets,
@@ -112,6 +114,8 @@ impl Piece {
         match content {
             // Totals and pods are two accounts of what the nodes hold.
             Content::Pods => has(Content::Pods) || has(Content::Totals),
+            // Jobs are inspected one at a time, and each adds to those before it.
+            Content::NomadJobRules => false,
             Content::Totals => {
                 has(Content::Totals)
                     || (has(Content::Pods) && older.is_description())
@@ -145,6 +149,7 @@ impl Piece {
             Content::ArmadaScheduler => Some("Armada's scheduler config".into()),
             Content::ArmadaExecutor => Some("Armada's executor config".into()),
             Content::NomadJobs => counted("job", facts.nomad.as_ref()?.jobs.len()),
+            Content::NomadJobRules => Some("the jobs' constraints".into()),
             Content::NomadScheduler => Some("the scheduler's config".into()),
             Content::CubeMaster => Some("the master's config".into()),
             Content::Cubelets => counted("Cubelet config", facts.cube.as_ref()?.cubelets.len()),
@@ -172,7 +177,8 @@ fn contents(header: &Header, nodes: &[Arc<Node>], pods: &[Arc<Pod>], facts: &Fac
         (Content::JobsManager, facts.envelope.is_some()),
         (Content::ArmadaScheduler, facts.armada.as_ref().is_some_and(has_scheduler_settings)),
         (Content::ArmadaExecutor, facts.armada.as_ref().is_some_and(|it| !it.non_armada_minimum.is_empty())),
-        (Content::NomadJobs, nomad.is_some_and(|config| !config.jobs.is_empty())),
+        (Content::NomadJobs, nomad.is_some_and(|config| config.jobs.iter().any(|job| job.groups.is_empty()))),
+        (Content::NomadJobRules, nomad.is_some_and(|config| config.jobs.iter().any(|job| !job.groups.is_empty()))),
         (Content::NomadScheduler, nomad.is_some_and(|config| config.preempting.is_some())),
         (Content::CubeMaster, cube.is_some_and(|config| config.master.is_some())),
         (Content::Cubelets, cube.is_some_and(|config| !config.cubelets.is_empty())),

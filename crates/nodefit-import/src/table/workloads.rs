@@ -70,6 +70,7 @@ fn workload(table: &Table, row: &Row) -> Result<Workload> {
     for taint in table.taints(row, &Field::Tolerations)? {
         let (key, value) = (taint.key.into(), taint.value.unwrap_or_default().into());
         template.tolerations.push(Toleration {
+            endless: false,
             key,
             value,
             any_value: taint.value.is_none(),

@@ -176,8 +176,18 @@ fn pod_title(pod: &Pod) -> String {
 
 fn list_pod(settings: &mut Settings, pod: &Pod) {
     let Pod { name: _, id: _, template, footprint, status, claims } = pod;
-    let PodStatus { node, nominated_node, phase, terminating, created, started, crash_looping, restarts, waiting } =
-        status;
+    let PodStatus {
+        node,
+        nominated_node,
+        phase,
+        terminating,
+        created,
+        started,
+        crash_looping,
+        unready,
+        restarts,
+        waiting,
+    } = status;
     settings.optional("node", node);
     settings.optional("nominated node", nominated_node);
     settings.as_written("phase", phase);
@@ -185,6 +195,7 @@ fn list_pod(settings: &mut Settings, pod: &Pod) {
     settings.optional("created (Unix time)", created);
     settings.optional("started (Unix time)", started);
     settings.flag("crash-looping", *crash_looping);
+    settings.flag("not Ready", *unready);
     settings.value("restarts", restarts);
     settings.as_written("waiting", waiting);
     settings.as_written("claims", claims);

@@ -15,7 +15,7 @@ use serde::Serialize;
 pub use self::cluster::cluster_differences;
 pub use self::figures::{comparison, comparison_table};
 pub use self::scenario::scenario_differences;
-pub use self::what_ifs::what_ifs;
+pub use self::what_ifs::{describe_edit, what_ifs};
 use crate::{Page, Table};
 
 /// One side of a comparison: a question and its answer.

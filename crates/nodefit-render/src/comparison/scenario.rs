@@ -1,6 +1,6 @@
 //! What differs between two scenarios.
 
-use nodefit_core::{Gang, Policy, Preset, Protection, ReadinessSettings, Scenario, SharedPool, Workload};
+use nodefit_core::{Gang, Policy, PoolMaximum, Preset, Protection, ReadinessSettings, Scenario, SharedPool, Workload};
 
 use super::settings::Settings;
 use super::what_ifs::{describe_edit, describe_group};
@@ -26,6 +26,8 @@ fn list_scenario(settings: &mut Settings, scenario: &Scenario, other: &Scenario)
         empty,
         assumptions,
         edits,
+        node_autoscaler,
+        node_groups,
         protect,
         armada_preemptible_priority,
         pools,
@@ -49,6 +51,10 @@ fn list_scenario(settings: &mut Settings, scenario: &Scenario, other: &Scenario)
     }
     for (at, edit) in edits.iter().enumerate() {
         settings.value(&format!("What-if {}", at + 1), &describe_edit(edit, platform));
+    }
+    settings.flag("The node autoscaler adds nodes", *node_autoscaler);
+    for PoolMaximum { pool, nodes } in node_groups {
+        settings.value(&format!("Most nodes in the pool {pool}"), nodes);
     }
     let Protection { priority_classes, namespaces } = protect;
     settings.names("Protected priority classes", priority_classes);
@@ -114,6 +120,7 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
         autoscaler_max,
         resize,
         surge,
+        strategy,
         claims,
         first_ordinal,
         sidecars,
@@ -138,6 +145,7 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
     settings.optional("autoscaler's maximum", autoscaler_max);
     settings.optional("replaces", resize);
     settings.value("surge", surge);
+    settings.as_written("strategy", strategy);
     settings.as_written("claims", claims);
     settings.value("first ordinal", first_ordinal);
     settings.as_written("sidecar settings", sidecars);

@@ -26,11 +26,17 @@ pub fn what_ifs(scenario: &Scenario, platform: Platform) -> Vec<String> {
     }
     lines.extend(phrase::assumed(&scenario.assumptions));
     lines.extend(scenario.edits.iter().map(|edit| describe_edit(edit, platform)));
+    if scenario.node_autoscaler {
+        lines.push("The node autoscaler adds nodes".into());
+        lines.extend(
+            scenario.node_groups.iter().map(|it| format!("The pool {} grows to at most {}", it.pool, it.nodes)),
+        );
+    }
     lines
 }
 
 /// "Resize a node: worker-1 to 8 CPU, 32Gi memory".
-pub(super) fn describe_edit(edit: &Edit, platform: Platform) -> String {
+pub fn describe_edit(edit: &Edit, platform: Platform) -> String {
     let sized = |resources: &Resources| exact_amounts(resources, platform).join(", ");
     match edit {
         Edit::AddNodes { count, like, allocatable, labels } => {
@@ -39,7 +45,18 @@ pub(super) fn describe_edit(edit: &Edit, platform: Platform) -> String {
             let with = if own.is_empty() { String::new() } else { format!(" with {}", own.join(", ")) };
             format!("Add nodes: {count}{like}{with}")
         }
-        Edit::RemoveNode { node } => format!("Lose a node: {node}"),
+        Edit::RemoveNode { node } => format!("Remove a node: {node}"),
+        Edit::FailNode { node } => format!("Lose a node: {node}"),
+        Edit::RollNodes { labels, surge } => {
+            let nodes = if labels.is_empty() { "all".into() } else { pairs(labels).join(", ") };
+            format!("Upgrade nodes: {nodes}, with a surge of {surge}")
+        }
+        Edit::ScaleNamespace { namespace, factor } => format!("Grow a namespace: {namespace} ×{factor}"),
+        Edit::MaxAutoscalers {} => "Running autoscalers at their maximum".into(),
+        Edit::SetBudget { budget, max_unavailable: Some(most) } => {
+            format!("Set a budget: {budget} to {most} unavailable")
+        }
+        Edit::SetBudget { budget, max_unavailable: None } => format!("Set a budget: {budget} is deleted"),
         Edit::Drain { node } => format!("Drain a node: {node}"),
         Edit::Cordon { node } => format!("Cordon a node: {node}"),
         Edit::Uncordon { node } => format!("Uncordon a node: {node}"),

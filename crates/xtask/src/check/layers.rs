@@ -10,7 +10,7 @@ const SOURCE: &str = "crates/nodefit-core/src";
 
 /// A module may use those of its own layer and of the layers before it.
 const LAYERS: [&[&str]; 11] = [
-    &["amount", "bisect", "model", "report", "scenario", "words"],
+    &["amount", "bisect", "model", "pausable", "report", "scenario", "words"],
     &["cluster"],
     &["framework"],
     // Before the plugins and the platforms, so that it can use neither.

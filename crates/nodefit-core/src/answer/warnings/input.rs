@@ -4,6 +4,7 @@ use super::Findings;
 use crate::Name;
 use crate::amount::PODS;
 use crate::model::{Coverage, Platform, Usage};
+use crate::report::CheckName;
 use crate::scheduler::UNBOUNDED;
 use crate::words::{counted, listed};
 
@@ -22,7 +23,9 @@ impl Findings<'_> {
         for gap in &facts.gaps {
             self.add("incomplete-input", gap.clone());
         }
-        if self.question.edited.incomplete {
+        if self.question.edited.incomplete
+            && self.question.edited.notes.doubts.iter().all(|it| it.check != CheckName::Nodes)
+        {
             let message = "The input does not show all the pods that these changes displace, or their placement rules.";
             self.add("displaced-unknown", message.into());
         }

@@ -12,7 +12,7 @@ use super::outcome::Outcome;
 use super::{Explanation, describe_containers};
 use crate::model::Platform;
 use crate::question::Question;
-use crate::report::{Proof, Summary, Verdict, Warning};
+use crate::report::{Proof, Rehearsals, Summary, Verdict, Warning};
 use crate::scenario::Protection;
 use crate::scheduler::{Evicting, ResourceLedger};
 use crate::words::{amounts, counted};
@@ -72,7 +72,15 @@ impl Findings<'_> {
 
     fn order(&mut self) {
         let (problem, summary) = (&self.explanation.problem, self.summary);
-        if let Some(diagnosis) = &self.explanation.diagnosis
+        if let Some(Rehearsals { tried, stalled }) =
+            summary.rehearsals.as_ref().filter(|it| (1..it.tried).contains(&it.stalled))
+        {
+            let message = format!(
+                "The result depends on the order of arrival and on how ties fall: it stalls in {stalled} of {tried} \
+                 rehearsals, and goes through in the others."
+            );
+            self.add("order-dependent", message);
+        } else if let Some(diagnosis) = &self.explanation.diagnosis
             && diagnosis.most > diagnosis.total
             && problem.groups.len() == 1
         {

@@ -48,6 +48,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>, scenario: &Scenario) -> Profile 
         ledger: config.clone(),
         preemption: Box::new(ArmadaPreemption { config }),
         scoring: Scoring::MostAllocated,
+        has_controllers: false,
         failure_event: None,
     }
 }

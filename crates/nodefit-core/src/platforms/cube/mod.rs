@@ -52,6 +52,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>, policy: &Policy) -> Profile {
         ledger: cube,
         preemption: Box::new(NoPreemption),
         scoring: Scoring::LeastAllocated,
+        has_controllers: false,
         failure_event: None,
     }
 }

@@ -84,6 +84,7 @@ pub(super) fn profile(lookup: Rc<Lookup>, scenario: &Rc<Scenario>) -> Profile {
         ledger,
         preemption: Box::new(DefaultPreemption { snapshot: snapshot.clone() }),
         scoring: Scoring::LeastAllocated,
+        has_controllers: true,
         failure_event: Some(failed_scheduling::message),
     }
 }

@@ -62,6 +62,7 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>) -> Profile {
         ledger,
         preemption: Box::new(NomadPreemption { scoring }),
         scoring,
+        has_controllers: false,
         failure_event: None,
     }
 }

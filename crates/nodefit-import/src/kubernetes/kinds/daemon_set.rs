@@ -5,17 +5,19 @@ use nodefit_core::{Kind, Workload};
 use super::pod::POD_TEMPLATE;
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
 use crate::error::Result;
+use crate::kubernetes::controllers::add_controller;
 use crate::kubernetes::workload::from_template;
+use crate::shape::Shape::Any;
 use crate::tree::Value;
 
 pub(super) static KIND: ObjectKind = ObjectKind {
     name: "DaemonSet",
-    spec: &[("template", POD_TEMPLATE)],
+    spec: &[("template", POD_TEMPLATE), ("updateStrategy", Any)],
     status: &[],
     recognise: None,
     report_misspelling: true,
     namesakes: Namesakes::Read,
-    in_snapshot: InSnapshot::Skipped,
+    in_snapshot: InSnapshot::Hint(|_, object, output| add_controller(Kind::DaemonSet, object, output)),
     in_manifests: InManifests::Workload { kind: Kind::DaemonSet, read },
 };
 

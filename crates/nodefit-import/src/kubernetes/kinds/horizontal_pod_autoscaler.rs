@@ -2,6 +2,7 @@
 
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
 use crate::error::Result;
+use crate::kubernetes::controllers::add_autoscaler;
 use crate::kubernetes::manifest::Manifests;
 use crate::output::Output;
 use crate::shape::Shape::{Scalar, Scalars};
@@ -14,7 +15,7 @@ pub(super) static KIND: ObjectKind = ObjectKind {
     recognise: None,
     report_misspelling: false,
     namesakes: Namesakes::Read,
-    in_snapshot: InSnapshot::Skipped,
+    in_snapshot: InSnapshot::Hint(|_, object, output| add_autoscaler(object, "maxReplicas", output)),
     in_manifests: InManifests::Setting(add),
 };
 

@@ -5,26 +5,35 @@ use nodefit_core::{Kind, Workload};
 use super::pod::POD_TEMPLATE;
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
 use crate::error::Result;
+use crate::kubernetes::controllers::add_controller;
 use crate::kubernetes::workload::{count, from_template};
 use crate::shape::Fields;
-use crate::shape::Shape::Scalar;
+use crate::shape::Shape::{Any, Scalar};
 use crate::tree::Value;
 
 pub(super) static KIND: ObjectKind = ObjectKind {
     name: "Job",
     spec: SPEC,
-    status: &[],
+    status: &[("failed", Any)],
     recognise: None,
     report_misspelling: true,
     namesakes: Namesakes::ReadIf(|object| object.get("spec").get("template").exists()),
-    in_snapshot: InSnapshot::Skipped,
+    in_snapshot: InSnapshot::Hint(|_, object, output| add_controller(Kind::Job, object, output)),
     in_manifests: InManifests::Workload {
         kind: Kind::Job,
         read: |object| read(object.get("metadata"), object.get("spec")),
     },
 };
 
-pub(super) const SPEC: Fields = &[("template", POD_TEMPLATE), ("parallelism", Scalar), ("completions", Scalar)];
+pub(super) const SPEC: Fields = &[
+    ("template", POD_TEMPLATE),
+    ("parallelism", Scalar),
+    ("completions", Scalar),
+    ("backoffLimit", Scalar),
+    ("backoffLimitPerIndex", Scalar),
+    ("podReplacementPolicy", Scalar),
+    ("podFailurePolicy", Any),
+];
 
 /// Its replicas are the pods that run at once.
 pub(super) fn read(metadata: Value, spec: Value) -> Result<Workload> {

@@ -7,14 +7,15 @@ use crate::error::Result;
 use crate::kubernetes::cluster::push;
 use crate::kubernetes::fields::{MOST_EXACT, choice, quantity, required_name, resources};
 use crate::kubernetes::template::{each, namespace};
-use crate::shape::Shape::{self, List, Only, Scalar, Scalars};
-use crate::tree::Value;
+use crate::shape::Shape::{self, Any, List, Only, Scalar, Scalars};
+use crate::tree::{Kind, Value};
 
 pub(super) static KIND: ObjectKind = ObjectKind {
     name: "LimitRange",
-    spec: &[("limits", List(&ITEM))],
+    // A NodePool has `limits` of another form, so these are checked as they are read.
+    spec: &[("limits", Any)],
     status: &[],
-    recognise: Some(|object| object.get("spec").get("limits").exists()),
+    recognise: Some(|object| object.get("spec").get("limits").kind() == Kind::List),
     report_misspelling: false,
     namesakes: Namesakes::Skipped,
     in_snapshot: InSnapshot::Object {
@@ -35,6 +36,7 @@ const ITEM: Shape = Only(&[
 
 fn read(object: Value) -> Result<LimitRange> {
     let metadata = object.get("metadata");
+    List(&ITEM).check(object.get("spec").get("limits"))?;
     let items = each(object.get("spec").get("limits"), item)?.into_iter().flatten().collect();
     Ok(LimitRange { namespace: namespace(metadata), name: required_name(metadata, "name")?, items })
 }

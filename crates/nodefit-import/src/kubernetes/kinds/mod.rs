@@ -1,5 +1,6 @@
 //! The kinds of Kubernetes object that are read. Each has one file, with its shape and its reader, and a place in `ALL`.
 
+mod config_map;
 mod cron_job;
 mod csi_driver;
 mod csi_node;
@@ -13,6 +14,7 @@ mod limit_range;
 mod namespace;
 mod node;
 mod node_metrics;
+mod node_pool;
 mod persistent_volume;
 mod persistent_volume_claim;
 pub(super) mod pod;
@@ -74,6 +76,8 @@ pub(super) static ALL: &[&ObjectKind] = &[
     &service::KIND,
     &storage_class::KIND,
     &volume_attachment::KIND,
+    &node_pool::KIND,
+    &config_map::KIND,
 ];
 
 /// All that the importer knows of a kind. No field has a default, so a kind that leaves one out does not compile.
@@ -108,7 +112,7 @@ pub(super) enum InSnapshot {
         /// Runs after the last piece of input, as to drop objects that were given twice.
         finish: Option<fn(&mut Facts)>,
     },
-    /// It tells of something that no verdict depends on. The function returns whether the object was of use.
+    /// It holds no room and admits nothing, and it may be a manifest. The function returns whether the object was of use.
     Hint(fn(&mut Cluster, Value, &mut Output) -> Result<bool>),
 }
 

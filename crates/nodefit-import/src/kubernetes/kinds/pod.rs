@@ -63,6 +63,8 @@ const SPEC: Fields = &[
     ("os", Scalars),
     ("hostUsers", Scalar),
     ("activeDeadlineSeconds", Scalar),
+    // A NodePool's template has these in place of a pod's fields.
+    ("requirements", Any),
 ];
 
 const CONTAINER: Shape = Only(&[
@@ -205,12 +207,14 @@ fn unpin(template: &mut Template) -> Option<Name> {
 fn scheduler_message(status: Value) -> Option<String> {
     /// It lists each untolerated taint, and so has no end on a large cluster.
     const MOST_CHARACTERS: usize = 1000;
-    let is_refusal =
-        |it: &Value| it.get("type").text() == "PodScheduled" && it.get("status").text().eq_ignore_ascii_case("false");
-    let condition = status.get("conditions").children().find(is_refusal)?;
+    let condition = status.get("conditions").children().find(|&it| is_false(it, "PodScheduled"))?;
     let text =
         [condition.get("message").text(), condition.get("reason").text()].into_iter().find(|text| !text.is_empty())?;
     Some(text.chars().take(MOST_CHARACTERS).collect())
+}
+
+fn is_false(condition: Value, of_type: &str) -> bool {
+    condition.get("type").text() == of_type && condition.get("status").text().eq_ignore_ascii_case("false")
 }
 
 fn armada_job(metadata: Value, template: &Template) -> Option<Box<ArmadaJob>> {
@@ -249,6 +253,7 @@ fn pod_status(metadata: Value, status: Value, node: Option<Name>) -> Result<PodS
         created,
         started: seconds(status.get("startTime")),
         crash_looping,
+        unready: status.get("conditions").children().any(|it| is_false(it, "Ready")),
         restarts,
         waiting: None,
     })

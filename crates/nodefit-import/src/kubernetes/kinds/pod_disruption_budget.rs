@@ -5,6 +5,7 @@ use nodefit_core::{DisruptionBudget, Facts};
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
 use crate::error::Result;
 use crate::kubernetes::cluster::{Cluster, keep_last, push};
+use crate::kubernetes::controllers::portion;
 use crate::kubernetes::fields::required_name;
 use crate::kubernetes::shape::SELECTOR;
 use crate::kubernetes::template::{namespace, selector};
@@ -15,7 +16,12 @@ use crate::tree::Value;
 pub(super) static KIND: ObjectKind = ObjectKind {
     name: "PodDisruptionBudget",
     // A Service has a `selector` of another form, so this one is checked as it is read.
-    spec: &[("selector", Any)],
+    spec: &[
+        ("selector", Any),
+        ("minAvailable", Scalar),
+        ("maxUnavailable", Scalar),
+        ("unhealthyPodEvictionPolicy", Scalar),
+    ],
     status: &[("disruptionsAllowed", Scalar), ("disruptedPods", Scalars)],
     recognise: Some(|object| object.get("status").get("disruptionsAllowed").exists()),
     report_misspelling: false,
@@ -33,7 +39,8 @@ fn finish(facts: &mut Facts) {
 }
 
 fn read(object: Value) -> Result<DisruptionBudget> {
-    let (metadata, status, pods) = (object.get("metadata"), object.get("status"), object.get("spec").get("selector"));
+    let (metadata, spec, status) = (object.get("metadata"), object.get("spec"), object.get("status"));
+    let pods = spec.get("selector");
     SELECTOR.check(pods)?;
     Ok(DisruptionBudget {
         namespace: namespace(metadata),
@@ -41,5 +48,9 @@ fn read(object: Value) -> Result<DisruptionBudget> {
         selector: selector(pods)?,
         allowed: status.get("disruptionsAllowed").integer()?.unwrap_or(0),
         disrupted: status.get("disruptedPods").children().map(|pod| pod.key().into()).collect(),
+        unreported: !status.get("disruptionsAllowed").exists(),
+        min_available: portion(spec.get("minAvailable"))?,
+        max_unavailable: portion(spec.get("maxUnavailable"))?,
+        evicts_unready: spec.get("unhealthyPodEvictionPolicy").text() == "AlwaysAllow",
     })
 }

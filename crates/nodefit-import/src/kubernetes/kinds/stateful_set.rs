@@ -6,11 +6,12 @@ use super::pod::POD_TEMPLATE;
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
 use crate::error::Result;
 use crate::kubernetes::claims::{CLAIM_SPEC, volume_claim};
+use crate::kubernetes::controllers::add_controller;
 use crate::kubernetes::fields::required_name;
 use crate::kubernetes::shape::METADATA;
 use crate::kubernetes::workload::replicated;
 use crate::limits;
-use crate::shape::Shape::{List, Only, Scalar, Scalars};
+use crate::shape::Shape::{Any, List, Only, Scalar, Scalars};
 use crate::tree::Value;
 
 pub(super) static KIND: ObjectKind = ObjectKind {
@@ -20,12 +21,14 @@ pub(super) static KIND: ObjectKind = ObjectKind {
         ("replicas", Scalar),
         ("volumeClaimTemplates", List(&Only(&[("metadata", METADATA), ("spec", Only(CLAIM_SPEC))]))),
         ("ordinals", Scalars),
+        ("updateStrategy", Any),
+        ("podManagementPolicy", Scalar),
     ],
     status: &[],
     recognise: None,
     report_misspelling: true,
     namesakes: Namesakes::Read,
-    in_snapshot: InSnapshot::Skipped,
+    in_snapshot: InSnapshot::Hint(|_, object, output| add_controller(Kind::StatefulSet, object, output)),
     in_manifests: InManifests::Workload { kind: Kind::StatefulSet, read },
 };
 

@@ -30,6 +30,7 @@ pub(super) fn convert(block: &Found) -> Result<Value> {
         (_, Some(attribute)) => return Err(block.scope.fault(attribute, "must be a list")),
     }
     list(&mut job, "Constraints", block, "constraint", constraint)?;
+    one(&mut job, "Update", block, "update", update)?;
     list(&mut job, "TaskGroups", block, "group", group)?;
     // A task directly under the job is a group by itself.
     for lone in block.blocks("task")? {
@@ -51,6 +52,7 @@ fn group(block: &Found) -> Result<Object> {
     })?;
     one(&mut group, "EphemeralDisk", block, "ephemeral_disk", |disk| numbers(disk, &[("size", "SizeMB")]))?;
     one(&mut group, "Scaling", block, "scaling", |scaling| numbers(scaling, &[("min", "Min"), ("max", "Max")]))?;
+    one(&mut group, "Update", block, "update", update)?;
     one(&mut group, "Consul", block, "consul", cluster)?;
     one(&mut group, "Vault", block, "vault", cluster)?;
     Ok(group)
@@ -108,6 +110,10 @@ fn service(block: &Found) -> Result<Object> {
         Ok(connect)
     })?;
     Ok(service)
+}
+
+fn update(block: &Found) -> Result<Object> {
+    numbers(block, &[("canary", "Canary")])
 }
 
 fn cluster(block: &Found) -> Result<Object> {

@@ -1,0 +1,38 @@
+//! Long work that a page can do a slice at a time. It is written as an `async` function, which only ever waits for
+//! [`pause`], so no executor is needed.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+
+pub(crate) struct Pausable<T>(Pin<Box<dyn Future<Output = T>>>);
+
+impl<T> Pausable<T> {
+    pub(crate) fn new(work: impl Future<Output = T> + 'static) -> Self {
+        Self(Box::pin(work))
+    }
+
+    /// Works up to the next pause. It must not be called again once it has given the result.
+    pub(crate) fn step(&mut self) -> Option<T> {
+        match self.0.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(result) => Some(result),
+            Poll::Pending => None,
+        }
+    }
+}
+
+/// Does work in one go.
+pub(crate) fn finish<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    loop {
+        if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return result;
+        }
+    }
+}
+
+/// Ends the current step.
+pub(crate) async fn pause() {
+    let mut has_paused = false;
+    poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
+}

@@ -1,0 +1,50 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: shop
+  namespace: default
+spec:
+  serviceName: shop
+  replicas: 3
+  selector:
+    matchLabels:
+      app: shop
+  template:
+    metadata:
+      labels:
+        app: shop
+    spec:
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 4Gi
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: cart
+  namespace: default
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: cart
+  template:
+    metadata:
+      labels:
+        app: cart
+    spec:
+      priorityClassName: high
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 3Gi
+        ports:
+        - containerPort: 8011
+          hostPort: 8011

@@ -1,0 +1,110 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: shop
+  namespace: default
+spec:
+  serviceName: shop
+  replicas: 3
+  selector:
+    matchLabels:
+      app: shop
+  template:
+    metadata:
+      labels:
+        app: shop
+    spec:
+      tolerations:
+      - operator: Exists
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 1Gi
+        ports:
+        - containerPort: 8010
+          hostPort: 8010
+  podManagementPolicy: Parallel
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: cart
+  namespace: default
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: cart
+  template:
+    metadata:
+      labels:
+        app: cart
+    spec:
+      topologySpreadConstraints:
+      - maxSkew: 1
+        whenUnsatisfiable: DoNotSchedule
+        labelSelector:
+          matchLabels:
+            app: cart
+        topologyKey: kubernetes.io/hostname
+        nodeTaintsPolicy: Honor
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 5Gi
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: probe
+  namespace: default
+spec:
+  selector:
+    matchLabels:
+      app: probe
+  template:
+    metadata:
+      labels:
+        app: probe
+    spec:
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 1Gi
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: mail
+  namespace: default
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: mail
+  template:
+    metadata:
+      labels:
+        app: mail
+    spec:
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 4Gi
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 50%
+      maxUnavailable: 30%

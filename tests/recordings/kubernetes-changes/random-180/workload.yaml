@@ -1,0 +1,101 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: shop
+  namespace: default
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: shop
+  template:
+    metadata:
+      labels:
+        app: shop
+    spec:
+      priorityClassName: medium
+      nodeSelector:
+        pool: main
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 2Gi
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 50%
+      maxUnavailable: 30%
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: cart
+  namespace: default
+spec:
+  serviceName: cart
+  replicas: 1
+  selector:
+    matchLabels:
+      app: cart
+  template:
+    metadata:
+      labels:
+        app: cart
+    spec:
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 3Gi
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: probe
+  namespace: default
+spec:
+  selector:
+    matchLabels:
+      app: probe
+  template:
+    metadata:
+      labels:
+        app: probe
+    spec:
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 512Mi
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: mail
+  namespace: default
+spec:
+  serviceName: mail
+  replicas: 3
+  selector:
+    matchLabels:
+      app: mail
+  template:
+    metadata:
+      labels:
+        app: mail
+    spec:
+      containers:
+      - name: app
+        image: example/app:1.4.2
+        resources:
+          requests:
+            cpu: 250m
+            memory: 5Gi
+  podManagementPolicy: Parallel
