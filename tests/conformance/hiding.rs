@@ -9,7 +9,7 @@ use crate::support::recordings::{self, test_each};
 use crate::support::{planner_with_selectors, seeded};
 
 /// Fields that hold a name or a sentence.
-const WORDS: [&str; 20] = [
+const WORDS: [&str; 25] = [
     "name",
     "node",
     "pool",
@@ -30,6 +30,11 @@ const WORDS: [&str; 20] = [
     "working",
     "quota",
     "key",
+    "workload",
+    "budget",
+    "stalled_at",
+    "reason",
+    "limit",
 ];
 
 /// Everything in a report but its names and sentences. Lists of names keep their length.

@@ -23,7 +23,7 @@ Examples:
   nodefit check cluster.json --resize shop/web --memory 4Gi --surge 1
   nodefit check cluster.json --drain worker-1 --output markdown
   nodefit check cluster.json --roll-nodes all --node-surge 1
-  nodefit check cluster.json --scale-namespace shop:3 --node-group general:12
+  nodefit check cluster.json --scale-namespace shop:3 --node-group default:12
   nodefit check cluster.json --survive any
 
 Exit codes:

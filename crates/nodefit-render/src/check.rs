@@ -61,7 +61,7 @@ fn facts(report: &Report) -> Vec<String> {
 /// What happens to the pods that are already there.
 fn write_consequences(page: &mut Page, summary: &Summary) {
     if let Some(preemption) = &summary.preemption {
-        let mut sentence = format!("The first pod that preempts goes to {}.", preemption.node);
+        let mut sentence = phrase::first_preemptor(summary, preemption);
         if preemption.budget_violations > 0 {
             let evictions = count(preemption.budget_violations as usize, "eviction");
             sentence += &format!(" {evictions} would break a disruption budget.");

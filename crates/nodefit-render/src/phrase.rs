@@ -1,6 +1,9 @@
 //! Pieces of sentences that several reports use.
 
-use nodefit_core::{Amounts, Assumption, Ceilings, Move, Name, PODS, Platform, Proof, Remedy, Warning, manifest_floor};
+use nodefit_core::{
+    Amounts, Assumption, Ceilings, Move, Name, PODS, Platform, Preemption, Proof, Remedy, Summary, Warning,
+    manifest_floor,
+};
 
 pub const UNKNOWN: &str = "unknown";
 
@@ -82,4 +85,10 @@ pub fn ceilings(platform: Platform, ceilings: &Ceilings) -> String {
     };
     let sides: Vec<_> = ceilings.iter().filter_map(side).collect();
     if sides.is_empty() { "none".into() } else { sides.join(" or ") }
+}
+
+/// With no workload, it is a displaced pod that preempts.
+pub fn first_preemptor(summary: &Summary, preemption: &Preemption) -> String {
+    let pod = if summary.workloads.is_empty() { "pod that preempts" } else { "replica" };
+    format!("The first {pod} goes to {}.", preemption.node)
 }

@@ -51,7 +51,11 @@ fn a_displaced_pod_keeps_its_own_rules() {
 fn a_drain_that_only_another_order_survives_is_not_called_impossible() {
     // The small pod takes the emptier node, which is the only one that the large pod fits.
     let nodes = [node("old", "8/16Gi"), node("a", "4/16Gi"), node("b", "4/16Gi")];
-    let pods = [pod("small", "old", "1/1Gi"), pod("large", "old", "4/1Gi"), pod("resident", "b", "3/1Gi")];
+    let pods = [
+        pod("small", "old", "1/1Gi").of(Kind::Deployment, "small"),
+        pod("large", "old", "4/1Gi").of(Kind::Deployment, "large"),
+        pod("resident", "b", "3/1Gi"),
+    ];
     let report = after(&Cluster::new(nodes.clone(), pods.clone()), drain("old"), []);
     assert_eq!((report.summary.verdict, report.summary.proof), (Verdict::OverCommitted, Some(Proof::OrderDependent)));
 
@@ -121,7 +125,8 @@ fn a_surge_needs_room_beside_the_old_size_and_not_the_new() {
         let running = cluster.planner().workload_of("default/web").unwrap();
         cluster.ask(Workload { requests: size(&format!("{cpu}/1Gi")), surge, ..running }).summary
     };
-    assert_eq!(rollout("4", 0).verdict, Verdict::Fits);
+    assert_eq!(rollout("4", 0).verdict, Verdict::OverCommitted, "one replica surges by default");
+    assert_eq!(rollout("4", 0).ceiling_once_rolled_out.unwrap().side("cpu"), Some(4000));
     assert_eq!((rollout("3", 1).verdict, rollout("3", 1).ceiling.side("cpu")), (Verdict::Fits, Some(3000)));
     assert_eq!(rollout("3001m", 1).verdict, Verdict::OverCommitted);
 }
@@ -129,7 +134,7 @@ fn a_surge_needs_room_beside_the_old_size_and_not_the_new() {
 #[test]
 fn the_worst_loss_is_named_with_what_it_leaves_pending() {
     let mut pods = replicas(Kind::Deployment, "web", "bc", "2/1Gi");
-    pods.push(pod("large", "a", "3/1Gi"));
+    pods.push(pod("large", "a", "3/1Gi").of(Kind::Deployment, "large"));
     let resilience = Cluster::new(three_zones(), pods).planner().resilience(&Scenario::default()).unwrap().finish();
     let worst = resilience.nodes.worst.unwrap();
     assert_eq!((resilience.nodes.survives, resilience.nodes.losses_failed), (Some(false), 1));

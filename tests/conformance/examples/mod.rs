@@ -5,6 +5,7 @@ mod displacement;
 mod installs;
 mod known_faults;
 mod levels;
+mod nominated;
 mod operator;
 mod partial_input;
 mod priorities;

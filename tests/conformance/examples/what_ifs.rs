@@ -1,6 +1,6 @@
 //! Drains and installs whose answer or advice could mislead.
 
-use nodefit_core::{Edit, Kind, Ratio, Scenario, Summary, Verdict, Workload};
+use nodefit_core::{Edit, Kind, Ratio, Scenario, Strategy, Summary, Verdict, Workload};
 
 use crate::support::cluster::{Cluster, envelope, node, pod, size};
 
@@ -27,19 +27,20 @@ fn a_drain_that_works_only_under_a_ratio_says_so() {
 }
 
 #[test]
-fn a_displaced_pod_that_evicts_another_is_not_pending() {
+fn a_displaced_pod_preempts_and_its_victim_is_left_pending() {
     let mut cluster = two_busy_nodes();
     cluster.pods[0].template.priority = Some(10);
     let summary = cluster.summary(&draining("a"));
     assert_eq!(summary.preemption.unwrap().victims, ["default/web-b"]);
     let displaced = summary.displaced.unwrap();
-    assert_eq!((displaced.moved[0].to.as_str(), displaced.pending.len()), ("b", 0));
+    assert_eq!((displaced.moved[0].to.as_str(), displaced.pending), ("b", vec!["default/web-b".into()]));
+    assert_eq!(summary.verdict, Verdict::OverCommitted);
 }
 
 #[test]
 fn draining_the_only_node_of_its_kind_advises_one_like_it() {
     let nodes = [node("plain", "4/16Gi"), node("gpu", "4/16Gi nvidia.com/gpu=1")];
-    let mut trainer = pod("train", "gpu", "1/1Gi nvidia.com/gpu=1");
+    let mut trainer = pod("train", "gpu", "1/1Gi nvidia.com/gpu=1").of(Kind::Deployment, "train");
     trainer.template.node_selector.insert("accelerator", "a10");
     let mut cluster = Cluster::new(nodes, [trainer]);
     cluster.nodes[1].labels.insert("accelerator", "a10");
@@ -67,6 +68,7 @@ fn a_manifest_of_a_running_workload_is_counted_on_top_and_says_so() {
     let on_top = two_busy_nodes().summary(&Scenario::of(web.clone()));
     assert_eq!((on_top.verdict, warning(&on_top, "already-running").is_some()), (Verdict::OverCommitted, true));
     web.resize = Some("default/web".into());
+    web.strategy.recreates = Some(true);
     let replaced = two_busy_nodes().summary(&Scenario::of(web));
     assert_eq!((replaced.verdict, warning(&replaced, "already-running")), (Verdict::Fits, None));
 }
@@ -80,11 +82,12 @@ fn a_rolling_update_must_survive_stopping_its_least_helpful_replica_first() {
         let cluster = Cluster::new(nodes.into_iter().chain([node("spare", "3/16Gi")]), old);
         let mut web = cluster.planner().workload_of("default/web").unwrap();
         web.requests.set("cpu", 3000);
-        [0, 1, 2].map(|surge| cluster.verdict(&Scenario::of(Workload { surge, ..web.clone() })) == Verdict::Fits)
+        let recreated = Workload { strategy: Strategy { recreates: Some(true), ..Strategy::default() }, ..web.clone() };
+        [recreated, web].map(|web| cluster.verdict(&Scenario::of(web)) == Verdict::Fits)
     };
-    assert_eq!(verdict(["full", "b", "c"]), [true, false, false]);
-    assert_eq!(verdict(["b", "c", "full"]), [true, false, false]);
-    assert_eq!(verdict(["a", "b", "c"]), [true, true, false]);
+    assert_eq!(verdict(["full", "b", "c"]), [true, false]);
+    assert_eq!(verdict(["b", "c", "full"]), [true, false]);
+    assert_eq!(verdict(["a", "b", "c"]), [true, true]);
 }
 
 /// The surge leaves 750m on `a`. If both old replicas there stop first, they make room for only one new one.
@@ -124,8 +127,8 @@ fn a_job_that_ends_takes_its_terminating_pods_and_spares_a_deployment_of_its_nam
 
 #[test]
 fn resizing_the_workload_that_is_replaced_is_said_to_have_no_effect() {
-    let cluster = two_busy_nodes();
-    let mut scenario = Scenario::of(cluster.planner().workload_of("default/web").unwrap());
-    scenario.edits.push(Edit::ResizeWorkload { workload: "default/web".into(), requests: size("9/1Gi") });
+    let cluster = Cluster::new([node("a", "4/16Gi")], [pod("etl-0", "a", "1/1Gi").of(Kind::Job, "etl")]);
+    let mut scenario = Scenario::of(cluster.planner().workload_of("default/etl").unwrap());
+    scenario.edits.push(Edit::ResizeWorkload { workload: "default/etl".into(), requests: size("9/1Gi") });
     assert!(warning(&cluster.summary(&scenario), "edit-replaced").is_some());
 }

@@ -45,7 +45,7 @@ fn with_no_volumes_in_the_input_a_displaced_pod_stays_in_its_zone() {
     let only_elsewhere = [node("a", "east"), node("b", "west"), database("a", "1")];
     assert_eq!(after(&only_elsewhere, drain("a")).verdict, Verdict::Unverified);
     let resilience = planner(&only_elsewhere)
-        .report(&Scenario { edits: vec![Edit::LoseZone { zone: "east".into() }], ..Scenario::default() });
+        .report(&Scenario { edits: vec![Edit::RemoveNode { node: "a".into() }], ..Scenario::default() });
     assert_eq!(resilience.unwrap().summary.verdict, Verdict::Unverified);
 }
 
@@ -91,13 +91,16 @@ fn a_limit_range_stops_a_statefulset_at_its_first_new_claim() {
 }
 
 #[test]
-fn a_claim_that_states_no_size_is_below_a_limit_ranges_minimum() {
+fn a_claim_that_states_no_size_is_refused() {
     let item = json!({"type": "PersistentVolumeClaim", "min": {"storage": "1Gi"}});
     let range = object("LimitRange", "range", json!({"spec": {"limits": [item]}}));
     let claim = object("PersistentVolumeClaim", "data", json!({"spec": {"accessModes": ["ReadWriteOnce"]}}));
     let web = manifest("Deployment", "web", 1, with(containers("100m"), mounting("data")));
-    let summary = ask(&[node("a", "east"), range], &[claim, web]);
-    assert_eq!((summary.verdict, summary.stopped_by), (Verdict::Blocked, Some(Gate::LimitRange)));
+    for cluster in [vec![node("a", "east")], vec![node("a", "east"), range]] {
+        let summary = ask(&cluster, &[claim.clone(), web.clone()]);
+        assert_eq!((summary.verdict, summary.stopped_by), (Verdict::Blocked, Some(Gate::Admission)));
+        assert!(summary.detail.contains("the claim data requests no storage"), "{}", summary.detail);
+    }
 }
 
 #[test]

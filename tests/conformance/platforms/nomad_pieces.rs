@@ -167,5 +167,8 @@ fn a_drained_allocation_takes_its_cores_and_their_mhz_once() {
     let cluster = import(&[text("lifecycle-incumbent", "nodes.json"), spare, allocations]);
     let drained =
         report(&cluster, &Scenario { edits: vec![Edit::Drain { node: "node-1".into() }], ..envelope(100, 128) });
-    assert_eq!(drained.nodes[0].requested.as_ref().unwrap().amount(CPU), 2000);
+    assert_eq!(
+        drained.nodes.iter().find(|node| node.name == "spare").unwrap().requested.as_ref().unwrap().amount(CPU),
+        2000
+    );
 }

@@ -1,6 +1,6 @@
 //! Every plan that is said to work is replayed on the slow model.
 
-use nodefit_core::{CPU, MEMORY, Name, PODS, Resources, Scenario, Summary, Template, Verdict, Workload};
+use nodefit_core::{CPU, Edit, MEMORY, Name, PODS, Resources, Scenario, Summary, Template, Verdict, Workload};
 
 use crate::support::cluster::{Cluster, PodSpec};
 use crate::support::oracle::{Placement, World};
@@ -25,29 +25,39 @@ fn replay(cluster: &Cluster, scenario: &Scenario, summary: &Summary) {
     let mut world = World::of(cluster, scenario);
     let victims = summary.preemption.as_ref().map_or(&[][..], |preemption| &preemption.victims);
     let displaced = summary.displaced.clone().unwrap_or_default();
-    assert_eq!(displaced.pending, Vec::<String>::new(), "a pod is left Pending");
+    // Only the victims of a new workload may be left without a node.
+    assert!(displaced.pending.iter().all(|pod| victims.contains(pod)), "{:?} is left Pending", displaced.pending);
     assert_eq!(victims.is_empty(), summary.verdict == Verdict::Fits);
-    world.pods.retain(|pod| !is_replaced(pod, &scenario.workloads) && !victims.contains(&full_name(pod)));
+    let is_gone = |name: &String| {
+        let has_moved = displaced.moved.iter().any(|step| step.pod == *name) && !displaced.pending.contains(name);
+        displaced.not_replaced.contains(name) || (victims.contains(name) && !has_moved)
+    };
+    world.pods.retain(|pod| !is_replaced(pod, &scenario.workloads) && !is_gone(&full_name(pod)));
 
     let destination =
         |pod: &PodSpec| displaced.moved.iter().rfind(|step| step.pod == full_name(pod)).map(|step| &step.to);
     let moving: Vec<_> = world.pods.extract_if(.., |pod| destination(pod).is_some()).collect();
     for pod in &world.pods {
         let has_node = world.node(pod.status.node.as_ref().unwrap()).is_some();
-        assert!(has_node || pod.template.is_node_bound(), "{} was forgotten", pod.name);
+        let is_drained = scenario.edits.contains(&Edit::Drain { node: pod.status.node.clone().unwrap() });
+        assert!((has_node && !is_drained) || pod.template.is_node_bound(), "{} was forgotten", pod.name);
     }
     for pod in &moving {
-        assert!(!pod.template.is_node_bound(), "{} left its node", pod.name);
+        assert!(
+            !pod.template.is_node_bound() || destination(pod) == pod.status.node.as_ref(),
+            "{} left its node",
+            pod.name
+        );
         bind_in_any_order(&mut world, destination(pod).unwrap(), &pod.template, &pod.requests);
     }
     for (Workload { template, requests, replicas, .. }, outcome) in scenario.workloads.iter().zip(&summary.workloads) {
         let placement: Placement = outcome.nodes.iter().map(|it| (it.node.clone(), it.replicas.into())).collect();
         assert_eq!(placement.values().sum::<u64>(), u64::from(*replicas));
-        if victims.is_empty() {
+        if victims.is_empty() && scenario.workloads.iter().all(|it| it.resize.is_none()) {
             assert!(world.bind_all(&placement, template, requests), "no order places {placement:?}");
             continue;
         }
-        // The report does not say when each victim goes, which spread and pod affinity depend on.
+        // The report does not say when each victim or old replica goes, which spread and pod affinity depend on.
         for (node, &replicas) in &placement {
             for _ in 0..replicas {
                 bind_in_any_order(&mut world, node, template, requests);
@@ -82,7 +92,7 @@ fn no_plan_breaks_a_rule_or_leaves_a_node_over_its_schedulable_amount() {
         if case.chance(20) {
             scenario = Scenario { edits: case.edits(), ..Scenario::default() };
         }
-        if !scenario.edits.is_empty() {
+        if !scenario.edits.is_empty() || scenario.workloads.len() > 1 {
             case.raise_nominated_pods();
         }
         let summary = case.cluster.summary(&scenario);
@@ -133,20 +143,34 @@ fn a_gang_is_placed_whole_or_not_at_all() {
 }
 
 #[test]
-fn surviving_any_loss_agrees_with_losing_each_node() {
+fn the_losses_that_resilience_lists_are_those_that_fail_when_tried() {
+    let mut listed = 0;
     for_each_case(200, |case| {
-        // A lost node is still a spread domain, and a removed one is not.
-        case.cluster.pods.iter_mut().for_each(|pod| pod.template.spread.clear());
         let planner = case.cluster.planner();
-        let mut check = planner.resilience(&Scenario::default()).unwrap();
-        while !check.step() {}
-        let leaves_pending = |node: &Name| {
-            let scenario =
-                Scenario { edits: vec![nodefit_core::Edit::RemoveNode { node: node.clone() }], ..Scenario::default() };
-            planner.verdict(&scenario).unwrap() != Verdict::Fits
-        };
-        let failed = case.cluster.nodes.iter().filter(|node| leaves_pending(&node.name)).count();
-        let survival = check.finish().nodes;
-        assert_eq!((survival.survives, survival.losses_failed), (Some(failed == 0), failed));
+        let resilience = planner.resilience(&Scenario::default()).unwrap().finish();
+        let nodes = case.cluster.nodes.iter();
+        let mut zones: Vec<_> = nodes.clone().filter_map(|node| node.zone().cloned()).collect();
+        zones.sort();
+        zones.dedup();
+        let of_nodes = nodes.map(|node| (node.name.clone(), Edit::FailNode { node: node.name.clone() }));
+        let of_zones = zones.into_iter().map(|zone| (zone.clone(), Edit::LoseZone { zone }));
+        for (survival, losses) in
+            [(Some(resilience.nodes), of_nodes.collect::<Vec<_>>()), (resilience.zones, of_zones.collect())]
+        {
+            let Some(survival) = survival else { continue };
+            let mut failed = 0;
+            for (name, edit) in losses {
+                let summary = case.cluster.summary(&Scenario { edits: vec![edit], ..Scenario::default() });
+                let mut causes: Vec<_> = summary.blockers.iter().map(|blocker| blocker.cause).collect();
+                causes.dedup();
+                let groups = survival.failures.iter().filter(|group| group.losses.contains(&name));
+                assert_eq!(groups.map(|group| group.cause).collect::<Vec<_>>(), causes, "{name}");
+                assert_eq!(summary.verdict.is_refusal(), !causes.is_empty(), "{name}");
+                failed += usize::from(!causes.is_empty());
+            }
+            assert_eq!((survival.survives, survival.losses_failed), (Some(failed == 0), failed));
+            listed += failed;
+        }
     });
+    assert_often("losses that fail", listed, 50);
 }

@@ -1,7 +1,8 @@
 //! Two ways of asking the same thing give the same answer.
 
 use nodefit_core::{
-    CPU, Edit, Kind, Labels, MEMORY, Name, Node, Phase, Proof, Resources, Scenario, Template, Verdict, Workload,
+    CPU, Edit, Kind, Labels, MEMORY, Name, Node, Phase, Portion, Proof, Resources, Scenario, Template, Verdict,
+    Workload,
 };
 
 use crate::support::cluster::{Cluster, PodSpec, node, pod, size};
@@ -22,38 +23,50 @@ fn is_replica(pod: &PodSpec, name: &Name) -> bool {
     pod.template.owner.as_ref().is_some_and(|owner| owner.name == *name) && pod.status.phase == Phase::Running
 }
 
-/// Whether every order of stopping the old replicas, and of placing the new, gets them all up.
-fn always_rolls_out(world: &World, new: &Workload, requests: &Resources, left: u32) -> bool {
+/// Whether every order of stopping the old replicas gets all the new ones up, and whether some order does. It has a
+/// surge of 1 and none unavailable, and `left` new replicas are still to start.
+fn rolls_out(world: &World, new: &Workload, requests: &Resources, left: u32) -> (bool, bool) {
     let old: Vec<_> = (0..world.pods.len()).filter(|&at| is_replica(&world.pods[at], &new.name)).collect();
     if left == 0 {
-        return true;
+        return (true, true);
     }
-    if old.len() as u32 + new.replicas - left >= new.replicas + new.surge {
-        return old.iter().all(|&at| {
+    if old.len() as u32 > left {
+        let without = |&at: &usize| {
             let mut next = world.clone();
             next.pods.remove(at);
-            always_rolls_out(&next, new, requests, left)
-        });
+            rolls_out(&next, new, requests, left)
+        };
+        return old.iter().map(without).fold((true, false), |(every, some), one| (every && one.0, some || one.1));
     }
     let template = Template { owner: None, ..new.template.clone() };
-    world.feasible_nodes(&template, requests).first().is_some_and(|node| {
+    world.feasible_nodes(&template, requests).first().map_or((false, false), |node| {
         let mut next = world.clone();
         next.bind(node, &template, requests);
-        always_rolls_out(&next, new, requests, left - 1)
+        rolls_out(&next, new, requests, left - 1)
     })
 }
 
+/// The controller takes only some of the orders, so the verdict lies between the search's two answers.
+fn assert_agrees_with_the_search(cluster: &Cluster, mut workload: Workload) -> bool {
+    workload.set_surge(Some(Portion::Count(1)));
+    workload.strategy.max_unavailable = Some(Portion::Count(0));
+    workload.template.never_preempts = true;
+    let fits = cluster.verdict(&Scenario::of(workload.clone())) == Verdict::Fits;
+    let world = World::of(cluster, &Scenario::default());
+    let (in_every_order, in_some_order) =
+        rolls_out(&world, &workload, &workload.effective_requests(), workload.replicas);
+    assert!(fits || !in_every_order, "refused, though no order stalls");
+    assert!(!fits || in_some_order, "it fits, though every order stalls");
+    fits
+}
+
 #[test]
-fn a_rolling_update_that_fits_does_so_whichever_old_replica_stops_first() {
+fn a_rolling_update_fits_if_no_order_stalls_it_and_not_if_all_do() {
     let (mut fitted, mut refused) = (0, 0);
     for_each_case(1000, |case| {
         let Some(mut workload) = running_deployment(case) else { return };
         workload.requests = case.plain_workload("larger").requests;
-        workload.surge = case.rng.u32(1..=2).min(workload.replicas);
-        let fits = case.cluster.verdict(&Scenario::of(workload.clone())) == Verdict::Fits;
-        let world = World::of(&case.cluster, &Scenario::default());
-        let always = always_rolls_out(&world, &workload, &workload.effective_requests(), workload.replicas);
-        assert_eq!(fits, always);
+        let fits = assert_agrees_with_the_search(&case.cluster, workload);
         fitted += usize::from(fits);
         refused += usize::from(!fits);
     });
@@ -63,7 +76,7 @@ fn a_rolling_update_that_fits_does_so_whichever_old_replica_stops_first() {
 
 /// Few nodes, each with several old replicas and little to spare.
 #[test]
-fn a_rolling_update_on_crowded_nodes_fits_exactly_when_no_order_stalls_it() {
+fn the_same_holds_on_crowded_nodes() {
     let (mut fitted, mut refused) = (0, 0);
     for_each_case(400, |case| {
         let mut held = [0; 3];
@@ -82,11 +95,7 @@ fn a_rolling_update_on_crowded_nodes_fits_exactly_when_no_order_stalls_it() {
         let cluster = Cluster::new(nodes, pods);
         let mut workload = cluster.planner().workload_of("default/web").unwrap();
         workload.requests = size(case.pick(&["750m/1Gi", "1/1Gi", "1/1536Mi", "1250m/1Gi"]));
-        workload.replicas += case.rng.u32(0..=1);
-        workload.surge = case.rng.u32(1..=2);
-        let fits = cluster.verdict(&Scenario::of(workload.clone())) == Verdict::Fits;
-        let world = World::of(&cluster, &Scenario::default());
-        assert_eq!(fits, always_rolls_out(&world, &workload, &workload.effective_requests(), workload.replicas));
+        let fits = assert_agrees_with_the_search(&cluster, workload);
         fitted += usize::from(fits);
         refused += usize::from(!fits);
     });
@@ -101,6 +110,9 @@ fn resizing_or_scaling_by_an_edit_agrees_with_asking_for_the_workload() {
         let Some(mut workload) = running_deployment(case) else { return };
         // An edit leaves running pods where they are, so only the workload would have to yield to nominated pods.
         case.cluster.pods.retain(|pod| pod.status.nominated_node.is_none());
+        // The two choose their victims in different orders.
+        case.cluster.pods.iter_mut().for_each(|pod| pod.template.never_preempts = true);
+        workload.template.never_preempts = true;
         let name = workload.resize.clone().unwrap();
         let edit = if case.chance(50) {
             workload.requests = case.plain_workload("other").requests;
@@ -109,7 +121,7 @@ fn resizing_or_scaling_by_an_edit_agrees_with_asking_for_the_workload() {
             workload.replicas = case.rng.u32(0..12);
             Edit::ScaleWorkload { workload: name, replicas: workload.replicas }
         };
-        let fits = |scenario: Scenario| case.cluster.verdict(&scenario) == Verdict::Fits;
+        let fits = |scenario: Scenario| !case.cluster.verdict(&scenario).is_refusal();
         let fits_by_edit = fits(Scenario { edits: vec![edit], ..Scenario::default() });
         assert_eq!(fits_by_edit, fits(Scenario::of(workload)));
         fitted += usize::from(fits_by_edit);

@@ -31,8 +31,10 @@ impl World {
         let mut nodes = cluster.nodes.clone();
         for edit in &scenario.edits {
             match edit {
-                Edit::Drain { node } | Edit::RemoveNode { node } => nodes.retain(|it| it.name != *node),
-                Edit::Cordon { node } => nodes.iter_mut().find(|it| it.name == *node).unwrap().cordoned = true,
+                Edit::RemoveNode { node } => nodes.retain(|it| it.name != *node),
+                Edit::Drain { node } | Edit::Cordon { node } => {
+                    nodes.iter_mut().find(|it| it.name == *node).unwrap().cordoned = true
+                }
                 Edit::ResizeNode { node, allocatable } => {
                     let size = &mut nodes.iter_mut().find(|it| it.name == *node).unwrap().size;
                     let mut amounts = size.allocatable().clone();

@@ -221,8 +221,7 @@ impl Case {
         scenario
     }
 
-    /// Keeps a test clear of the faults about nominated pods in `examples::known_faults`. With pods of several
-    /// priorities to place, the engine is right only about nominated pods that outrank them all.
+    /// The slow model keeps a nominated pod's room until the end, where the engine gives it to a pod that outranks it.
     pub(crate) fn raise_nominated_pods(&mut self) {
         for pod in &mut self.cluster.pods {
             if pod.status.nominated_node.is_some() {

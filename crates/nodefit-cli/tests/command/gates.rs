@@ -2,16 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, has_warning, repository};
+use crate::support::{Desk, has_warning};
 
 /// A desk with one case's files on it.
 fn desk_with(case: &str) -> Desk {
-    let desk = Desk::new();
-    for entry in std::fs::read_dir(repository().join("tests/samples/gates").join(case)).unwrap() {
-        let entry = entry.unwrap();
-        desk.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
-    }
-    desk
+    Desk::with(format!("tests/samples/gates/{case}"))
 }
 
 fn check(case: &str, arguments: &str) -> Value {

@@ -1,10 +1,13 @@
 //! The built command, run as a user runs it.
 
+mod autoscaler;
+mod changes;
 mod check;
 mod doctor;
 mod gates;
 mod manual;
 mod platforms;
+mod recorded_changes;
 mod released;
 mod scenarios;
 mod size;

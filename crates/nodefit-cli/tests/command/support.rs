@@ -27,6 +27,16 @@ impl Desk {
         desk
     }
 
+    /// With the files of one of the repository's folders too.
+    pub(crate) fn with(folder: impl AsRef<Path>) -> Self {
+        let desk = Self::new();
+        for entry in std::fs::read_dir(repository().join(folder)).unwrap() {
+            let entry = entry.unwrap();
+            desk.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+        }
+        desk
+    }
+
     pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.0.path().join(file)
     }

@@ -5,14 +5,20 @@ use serde_json::json;
 use crate::support::Desk;
 
 #[test]
-fn a_resize_gives_its_own_requests_back_first() {
+fn a_resize_is_rolled_out_by_its_strategy() {
     let desk = Desk::new();
     assert_eq!(desk.check("--memory 13Gi --replicas 3")["verdict"], "over-committed");
-    let resized = desk.check("--resize shop/web --memory 13Gi");
+    let by_default = desk.check("--resize shop/web --memory 13Gi");
+    assert_eq!(by_default["verdict"], "fits-with-preemption");
+    assert_eq!(
+        [&by_default["ceiling"]["memory"], &by_default["ceiling_once_rolled_out"]["memory"]],
+        [11_i64 << 30, 14848 << 20]
+    );
+    let resized = desk.check("--resize shop/web --memory 13Gi --surge 0 --max-unavailable 100%");
     assert_eq!((&resized["verdict"], &resized["workloads"][0]["asked"]), (&json!("fits"), &json!(3)));
     assert_eq!(resized["workloads"][0]["requests"]["cpu"], 2000);
     assert_ne!(desk.check("--resize shop/web --memory 13Gi --surge 2")["verdict"], "fits");
-    assert_eq!(desk.check("--resize shop/web --workload deployment.yaml --memory 13Gi")["verdict"], "fits");
+    assert_eq!(desk.check("--resize shop/web --workload deployment.yaml --memory 11Gi")["verdict"], "fits");
 }
 
 #[test]
@@ -28,7 +34,7 @@ fn a_drain_alone_is_a_question() {
     let (code, drained) = desk.json("check cluster.json --drain worker-3 --drain worker-3");
     assert_eq!((code, &drained["verdict"]), (0, &json!("fits")));
     assert_eq!(drained["displaced"]["moved"][0]["to"], "worker-2");
-    assert_eq!(drained["nodes"].as_array().unwrap().len(), 2);
+    assert_eq!(drained["nodes"].as_array().unwrap().len(), 3, "the drained node stays");
     let (code, lost) = desk.json("check cluster.json --lose-zone zone-a");
     assert_eq!((code, &lost["verdict_today"]), (2, &json!("fits")));
     assert_ne!(lost["displaced"]["pending"], json!([]));
@@ -56,8 +62,10 @@ fn a_loss_that_is_not_survived_exits_2() {
     let desk = Desk::new();
     let (code, report) = desk.json("check cluster.json --survive zone");
     assert_eq!((code, &report["resilience"]["zones"]["worst"]["name"]), (2, &json!("zone-a")));
-    assert_eq!(desk.run("check cluster.json --survive node --add-nodes 1:worker-1").code, 0);
-    assert_eq!(desk.run("check cluster.json --survive any --add-nodes 1:worker-1").code, 2);
+    let (code, report) = desk.json("check cluster.json --survive node --add-nodes 1:worker-1");
+    let failures = json!([{"cause": "stateful-set", "losses": ["worker-1"], "workloads": ["shop/db"]}]);
+    assert_eq!((code, &report["resilience"]["nodes"]["failures"]), (2, &failures));
+    assert_eq!(desk.run("check cluster.json --survive node --add-nodes 1:worker-1 --finish shop/db").code, 0);
 }
 
 #[test]

@@ -89,7 +89,7 @@ pub(super) fn headline(question: &Question, summary: &Summary) -> Option<String>
 /// For a stall that no node's reasons explain. `None` otherwise.
 pub(super) fn detail(question: &Question, summary: &Summary) -> Option<String> {
     let (first, others) = summary.blockers.split_first().filter(|_| summary.verdict.is_refusal())?;
-    if question.edited.stalls() && first.cause.is_lack_of_a_node() {
+    if !question.edited.pending.is_empty() && first.cause.is_lack_of_a_node() {
         return None;
     }
     let advice = match first.cause {

@@ -12,7 +12,6 @@ use crate::Name;
 use crate::amount::Resources;
 use crate::cluster::{RemainingPods, Target};
 use crate::model::{Node, Pod, PodStatus};
-use crate::pausable::Pausable;
 use crate::report::Warning;
 use crate::scenario::{Edit, ScenarioError};
 use crate::scheduler::{CachedCluster, SchedulingContext};
@@ -105,7 +104,7 @@ impl<'a> Editor<'a> {
         self.warnings.push(Warning::new(code, message));
     }
 
-    pub(super) fn finish(mut self, progress: Rc<Progress>) -> Pausable<EditedCluster> {
+    pub(super) fn finish(mut self, progress: Rc<Progress>) -> impl Future<Output = EditedCluster> + use<> {
         let waiting = self.pods.unbound.iter().filter(|pod| pod.status.nominated_node.is_none()).count();
         if waiting > 0 && !self.context.scenario.edits.is_empty() {
             let pods = counted(waiting, "Pending pod");
@@ -116,7 +115,7 @@ impl<'a> Editor<'a> {
         }
         let Self { context, nodes, unlisted, pods, displaced, events, incomplete, mut warnings, .. } = self;
         let (context, cluster) = (context.clone(), pods.to_cluster(nodes, unlisted, &[]));
-        Pausable::new(async move {
+        async move {
             let mut edited = if displaced.is_empty() && events.is_empty() {
                 EditedCluster::of(CachedCluster::new(cluster))
             } else {
@@ -126,7 +125,7 @@ impl<'a> Editor<'a> {
             edited.incomplete |= incomplete;
             warnings.append(&mut edited.warnings);
             EditedCluster { warnings, ..edited }
-        })
+        }
     }
 }
 

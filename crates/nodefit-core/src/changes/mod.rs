@@ -39,7 +39,6 @@ pub(crate) use self::setup::{Progress, Setup};
 use crate::cluster::Target;
 use crate::framework::Notes;
 use crate::model::Pod;
-use crate::pausable::Pausable;
 use crate::report::{Blocker, Cause, Displaced, Preemption, Rehearsals, Roll, Stall, Verdict, Warning};
 use crate::scenario::{Edit, ScenarioError};
 use crate::scheduler::{CachedCluster, PodGroup, SchedulingContext};
@@ -87,12 +86,19 @@ impl EditedCluster {
         context: &SchedulingContext,
         replaced: &[Target],
         progress: Rc<Progress>,
-    ) -> Result<Pausable<Self>, ScenarioError> {
+    ) -> Result<impl Future<Output = Self> + use<>, ScenarioError> {
         let edits = &context.scenario.edits;
-        if edits.iter().all(|edit| matches!(edit, Edit::SetQuota { .. })) && replaced.is_empty() {
-            return Ok(Pausable::new(std::future::ready(Self::of(context.cluster.clone()))));
+        let mut editing = None;
+        if !edits.iter().all(|edit| matches!(edit, Edit::SetQuota { .. })) || !replaced.is_empty() {
+            editing = Some(Editor::apply_all(context, replaced)?.finish(progress));
         }
-        Ok(Editor::apply_all(context, replaced)?.finish(progress))
+        let untouched = context.cluster.clone();
+        Ok(async move {
+            match editing {
+                Some(editing) => editing.await,
+                None => Self::of(untouched),
+            }
+        })
     }
 
     /// With nothing displaced.

@@ -24,6 +24,8 @@ pub(crate) struct Evaluator {
     /// The edits that [`Self::prepare`] is part-way through.
     unfinished: RefCell<Option<(EditsKey, Pausable<EditedCluster>)>>,
     pub progress: Rc<Progress>,
+    /// False in the evaluator that checks them.
+    pub(super) checks_resize_edits: bool,
 }
 
 /// What a plan's workloads do with the running ones that they replace.
@@ -45,6 +47,7 @@ impl Evaluator {
             cluster,
             unfinished: RefCell::default(),
             progress: Rc::default(),
+            checks_resize_edits: true,
         }
     }
 
@@ -71,6 +74,7 @@ impl Evaluator {
             cluster: self.cluster.clone(),
             unfinished: RefCell::default(),
             progress: Rc::default(),
+            checks_resize_edits: true,
         }
     }
 
@@ -201,7 +205,16 @@ impl Evaluator {
                 self.progress.total.set(0);
                 // Displaced pods go back to the cluster's own scheduler, even where another places the workloads.
                 let context = self.context(self.platforms.of_cluster(plan), plan.clone())?;
-                (key.clone(), EditedCluster::start(&context, &key.replaced, self.progress.clone())?)
+                let editing = EditedCluster::start(&context, &key.replaced, self.progress.clone())?;
+                let (checker, plan) = (self.checks_resize_edits.then(|| self.for_other_edits()), plan.clone());
+                let work = async move {
+                    let mut edited = editing.await;
+                    if let Some(checker) = checker.filter(|_| !edited.stalls()) {
+                        checker.add_stalled_rollouts(&plan, &mut edited).await;
+                    }
+                    edited
+                };
+                (key.clone(), Pausable::new(work))
             }
         };
         match work.step() {

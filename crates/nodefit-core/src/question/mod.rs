@@ -4,6 +4,7 @@ mod evaluator;
 mod judgement;
 mod pending;
 mod plans;
+mod resize_edits;
 mod victims;
 mod workloads;
 

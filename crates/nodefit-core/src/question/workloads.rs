@@ -26,8 +26,8 @@ pub(super) fn rollout_of(snapshot: &Snapshot, workload: &Workload, old: &Target)
         Kind::DaemonSet => return None,
         _ if strategy.canaries > 0 => Steps::Canaries,
         Kind::Deployment if old.is_workload() => Steps::Rolling,
-        Kind::StatefulSet if old.is_workload() => Steps::ByOrdinal { first: workload.first_ordinal },
-        // Nothing says that another kind of controller may stop a pod early.
+        Kind::StatefulSet if old.is_workload() && !surges => Steps::ByOrdinal { first: workload.first_ordinal },
+        // The user has given a surge to a kind that has none, and nothing says that a pod may stop early.
         _ if surges => {
             strategy.max_unavailable.get_or_insert(Portion::Count(0));
             Steps::Rolling
@@ -96,7 +96,8 @@ impl Question {
                 && rules_about_pods(new) == rules_about_pods(running)
                 && workload.template.labels.iter().all(|(key, value)| running.labels.get(key) == Some(value))
         };
-        if !is_unchanged || rollout.steps == Steps::Canaries {
+        // Whoever gives a surge is asking about a rollout.
+        if !is_unchanged || workload.surge > 0 || rollout.steps == Steps::Canaries {
             return;
         }
         let requests = model.footprint.requests();

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 
 use super::moves::remove_one;
 use super::{Attempt, Chance, Evicting, Layout, Order, PodGroup, SchedulingProblem};
+use crate::model::Kind;
 use crate::report::Rehearsals;
 
 const MOST_RUNS: u32 = 16;
@@ -35,7 +36,9 @@ impl SchedulingProblem {
                 && group.most <= group.replicas
                 && !matches!(group.layout, Layout::PerNode(_))
         };
-        let has_chance = groups.len() > 1 || groups.iter().any(|group| group.rollout.is_some());
+        // Envelopes have no controllers, and arrive as they are listed.
+        let is_install = groups.len() > 1 && groups.iter().all(|group| group.kind() != Some(Kind::Envelope));
+        let has_chance = is_install || groups.iter().any(|group| group.rollout.is_some());
         if !self.context.profile.has_controllers || !has_chance || !groups.iter().all(is_plain) {
             return 0;
         }
@@ -86,7 +89,7 @@ impl Attempt<'_> {
         let heeds_priority = !can_be_taken_back || self.draw(4) == 0;
         let mut arrivals = Vec::new();
         for (position, group) in self.groups.iter().enumerate() {
-            let delay = if group.has_controller() && self.draw(2) == 1 { THROUGH_A_CONTROLLER } else { 0 };
+            let delay = if group.kind() != Some(Kind::Pod) && self.draw(2) == 1 { THROUGH_A_CONTROLLER } else { 0 };
             let start = position as u32 * BETWEEN_OBJECTS + delay + self.draw(JITTER);
             let is_whole = group.rollout.is_some() || group.layout == Layout::EachNode;
             for replica in 0..if is_whole { 1 } else { group.replicas } {

@@ -281,8 +281,9 @@ impl PodGroup {
         }
     }
 
-    pub(super) fn has_controller(&self) -> bool {
-        self.as_workload().is_none_or(|workload| workload.kind != Kind::Pod)
+    /// `None` for displaced pods.
+    pub(super) fn kind(&self) -> Option<Kind> {
+        self.as_workload().map(|workload| workload.kind)
     }
 
     /// Whether it is a new StatefulSet that creates each pod only when the one before it runs.
