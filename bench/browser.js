@@ -55,7 +55,7 @@ async function ask(page, workload) {
   await page.locator("nodefit-planner").evaluate(
     (planner, scenario) =>
       new Promise((resolve) => {
-        planner.addEventListener("nodefit-report", () => setTimeout(resolve, 1000));
+        document.addEventListener("nodefit-report", () => setTimeout(resolve, 1000));
         planner.setAttribute("scenario", scenario);
       }),
     scenario,
@@ -63,7 +63,7 @@ async function ask(page, workload) {
 }
 
 /** @type {(page: Page, url: string, file: string) => Promise<number>} */
-async function open(page, url, file) {
+export async function open(page, url, file) {
   await page.addInitScript(watchHeaps);
   await page.goto(url);
   await page.locator("[data-verdict]").waitFor();

@@ -1,12 +1,12 @@
 // Rows for the `nodefit` command.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../tests/browser/support/server.js";
 import { input, LARGE_REPLICAS, medians, row } from "./rows.js";
 
-const command = join(root, "target/release/nodefit");
+export const command = join(root, "target/release/nodefit");
 
 /** @type {(file: string) => string[]} */
 const question = (file) => ["check", input(file), "--cpu", "1", "--memory", "3Gi", "--output", "json"];
@@ -14,10 +14,11 @@ const question = (file) => ["check", input(file), "--cpu", "1", "--memory", "3Gi
 /** @type {(program: string, options: string[]) => string} */
 const run = (program, options) => execFileSync(program, options, { encoding: "utf8", maxBuffer: 1 << 30 });
 
-/** @type {(program: string, options: string[]) => number} */
-function milliseconds(program, options) {
+/** @type {(program: string, options: string[], exitCodes?: number[]) => number} */
+export function milliseconds(program, options, exitCodes = [0]) {
   const start = performance.now();
-  run(program, options);
+  const { status, stderr } = spawnSync(program, options, { maxBuffer: 1 << 30 });
+  assert.ok(exitCodes.includes(status ?? NaN), String(stderr));
   return performance.now() - start;
 }
 

@@ -2,6 +2,7 @@
 // Prints the table in docs/performance.md.
 import { cpus, loadavg } from "node:os";
 import { measureClaims, measureLargest, measureOpening, measureYaml } from "./browser.js";
+import { measureChanges, measurePauses } from "./changes.js";
 import { measureCommand } from "./command.js";
 import { measureAgainstScheduler } from "./scheduler.js";
 import { measureSizing } from "./sizing.js";
@@ -12,6 +13,8 @@ const groups = {
   command: measureCommand,
   largest: measureLargest,
   claims: measureClaims,
+  changes: measureChanges,
+  pauses: measurePauses,
   yaml: measureYaml,
   scheduler: measureAgainstScheduler,
   sizing: measureSizing,

@@ -36,6 +36,7 @@ class PlannerElement extends HTMLElement {
   #waiting: AbortController | undefined;
   /** A script or the reader has asked for this element's answer, wherever the element is. */
   #isWanted = false;
+  #hasListener = false;
   #removal: number | undefined;
 
   /** The current report, or null while there is none. */
@@ -46,7 +47,9 @@ class PlannerElement extends HTMLElement {
 
   override addEventListener(...options: Parameters<HTMLElement["addEventListener"]>): void {
     super.addEventListener(...options);
-    if (options[0] === "nodefit-report") this.#want();
+    if (options[0] !== "nodefit-report") return;
+    this.#hasListener = true;
+    this.#want();
   }
 
   connectedCallback(): void {
@@ -99,6 +102,7 @@ class PlannerElement extends HTMLElement {
     };
     const session: Session = new Session(this, {
       fail,
+      hasListener: () => this.#hasListener,
       restart: () => this.#session === session && this.#start(),
       looksChanged: (dark) => this.#internals.states?.[dark ? "add" : "delete"]("dark"),
     });

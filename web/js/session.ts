@@ -6,6 +6,7 @@ import { warmUp } from "./jobs.ts";
 import { fromFragment, holdsDocument } from "./link.ts";
 import { loadPlanner, messageOf } from "./modules.ts";
 import type { Recovery } from "./notices.ts";
+import { finishReport } from "./report.ts";
 import { type Source, toPiece } from "./sources.ts";
 import { hasStoredWork, restore } from "./storage/restore.ts";
 import { Saver } from "./storage/saver.ts";
@@ -18,6 +19,8 @@ import type { PlannerApp } from "./wasm.ts";
 const changedPlan = new WeakSet<Element>();
 
 interface Hooks {
+  /** Whether the element itself has a listener for reports. Its ancestors' cannot be known. */
+  hasListener(): boolean;
   restart(): void;
   /** Replaces the app with a message. */
   fail(message: string, recovery: Recovery): void;
@@ -40,6 +43,9 @@ export class Session implements Owner {
   #steps = 0;
   #version = 0;
   #unannounced = false;
+  #preparedReport: string | undefined;
+  /** A listener has read a report, so it is taken to want the next. */
+  #hasReader = false;
   #isTouched = false;
   /** Stored work or a link is being opened, so the sample underneath is nobody's answer. */
   #awaitsWork = false;
@@ -88,8 +94,8 @@ export class Session implements Owner {
   }
 
   report(): unknown {
-    if (this.#awaitsWork) return null;
-    return JSON.parse(this.#planner?.report() ?? "null");
+    if (this.#awaitsWork || !this.#planner) return null;
+    return JSON.parse(this.#preparedReport ?? this.#planner.report() ?? "null");
   }
 
   published(answerChanged: boolean, clusterChanged: boolean): void {
@@ -97,6 +103,7 @@ export class Session implements Owner {
     if (answerChanged) {
       this.#version += 1;
       this.#unannounced = true;
+      this.#preparedReport = undefined;
     }
     this.#saver?.changed(clusterChanged);
     // A reload takes the address as it is at that moment, so a link cannot wait for `pagehide` to be dropped.
@@ -164,16 +171,26 @@ export class Session implements Owner {
       });
   }
 
-  #announce(): void {
+  async #announce(): Promise<void> {
     if (this.#steps > 0 || !this.#unannounced || !this.#planner) return;
     this.#unannounced = false;
-    const event = new CustomEvent("nodefit-report", { bubbles: true, composed: true });
     const version = this.#version;
+    const isCurrent = (): boolean => version === this.#version && this.#planner !== undefined;
+    // A large cluster's report takes far longer than a frame, so it is built only for a listener that reads it.
+    const work = this.#hasReader || this.#hooks.hasListener() ? this.#planner.reportInSteps() : undefined;
+    if (work) {
+      const json = await finishReport(work, isCurrent);
+      if (!isCurrent()) return;
+      this.#preparedReport = json;
+    }
+    const event = new CustomEvent("nodefit-report", { bubbles: true, composed: true });
     let report: unknown;
-    // A large cluster's report takes longer than a frame, so it is built only for a listener that reads it.
-    Object.defineProperty(event, "detail", {
-      get: () => (report ??= version === this.#version ? this.report() : null),
-    });
+    const read = (): unknown => {
+      this.#hasReader = true;
+      report ??= isCurrent() ? this.report() : null;
+      return report;
+    };
+    Object.defineProperty(event, "detail", { get: read });
     this.element.dispatchEvent(event);
   }
 

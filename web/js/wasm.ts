@@ -33,8 +33,18 @@ export interface PlannerApp {
   documentWithCluster(): string;
   /** The current report in JSON, unless the scenario cannot be put to the cluster. */
   report(): string | undefined;
+  /** Starts on the same report, unless the cluster is small enough for `report` to be quick. */
+  reportInSteps(): ReportInSteps | undefined;
   /** Unmounts the app. The object cannot be used afterwards. */
   destroy(): void;
+}
+
+export interface ReportInSteps {
+  /** The app is still working on its own answer, or the user has cancelled that. */
+  mustWait(): boolean;
+  /** Does a slice of the work, and gives the JSON once there is any. */
+  step(): string | undefined;
+  free(): void;
 }
 
 export interface PieceToStore {

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::answering::use_answer;
 use crate::deferred::{use_advice, use_calm_renders};
 use crate::host::{AppProps, Incoming};
 use crate::loader::{Loader, use_loader};
@@ -24,8 +25,9 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     let needs = needs(&state, options);
     let asked = use_asked(&state.work, needs.workload);
     // The one call to the engine in a slider's frame.
-    let outcome = use_memo(asked.clone(), |work| work.cluster.planner.evaluate(&work.scenario));
-    let advice = use_advice(&asked, needs.advice);
+    let (outcome, unfinished) = use_answer(&asked);
+    host.set_answering(unfinished.is_some());
+    let advice = use_advice(&asked, outcome.answer(), needs.advice);
 
     let calm_renders = use_calm_renders(&state);
 
@@ -48,7 +50,7 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
         return html! { <p class="notice">{ "Opening your work…" }</p> };
     }
     let (host, options) = (host.clone(), options.clone());
-    frame(&Page::new(Parts { host, options, state, loader, asked, outcome, advice, calm_renders }))
+    frame(&Page::new(Parts { host, options, state, loader, asked, outcome, unfinished, advice, calm_renders }))
 }
 
 fn receiver(loader: Loader, state: UseReducerDispatcher<State>) -> Callback<Incoming> {

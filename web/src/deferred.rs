@@ -1,18 +1,23 @@
 //! Slow work on the page's thread, cut into slices so that input comes first.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
 use js_sys::Date;
-use nodefit_core::Readiness;
+use nodefit_core::{Answer, Readiness};
 use yew::prelude::*;
 
 use crate::state::{Advice, Cached, State, Wanted, Work};
 
-const SLICE_MS: f64 = 8.0;
-/// On a larger cluster one step may outlast a frame, so steps wait until the slider has come to rest.
+/// Advice leaves room for a frame, and work that the user waits for takes more.
+const ADVICE_SLICE_MS: f64 = 8.0;
+const AWAITED_SLICE_MS: f64 = 25.0;
+/// A redraw costs as much as a slice, so unfinished work shows its progress only this often.
+const REDRAW_EVERY_MS: f64 = 150.0;
+/// Beyond either of these one step may outlast a frame, so steps wait until the slider has come to rest.
 const SMALL_CLUSTER_NODES: usize = 100;
+const SMALL_INSTALL_WORKLOADS: usize = 30;
 
 /// A run of steps. Dropping it stops them.
 pub(crate) struct Slices {
@@ -22,21 +27,43 @@ pub(crate) struct Slices {
 struct Run {
     /// Says whether there is more to do.
     step: Box<dyn Fn() -> bool>,
+    slice_ms: f64,
     redraw: UseForceUpdateHandle,
+    last_redraw: Cell<f64>,
     timer: RefCell<Option<Timeout>>,
 }
 
 impl Slices {
-    /// Calls `step` until it returns false, and redraws after each slice.
+    /// Once the input rests, calls `step` until it returns false, and redraws as it goes.
     pub(crate) fn start(work: &Work, redraw: UseForceUpdateHandle, step: Box<dyn Fn() -> bool>) -> Self {
-        let run = Rc::new(Run { step, redraw, timer: RefCell::default() });
-        schedule(&run, if is_large(work) { 300 } else { 20 });
+        Self::after(if is_large(work) { 300 } else { 20 }, ADVICE_SLICE_MS, redraw, step)
+    }
+
+    /// The same for work that the user is waiting for.
+    pub(crate) fn at_once(redraw: UseForceUpdateHandle, step: Box<dyn Fn() -> bool>) -> Self {
+        Self::after(20, AWAITED_SLICE_MS, redraw, step)
+    }
+
+    fn after(delay_ms: u32, slice_ms: f64, redraw: UseForceUpdateHandle, step: Box<dyn Fn() -> bool>) -> Self {
+        let run = Rc::new(Run { step, slice_ms, redraw, last_redraw: Cell::new(0.0), timer: RefCell::default() });
+        schedule(&run, delay_ms);
         Self { _run: run }
     }
 }
 
 pub(crate) fn is_large(work: &Work) -> bool {
-    work.cluster.snapshot.nodes().len() > SMALL_CLUSTER_NODES
+    work.cluster.snapshot.nodes().len() > SMALL_CLUSTER_NODES || work.scenario.workloads.len() > SMALL_INSTALL_WORKLOADS
+}
+
+/// Takes steps for about this long, and says whether there is more to do.
+pub(crate) fn work_for(milliseconds: f64, step: &mut dyn FnMut() -> bool) -> bool {
+    let deadline = Date::now() + milliseconds;
+    while step() {
+        if Date::now() > deadline {
+            return true;
+        }
+    }
+    false
 }
 
 fn schedule(run: &Rc<Run>, delay_ms: u32) {
@@ -46,24 +73,29 @@ fn schedule(run: &Rc<Run>, delay_ms: u32) {
 
 fn slice(run: &Weak<Run>) {
     let Some(run) = run.upgrade() else { return };
-    let deadline = Date::now() + SLICE_MS;
-    while (run.step)() {
-        if Date::now() > deadline {
-            schedule(&run, 0);
-            break;
-        }
+    if !work_for(run.slice_ms, &mut || (run.step)()) {
+        // In a task of its own, so that the last step and a long render do not hold the page together.
+        let redraw = run.redraw.clone();
+        run.timer.replace(Some(Timeout::new(0, move || redraw.force_update())));
+        return;
     }
-    run.redraw.force_update();
+    schedule(&run, 0);
+    if Date::now() - run.last_redraw.get() > REDRAW_EVERY_MS {
+        run.last_redraw.set(Date::now());
+        run.redraw.force_update();
+    }
 }
 
-/// The advice so far. It catches up with `work` after the frame.
+/// The advice so far. It catches up with `work` once that has its answer.
 #[hook]
-pub(crate) fn use_advice(work: &Work, wanted: Wanted) -> Rc<RefCell<Advice>> {
+pub(crate) fn use_advice(work: &Work, answer: Option<&Rc<Answer>>, wanted: Wanted) -> Rc<RefCell<Advice>> {
     let advice = use_mut_ref(Advice::default);
-    let (shared, redraw) = (advice.clone(), use_force_update());
-    use_effect_with((work.clone(), wanted), move |(work, _)| {
+    let (shared, redraw, answer) = (advice.clone(), use_force_update(), answer.cloned());
+    use_effect_with((work.clone(), answer.is_some(), wanted), move |(work, ..)| {
         let asked = work.clone();
-        let slices = Slices::start(work, redraw, Box::new(move || shared.borrow_mut().step(&asked, wanted)));
+        let start =
+            |answer| Slices::start(work, redraw, Box::new(move || shared.borrow_mut().step(&asked, &answer, wanted)));
+        let slices = answer.map(start);
         move || drop(slices)
     });
     advice
@@ -71,12 +103,15 @@ pub(crate) fn use_advice(work: &Work, wanted: Wanted) -> Rc<RefCell<Advice>> {
 
 /// The readiness so far, which catches up in the same way.
 #[hook]
-pub(crate) fn use_readiness(work: &Work) -> Rc<RefCell<Cached<Option<Readiness>>>> {
+pub(crate) fn use_readiness(work: &Work, on_show: Option<&Rc<Answer>>) -> Rc<RefCell<Cached<Option<Readiness>>>> {
     let readiness = use_mut_ref(Cached::<Option<Readiness>>::default);
-    let (shared, redraw) = (readiness.clone(), use_force_update());
-    use_effect_with(work.clone(), move |work| {
+    let (shared, redraw, on_show) = (readiness.clone(), use_force_update(), on_show.cloned());
+    use_effect_with((work.clone(), on_show.is_some()), move |(work, _)| {
         let asked = work.clone();
-        let slices = Slices::start(work, redraw, Box::new(move || shared.borrow_mut().step(&asked)));
+        let start = |answer: Rc<Answer>| {
+            Slices::start(work, redraw, Box::new(move || shared.borrow_mut().step(&asked, answer.summary())))
+        };
+        let slices = on_show.map(start);
         move || drop(slices)
     });
     readiness

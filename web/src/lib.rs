@@ -1,5 +1,6 @@
 //! The nodefit planner: a Yew app behind the `<nodefit-planner>` element.
 
+mod answering;
 mod app;
 mod calculator;
 mod components;

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use nodefit_calculator::Calculator;
-use nodefit_core::{Answer, CPU, MEMORY, Planner, Platform, Resources, Scenario, ScenarioError, Snapshot, Workload};
+use nodefit_core::{Answer, CPU, MEMORY, Planner, Platform, Resources, Scenario, Snapshot, Workload};
 use yew::prelude::*;
 
+use crate::answering::{Outcome, Unfinished};
 use crate::host::{Host, Options};
 use crate::loader::Loader;
 use crate::state::{Action, Advice, Cluster, HAND_OVER, Origin, SIZING, State, View, Work, what_ifs};
@@ -26,7 +27,8 @@ pub(crate) struct Parts {
     /// What the view on show asks about. It is the work, less the workloads where the question is about the cluster.
     pub asked: Work,
     /// The answer to `asked`.
-    pub outcome: Rc<Result<Answer, ScenarioError>>,
+    pub outcome: Rc<Outcome>,
+    pub unfinished: Option<Unfinished>,
     pub advice: Rc<RefCell<Advice>>,
     /// Counts the renders that were not for a slider's move on a large cluster.
     pub calm_renders: u64,
@@ -113,9 +115,9 @@ impl Page {
         &self.cluster().planner
     }
 
-    /// None while there is no cluster, or when the scenario cannot be put to it.
+    /// None while there is no cluster, while it is being worked out, or when the scenario cannot be put to it.
     pub(crate) fn answer(&self) -> Option<&Answer> {
-        self.outcome.iter().find(|_| self.cluster().origin != Origin::Awaited)
+        self.outcome.answer().filter(|_| self.cluster().origin != Origin::Awaited).map(Rc::as_ref)
     }
 
     /// None where the element shows chosen panels in place of views.

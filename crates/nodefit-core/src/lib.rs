@@ -61,6 +61,7 @@ pub use model::{
     TOPOLOGY_LABELS, Taint, TaintEffect, Template, Toleration, Usage, Volume, VolumeAttachment, VolumeClaim,
     VolumeOffer, Waiting, ZONE_LABEL, nomad_label, unit_of_quota,
 };
+pub use pausable::Pausable;
 pub use planner::Planner;
 pub use plugins::extended_resource_toleration::is_extended;
 pub use plugins::inter_pod_affinity::term_matches;

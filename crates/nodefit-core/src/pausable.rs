@@ -5,7 +5,9 @@ use std::future::poll_fn;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
-pub(crate) struct Pausable<T>(Pin<Box<dyn Future<Output = T>>>);
+/// Work that is done a little at a time. Dropping it stops the work.
+#[doc(hidden)]
+pub struct Pausable<T>(Pin<Box<dyn Future<Output = T>>>);
 
 impl<T> Pausable<T> {
     pub(crate) fn new(work: impl Future<Output = T> + 'static) -> Self {
@@ -13,11 +15,16 @@ impl<T> Pausable<T> {
     }
 
     /// Works up to the next pause. It must not be called again once it has given the result.
-    pub(crate) fn step(&mut self) -> Option<T> {
+    pub fn step(&mut self) -> Option<T> {
         match self.0.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(result) => Some(result),
             Poll::Pending => None,
         }
+    }
+
+    /// Does whatever work is left.
+    pub fn finish(self) -> T {
+        finish(self.0)
     }
 }
 

@@ -1,10 +1,11 @@
-use std::borrow::Cow;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::advice::{self, Estimates, Preparation, RemedySearch, ResilienceCheck, Search};
 use crate::amount::Ratio;
 use crate::answer::Answer;
 use crate::model::{Platform, SelectorEvaluator, Snapshot};
+use crate::pausable::{Pausable, finish};
 use crate::question::Evaluator;
 use crate::report::{
     Corner, Ratios, Readiness, Remedy, Report, RunningWorkload, Slider, Stretch, UpgradeReport, Verdict, Warning,
@@ -48,28 +49,39 @@ impl Planner {
         if scenario.node_autoscaler {
             return Ok(self.evaluate(scenario)?.summary().verdict);
         }
-        self.evaluator.verdict(scenario)
+        finish(self.evaluator.verdict(scenario))
     }
 
     /// The verdict with its reasons, ceilings and nodes.
     pub fn evaluate(&self, scenario: &Scenario) -> Result<Answer, ScenarioError> {
-        self.estimates.answer(&self.evaluator, scenario)
+        finish(self.estimates.answer(&self.evaluator, scenario))
     }
 
     /// [`Self::evaluate`], in steps.
     #[doc(hidden)]
     pub fn preparation(&self, scenario: &Scenario) -> Preparation {
-        Preparation::new(self.evaluator.sharing_edits(), self.estimates.clone(), scenario.clone())
+        Preparation::new(self.evaluator.sharing_all(), self.estimates.clone(), scenario.clone())
     }
 
     /// With the nodes that the autoscaler would add among its edits. Searches along sliders keep those nodes.
-    fn scaled<'a>(&self, scenario: &'a Scenario) -> Cow<'a, Scenario> {
-        self.estimates.scaled(&self.evaluator, scenario)
+    fn scaled(&self, scenario: &Scenario) -> Scenario {
+        finish(self.estimates.scaled(&self.evaluator, scenario))
     }
 
     /// The answer in full, with advice.
     pub fn report(&self, scenario: &Scenario) -> Result<Report, ScenarioError> {
-        advice::report(&self.evaluator, &self.estimates, scenario)
+        self.report_in_steps_of(scenario, usize::MAX).finish()
+    }
+
+    /// [`Self::report`], in steps.
+    #[doc(hidden)]
+    pub fn report_in_steps(&self, scenario: &Scenario) -> Pausable<Result<Report, ScenarioError>> {
+        self.report_in_steps_of(scenario, 1)
+    }
+
+    fn report_in_steps_of(&self, scenario: &Scenario, trials: usize) -> Pausable<Result<Report, ScenarioError>> {
+        let (evaluator, estimates, scenario) = (self.evaluator.sharing_all(), self.estimates.clone(), scenario.clone());
+        Pausable::new(async move { advice::report(&evaluator, &estimates, &scenario, trials).await })
     }
 
     /// The workloads in the snapshot, by name.
@@ -95,7 +107,13 @@ impl Planner {
     /// [`Self::remedies`], in steps.
     #[doc(hidden)]
     pub fn remedy_search(&self, scenario: &Scenario) -> RemedySearch {
-        RemedySearch::for_answer(&self.evaluator, &self.estimates, scenario, self.evaluate(scenario).ok())
+        RemedySearch::new(self.evaluator.sharing_edits(), scenario.clone(), self.evaluate(scenario).ok().map(Rc::new))
+    }
+
+    /// The same for a scenario whose answer is at hand.
+    #[doc(hidden)]
+    pub fn remedy_search_after(&self, scenario: &Scenario, answer: Rc<Answer>) -> RemedySearch {
+        RemedySearch::new(self.evaluator.sharing_edits(), scenario.clone(), Some(answer))
     }
 
     /// The verdicts along a slider from `low` to `high`. Boundaries are found to a thousandth of the range, and more
@@ -114,7 +132,14 @@ impl Planner {
     /// The corners of the CPU-by-memory region in which the focused workload fits, by rising CPU.
     /// It is empty when nothing fits or free room is unknown.
     pub fn frontier(&self, scenario: &Scenario) -> Vec<Corner> {
-        advice::frontier(&self.evaluator, &self.scaled(scenario))
+        self.frontier_in_steps(scenario).finish()
+    }
+
+    /// [`Self::frontier`], in steps.
+    #[doc(hidden)]
+    pub fn frontier_in_steps(&self, scenario: &Scenario) -> Pausable<Vec<Corner>> {
+        let (evaluator, scenario) = (self.evaluator.sharing_all(), self.scaled(scenario));
+        Pausable::new(async move { advice::frontier(&evaluator, &scenario).await })
     }
 
     /// The least ratios for the policy, in steps of 0.01, at which everything fits. Its groups keep their own.
@@ -130,7 +155,14 @@ impl Planner {
 
     /// The largest growth, in steps of 0.01, at which everything fits.
     pub fn growth_ceiling(&self, scenario: &Scenario) -> Option<Ratio> {
-        advice::growth_ceiling(&self.evaluator, &self.scaled(scenario))
+        self.growth_ceiling_in_steps(scenario).finish()
+    }
+
+    /// [`Self::growth_ceiling`], in steps.
+    #[doc(hidden)]
+    pub fn growth_ceiling_in_steps(&self, scenario: &Scenario) -> Pausable<Option<Ratio>> {
+        let (evaluator, scenario) = (self.evaluator.sharing_all(), self.scaled(scenario));
+        Pausable::new(async move { advice::growth_ceiling(&evaluator, &scenario).await })
     }
 
     /// Checks the scenario's workload, or else the envelope in the snapshot, or else 2 CPU and 8Gi, on the Ready nodes.
@@ -142,7 +174,16 @@ impl Planner {
     /// The same with no remedies yet, and the search for them.
     #[doc(hidden)]
     pub fn readiness_before_remedies(&self, scenario: &Scenario) -> Result<(Readiness, RemedySearch), ScenarioError> {
-        advice::readiness(&self.evaluator, scenario)
+        self.readiness_in_steps(scenario).finish()
+    }
+
+    /// [`Self::readiness_before_remedies`], in steps.
+    #[doc(hidden)]
+    pub fn readiness_in_steps(
+        &self,
+        scenario: &Scenario,
+    ) -> Pausable<Result<(Readiness, RemedySearch), ScenarioError>> {
+        Pausable::new(advice::readiness(self.evaluator.on_ready_nodes(), scenario.clone()))
     }
 
     /// Starts the check on the cluster as the scenario leaves it: edited, and with its workloads placed.

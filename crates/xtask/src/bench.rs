@@ -10,14 +10,19 @@ use crate::process::{self, cargo, is_newer};
 use crate::wasm::Build;
 use crate::{site, tools};
 
-const GENERATOR: &str = "tools/scale-snapshot.py";
+const SCALED: &str = "tools/scale-snapshot.py";
+const MIXED: &str = "tools/mixed-cluster.py";
 const INPUTS: &str = "target/bench";
-/// Each name, and the generator's arguments.
-const SNAPSHOTS: [(&str, &str); 4] = [
-    ("medium", "--nodes 300 --pods 3000"),
-    ("large", "--nodes 1000 --pods 10000"),
-    ("largest", "--nodes 5000 --pods 150000"),
-    ("claims", "--nodes 5000 --pods 150000 --claims"),
+/// Each name, with its generator and that one's arguments.
+const SNAPSHOTS: [(&str, &str, &str); 8] = [
+    ("medium", SCALED, "--nodes 300 --pods 3000"),
+    ("large", SCALED, "--nodes 1000 --pods 10000"),
+    ("largest", SCALED, "--nodes 5000 --pods 150000"),
+    ("claims", SCALED, "--nodes 5000 --pods 150000 --claims"),
+    ("mixed-300", MIXED, "cluster 300"),
+    ("mixed-1000", MIXED, "cluster 1000"),
+    ("mixed-3000", MIXED, "cluster 3000"),
+    ("install-200", MIXED, "install 200"),
 ];
 
 /// With groups named, only those of `bench/main.js` are run.
@@ -25,12 +30,12 @@ pub(crate) fn run(groups: &[&str]) -> Result<()> {
     site::write_all(Build::Release)?;
     process::run(cargo().args(["build", "--release", "--package", "nodefit-cli"]))?;
     std::fs::create_dir_all(INPUTS)?;
-    for (name, size) in SNAPSHOTS {
+    for (name, generator, size) in SNAPSHOTS {
         let path = Path::new(INPUTS).join(format!("{name}.json"));
-        if !is_newer(&path, GENERATOR) {
+        if !is_newer(&path, generator) {
             eprintln!("  Generating {}", path.display());
             let partial = path.with_extension("partial");
-            let arguments = [GENERATOR, "--seed", "1"].into_iter().chain(size.split(' '));
+            let arguments = [generator, "--seed", "1"].into_iter().chain(size.split(' '));
             process::run(tools::python().args(arguments).stdout(File::create(&partial)?))?;
             std::fs::rename(partial, path)?;
         }

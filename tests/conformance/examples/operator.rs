@@ -68,5 +68,5 @@ fn a_drain_moves_pods_but_not_daemon_sets_and_a_rollout_needs_room_for_two() {
     scenario.workloads[0].surge = 1;
     let rolled_out = cluster.report(&scenario).summary;
     assert_eq!((rolled_out.verdict, rolled_out.verdict_today), (Verdict::OverCommitted, Verdict::Fits));
-    assert!(rolled_out.headline.contains("(rolled out with a surge of 1)"), "{}", rolled_out.headline);
+    assert!(rolled_out.headline.contains("(with a surge of 1) stalls"), "{}", rolled_out.headline);
 }

@@ -7,9 +7,10 @@ use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::verdict_badge;
+use crate::answering::{Outcome, Unfinished};
 use crate::page::Page;
 use crate::state::Origin;
-use crate::ui::Tone;
+use crate::ui::{self, Tone};
 
 /// Kept free beside a control that takes the focus, so that it need not move when the banner gains a line or two.
 const ROOM_TO_GROW: f64 = 64.0;
@@ -39,6 +40,8 @@ pub(crate) struct BannerProps {
     /// It stays in view while the inputs are changed.
     #[prop_or_default]
     pub sticks: bool,
+    #[prop_or_default]
+    pub controls: Html,
 }
 
 #[function_component]
@@ -72,6 +75,7 @@ pub(crate) fn Banner(props: &BannerProps) -> Html {
                     }
                 </p>
                 <p class="detail">{ &props.detail }</p>
+                { props.controls.clone() }
             </div>
         </div>
     }
@@ -87,12 +91,30 @@ pub(crate) fn no_answer(page: &Page) -> Option<Html> {
     let (label, headline) = match &*page.outcome {
         _ if page.loader.is_reading() => ("Reading", "The answer follows in a moment.".to_owned()),
         _ if page.cluster().origin == Origin::Awaited => ("No cluster yet", "Paste or open one.".to_owned()),
-        Err(error) => ("No answer", format!("This cannot be asked: {error}.")),
-        Ok(_) => return None,
+        Outcome::CannotBeAsked(error) => ("No answer", format!("This cannot be asked: {error}.")),
+        Outcome::Unfinished => return page.unfinished.as_ref().map(working),
+        Outcome::Answered(_) => return None,
     };
     // Beside a calculator, a cluster is optional.
     let sticks = page.calculator().is_none();
     Some(html! { <Banner tone={Tone::Unknown} {label} {headline} {sticks} /> })
+}
+
+fn working(Unfinished { progress: (done, total), is_cancelled, set_cancelled }: &Unfinished) -> Html {
+    let (label, headline, action) = match (is_cancelled, total) {
+        (true, _) => ("Cancelled", "There is no answer to this question yet.", "Resume"),
+        (false, 0) => ("Working", "Pods are being placed. You can go on changing the question.", "Cancel"),
+        (false, _) => ("Working", "The upgrade is being rehearsed, a node at a time.", "Cancel"),
+    };
+    let cancels = !is_cancelled;
+    let controls = ui::div(
+        "row",
+        vec![
+            ui::when(cancels, &|| ui::progress("Work on the answer", *done as f64, *total as f64)),
+            ui::button(action, "small", set_cancelled.reform(move |()| cancels)),
+        ],
+    );
+    html! { <Banner tone={Tone::Unknown} {label} {headline} {controls} sticks=true /> }
 }
 
 /// Browsers scroll a control into the window when it takes the focus, but not out from under what sticks there.

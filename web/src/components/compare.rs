@@ -18,12 +18,9 @@ pub(crate) fn compare_card(page: &Page) -> Html {
     let (Some(pinned), Some(answer)) = (&page.state.pinned, page.answer()) else { return Html::default() };
     let markdown = {
         let (pinned, work, outcome) = (pinned.clone(), page.state.work.clone(), page.outcome.clone());
-        move || match outcome.as_ref() {
-            Ok(answer) => {
-                full_comparison(side(&pinned.work, &pinned.summary), side(&work, answer.summary())).markdown()
-            }
-            Err(_) => String::new(),
-        }
+        let compare =
+            move |now: &Summary| full_comparison(side(&pinned.work, &pinned.summary), side(&work, now)).markdown();
+        move || outcome.answer().map(|answer| compare(answer.summary())).unwrap_or_default()
     };
     let actions = vec![
         ui::button("Return to pinned", "small", page.act(|| Action::ReturnToPinned)),

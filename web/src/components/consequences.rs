@@ -1,5 +1,7 @@
 //! What the answer means for each workload, and for the pods that are already there.
 
+use std::collections::HashSet;
+
 use nodefit_core::{Alternative, Displaced, Move, Preemption, Summary};
 use nodefit_render::phrase;
 use yew::prelude::*;
@@ -8,6 +10,9 @@ use super::pod_list::{named_pods, pod_list};
 use super::{name_list, reason_tally, report_table, section, verdict_badge};
 use crate::page::Page;
 use crate::ui::{self, hint, plain, text};
+
+/// The others open on a click.
+const MOST_BLOCKERS: usize = 8;
 
 pub(super) fn consequences(page: &Page, summary: &Summary) -> Html {
     let is_ranged = summary.workloads.iter().any(|workload| workload.placed > workload.asked);
@@ -19,7 +24,7 @@ pub(super) fn consequences(page: &Page, summary: &Summary) -> Html {
     let pools =
         || section("Shared pools", vec![report_table("Shared pools", &nodefit_render::pools_table(summary), 1..4)]);
     ui::fragment(vec![
-        summary.preemption.as_ref().map_or(Html::default(), |preemption| evictions(page, preemption)),
+        summary.preemption.as_ref().map_or(Html::default(), |preemption| evictions(page, summary, preemption)),
         ui::when(!summary.waits_for.is_empty(), &|| section("Waits for", vec![name_list(&summary.waits_for)])),
         summary.displaced.as_ref().map_or(Html::default(), |pods| displaced(page, pods)),
         ui::when(is_install || is_ranged, &workloads),
@@ -28,10 +33,30 @@ pub(super) fn consequences(page: &Page, summary: &Summary) -> Html {
     ])
 }
 
+/// Everything that holds a change up, and not only what does so first.
+pub(super) fn blockers(summary: &Summary) -> Html {
+    if summary.blockers.is_empty() {
+        return Html::default();
+    }
+    let shown = summary.blockers.iter().take(MOST_BLOCKERS).map(nodefit_render::blocker);
+    let rest = || {
+        let rest: Vec<_> =
+            summary.blockers.iter().skip(MOST_BLOCKERS).take(1000).map(nodefit_render::blocker).collect();
+        html! {
+            <details class="more-lines">
+                <summary>{ format!("{} more", summary.blockers.len() - MOST_BLOCKERS) }</summary>
+                <p>{ rest.join("\n") }</p>
+            </details>
+        }
+    };
+    let list = ui::bullets(&shown.collect::<Vec<_>>());
+    section("Blockers", vec![list, ui::when(summary.blockers.len() > MOST_BLOCKERS, &rest)])
+}
+
 // Grouping pods reads all of the snapshot's, so on a large cluster these lists wait until a slider rests.
 
-fn evictions(page: &Page, preemption: &Preemption) -> Html {
-    let first = hint(&format!("The first replica goes to {}.", preemption.node));
+fn evictions(page: &Page, summary: &Summary, preemption: &Preemption) -> Html {
+    let first = hint(&phrase::first_preemptor(summary, preemption));
     section("Evicted", vec![page.settled(victims), first])
 }
 
@@ -43,6 +68,10 @@ pub(super) fn victims(page: &Page) -> Html {
 fn displaced(page: &Page, displaced: &Displaced) -> Html {
     ui::fragment(vec![
         ui::when(!displaced.pending.is_empty(), &|| section("Left Pending", vec![page.settled(left_pending)])),
+        ui::when(!displaced.not_replaced.is_empty(), &|| page.settled(not_replaced)),
+        ui::when(!displaced.once_deleted.is_empty(), &|| {
+            section("Back only once the Node is deleted", vec![page.settled(once_deleted)])
+        }),
         ui::when(!displaced.moved.is_empty(), &|| section("Placed again", vec![page.settled(placed_again)])),
     ])
 }
@@ -50,6 +79,23 @@ fn displaced(page: &Page, displaced: &Displaced) -> Html {
 fn left_pending(page: &Page) -> Html {
     let displaced = page.answer().and_then(|answer| answer.summary().displaced.as_ref());
     displaced.map_or(Html::default(), |displaced| named_pods(page.snapshot(), &displaced.pending, "Pending"))
+}
+
+/// Those that deleting a Node would not bring back either.
+fn lost_for_good(displaced: &Displaced) -> Vec<String> {
+    let once_deleted: HashSet<_> = displaced.once_deleted.iter().collect();
+    displaced.not_replaced.iter().filter(|pod| !once_deleted.contains(pod)).cloned().collect()
+}
+
+fn not_replaced(page: &Page) -> Html {
+    let displaced = page.answer().and_then(|answer| answer.summary().displaced.as_ref());
+    let lost = displaced.map(lost_for_good).unwrap_or_default();
+    ui::when(!lost.is_empty(), &|| section("Not replaced", vec![named_pods(page.snapshot(), &lost, "lost")]))
+}
+
+fn once_deleted(page: &Page) -> Html {
+    let displaced = page.answer().and_then(|answer| answer.summary().displaced.as_ref());
+    displaced.map_or(Html::default(), |displaced| named_pods(page.snapshot(), &displaced.once_deleted, "waiting"))
 }
 
 fn placed_again(page: &Page) -> Html {

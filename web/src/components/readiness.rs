@@ -23,7 +23,7 @@ fn checks_workload(page: &Page) -> bool {
 #[function_component]
 pub(crate) fn ReadinessCard(PageProps { page }: &PageProps) -> Html {
     let asked = use_asked(&page.state.work, checks_workload(page));
-    let readiness = use_readiness(&asked);
+    let readiness = use_readiness(&asked, page.outcome.answer());
     let readiness = readiness.borrow();
     let is_current = readiness.is_for(&asked);
     let report = readiness.value.as_ref();

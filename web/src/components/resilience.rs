@@ -3,18 +3,20 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use nodefit_core::{Edit, Name, Resilience, Survival};
+use nodefit_core::{Edit, LossGroup, Name, Resilience, Survival};
+use nodefit_render::phrase;
 use yew::prelude::*;
 
-use super::pod_list::named_pods;
-use super::section;
-use crate::deferred::Slices;
+use super::{remedy_list, section};
+use crate::deferred::{Slices, is_large};
 use crate::page::{Page, PageProps};
 use crate::state::Work;
 use crate::ui::{self, Tone, div, hint, plain};
 
-/// With more pods the check takes seconds and holds the page at times, so it waits to be asked for.
+/// With more pods the check takes seconds, so it waits to be asked for.
 const MOST_PODS_UNASKED: usize = 20_000;
+/// For one cause. The other losses are listed by name.
+const MOST_BUTTONS: usize = 6;
 
 #[derive(Clone)]
 pub(crate) enum Progress {
@@ -26,13 +28,16 @@ pub(crate) enum Progress {
 pub(crate) struct Check {
     pub progress: Progress,
     start: Callback<()>,
+    cancel: Callback<()>,
 }
 
 /// Tries the losses in slices, and again after each change.
 #[hook]
 pub(crate) fn use_resilience(page: &Page, is_wanted: bool) -> Check {
-    let started_for = use_state(|| None::<Work>);
-    let is_started = page.snapshot().pods().len() <= MOST_PODS_UNASKED || started_for.as_ref() == Some(&page.asked);
+    // The user's choice, to start or to cancel, holds for one question.
+    let choice = use_state(|| None::<(Work, bool)>);
+    let chosen = choice.as_ref().filter(|(work, _)| *work == page.asked);
+    let is_started = chosen.map_or(page.snapshot().pods().len() <= MOST_PODS_UNASKED, |(_, starts)| *starts);
     let work = (is_wanted && is_started).then(|| page.asked.clone());
     let first = |work: &Option<Work>| if work.is_some() { Progress::Tried(0, 1) } else { Progress::NotStarted };
     let progress = use_memo(work.clone(), |work| RefCell::new(first(work)));
@@ -42,7 +47,8 @@ pub(crate) fn use_resilience(page: &Page, is_wanted: bool) -> Check {
         move || drop(slices)
     });
     let asked = page.asked.clone();
-    Check { progress: progress.borrow().clone(), start: Callback::from(move |()| started_for.set(Some(asked.clone()))) }
+    let choose = Callback::from(move |starts| choice.set(Some((asked.clone(), starts))));
+    Check { progress: progress.borrow().clone(), start: choose.reform(|()| true), cancel: choose.reform(|()| false) }
 }
 
 fn steps(work: Work, progress: Rc<RefCell<Progress>>) -> Box<dyn Fn() -> bool> {
@@ -78,7 +84,12 @@ pub(crate) fn resilience_card(page: &Page, check: &Check) -> Html {
                 { hint("On a cluster of this size it takes some seconds.") }
             </div>
         },
-        Progress::Tried(done, total) => div("row", vec![ui::progress("Losses tried", *done as f64, *total as f64)]),
+        Progress::Tried(done, total) => html! {
+            <div class="row" onclick={ui::keep_focus_in_section}>
+                { ui::progress("Losses tried", *done as f64, *total as f64) }
+                { ui::when(is_large(&page.asked), &|| ui::button("Cancel", "small", check.cancel.clone())) }
+            </div>
+        },
         Progress::Done(result) => {
             let copied = result.clone();
             actions.push(page.copy_button("Copy result", move || {
@@ -89,13 +100,12 @@ pub(crate) fn resilience_card(page: &Page, check: &Check) -> Html {
                 Some(zones) => survival(page, zones, |zone| Edit::LoseZone { zone }),
                 None => hint("The nodes have no zones."),
             };
-            let nodes = survival(page, &result.nodes, |node| Edit::RemoveNode { node });
+            let nodes = survival(page, &result.nodes, |node| Edit::FailNode { node });
             div("sides", vec![section("Any one node", vec![nodes]), section("Any one zone", vec![zones])])
         }
     };
-    let method = hint(
-        "Each is lost in turn, and its pods are placed again under their own rules. DaemonSet and static pods go with their node.",
-    );
+    let method =
+        hint("Each becomes unreachable in turn, and its pods are replaced as their controllers would replace them.");
     let title = match page.scenario().edits.len() {
         0 => "Survives any one node or zone?",
         _ => "After the changes, survives any one node or zone?",
@@ -105,20 +115,34 @@ pub(crate) fn resilience_card(page: &Page, check: &Check) -> Html {
 
 fn survival(page: &Page, survival: &Survival, lose: fn(Name) -> Edit) -> Html {
     let tone = survival.survives.map_or(Tone::Unknown, |survives| if survives { Tone::Good } else { Tone::Bad });
-    let worst = survival.worst.as_ref().map(|worst| {
-        let edit = lose(worst.name.clone());
-        let try_it = page.edit(move |scenario| scenario.edits.push(edit.clone()));
+    let try_losing = |name: &Name| {
+        let edit = lose(name.clone());
+        ui::button(&format!("Try losing {name}"), "small", page.edit(move |scenario| scenario.edits.push(edit.clone())))
+    };
+    let cause = |group: &LossGroup| {
+        let workloads: Vec<_> = group.workloads.iter().map(Name::to_string).collect();
+        let (shown, rest) = group.losses.split_at(group.losses.len().min(MOST_BUTTONS));
+        let rest: Vec<_> = rest.iter().map(Name::as_str).collect();
         html! {
-            <>
-                if !worst.pending.is_empty() {
-                    { hint("Left Pending by that loss:") }
-                    { named_pods(page.snapshot(), &worst.pending, "Pending") }
+            <div class="part">
+                <h4>{ group.cause.label() }</h4>
+                { hint(&phrase::first_of(&workloads, MOST_BUTTONS).join(", ")) }
+                { remedy_list(shown.iter().map(try_losing).collect()) }
+                if !rest.is_empty() {
+                    <details class="more-lines">
+                        <summary>{ format!("{} more that cannot be lost", rest.len()) }</summary>
+                        <p>{ rest.join(", ") }</p>
+                    </details>
                 }
-                <div class="row" onclick={ui::keep_focus_in_section}>
-                    { ui::button(&format!("Try losing {}", worst.name), "small", try_it) }
-                </div>
-            </>
+            </div>
         }
-    });
-    html! { <>{ ui::note(tone, vec![plain(&survival.headline)]) }{ worst }</> }
+    };
+    let worst = survival.worst.iter().filter(|_| survival.failures.is_empty());
+    html! {
+        <>
+            { ui::note(tone, vec![plain(&survival.headline)]) }
+            { for survival.failures.iter().map(cause) }
+            { remedy_list(worst.map(|worst| try_losing(&worst.name)).collect()) }
+        </>
+    }
 }

@@ -1,20 +1,20 @@
 //! The verdict: one plain sentence, its figures and reasons, and remedies that apply with a click.
 
 use nodefit_core::{
-    Answer, CPU, Gate, MEMORY, Platform, PoolOutcome, Ratio, Ratios, Resources, Summary, Verdict, describe_containers,
-    manifest_floor,
+    Answer, CPU, Ceilings, Displaced, Gate, MEMORY, Platform, PoolOutcome, Summary, Verdict, manifest_floor,
 };
 use nodefit_render::phrase;
 use yew::prelude::*;
 
 use super::banner::{Banner, no_answer, what_if_mark};
-use super::consequences::consequences;
-use super::{
-    checks, reason_tally, reasons_by_node, remedy_button, remedy_buttons, remedy_list, section, tone, warnings,
-};
+use super::consequences::{blockers, consequences};
+use super::node_autoscaler::{LET_IT_ADD, nodes_added};
+use super::remedies::remedies;
+use super::{checks, reason_tally, reasons_by_node, remedy_button, remedy_list, section, tone, warnings};
+use crate::deferred::is_large;
 use crate::page::Page;
 use crate::state::units::readable;
-use crate::state::{Action, MOST_DISPLACED, View, edits, workloads};
+use crate::state::{Action, View, Work, edits, workloads};
 use crate::ui::{self, Tone, div};
 
 /// The verdict on the workload. A what-if never gives a yes without today's verdict beside it.
@@ -51,6 +51,8 @@ pub(crate) fn verdict_card(page: &Page) -> Html {
     // The banner has already said why a verdict is unverified.
     let unsaid: Vec<_> = summary.warnings.iter().filter(|it| !summary.detail.contains(&it.message)).cloned().collect();
     let details = ui::fragment(vec![
+        blockers(summary),
+        nodes_added(summary),
         checks::workings(page, summary),
         warnings(&unsaid),
         checks::ways_to_settle(page, summary),
@@ -70,6 +72,7 @@ pub(crate) fn verdict_card(page: &Page) -> Html {
                 }
                 { actions(page) }
             </div>
+            { rollout_ceilings(summary) }
             { checks::row(page, summary) }
             <Still holds={page.state.holds_chart} {details} />
         </section>
@@ -104,6 +107,9 @@ fn open_questions(page: &Page, summary: &Summary) -> Html {
         let cluster = page.state.work.cluster.clone();
         let answer = page.edit(move |scenario| workloads::replace_running(scenario, &cluster.names().running));
         answers.push(remedy_button("It replaces what is running", Some(answer)));
+    }
+    if summary.warnings.iter().any(|warning| warning.code == "node-autoscaler") {
+        answers.push(remedy_button(LET_IT_ADD, Some(page.edit(|scenario| scenario.node_autoscaler = true))));
     }
     if answers.is_empty() { Html::default() } else { section("If you know", vec![remedy_list(answers)]) }
 }
@@ -144,88 +150,75 @@ fn figures(page: &Page, answer: &Answer) -> Html {
     }
 }
 
+fn rollout_ceilings(summary: &Summary) -> Html {
+    let Some(once) = &summary.ceiling_once_rolled_out else { return Html::default() };
+    let row = |name: &str, ceilings: &Ceilings| {
+        let side = |resource| match ceilings.side(resource) {
+            Some(side) => readable(summary.platform, resource, manifest_floor(resource, side)),
+            None => "none".into(),
+        };
+        [name, &side(CPU), &side(MEMORY)].map(ui::plain).into()
+    };
+    let rows = vec![row("Can be rolled out", &summary.ceiling), row("Would fit once rolled out", once)];
+    ui::table("Largest sizes", &["The largest size that", ">CPU", ">Memory"], rows)
+}
+
 /// Names the gate that binds a figure, unless it is the usual one.
 fn set_by(gate: Gate) -> Option<String> {
     (gate != Gate::Nodes).then(|| format!("by {}", gate.label()))
 }
 
 fn displacement_figures(summary: &Summary) -> Html {
-    let (moved, pending) = summary.displaced.as_ref().map_or((0, 0), |pods| (pods.moved.len(), pods.pending.len()));
+    let sizes = |pods: &Displaced| (pods.moved.len(), pods.pending.len(), pods.not_replaced.len());
+    let (moved, pending, not_replaced) = summary.displaced.as_ref().map(sizes).unwrap_or_default();
     let known =
         |pods: usize| if summary.verdict == Verdict::Unverified { phrase::UNKNOWN.into() } else { pods.to_string() };
     html! {
         <div class="figures">
             { ui::figure("Pods that move", &known(moved)) }
             { ui::figure("Pods with no node", &known(pending)) }
+            if not_replaced > 0 {
+                { ui::figure("Pods not replaced", &known(not_replaced)) }
+            }
         </div>
     }
 }
 
 fn actions(page: &Page) -> Html {
-    let work = page.asked.clone();
-    let markdown = move || match work.cluster.planner.report(&work.scenario) {
-        Ok(report) => nodefit_render::check(&report).heading("Input").list(work.cluster.summary.lines()).markdown(),
-        Err(error) => error.to_string(),
-    };
+    let copied = page.clone();
     let pin = || {
         let outcome = page.outcome.clone();
-        let summary = move || Some(Box::new(outcome.as_ref().as_ref().ok()?.summary().clone()));
+        let summary = move || Some(Box::new(outcome.answer()?.summary().clone()));
         ui::button("Pin to compare", "small", page.act(move || Action::Pin(summary())))
     };
     let can_pin = page.shows("compare", false) && page.view() != Some(View::Changes);
-    div("row", vec![ui::when(can_pin, &pin), page.copy_button("Copy as Markdown", markdown)])
+    div("row", vec![ui::when(can_pin, &pin), page.copy_button("Copy as Markdown", move || markdown(&copied))])
 }
 
-fn remedies(page: &Page, summary: &Summary) -> Html {
-    let advice = page.advice.borrow();
-    let (fixes, are_current) = (&advice.fixes.value, advice.fixes.is_for(&page.asked));
-    let overcommit = |&Ratios { cpu, memory }: &Ratios| {
-        let apply = page.edit(move |scenario| {
-            (scenario.policy.cpu_ratio, scenario.policy.memory_ratio) = (Some(cpu), Some(memory))
-        });
-        let raised = [("CPU", cpu), ("memory", memory)].into_iter().filter(|(_, ratio)| *ratio != Ratio::ONE);
-        let raised: Vec<_> = raised.map(|(name, ratio)| format!("{name} ×{ratio}")).collect();
-        remedy_button(&format!("Try the smallest ratio that fits: {}", raised.join(", ")), are_current.then_some(apply))
+/// On a large cluster the advice takes too long to work out in a click, so it has what the page has found so far.
+fn markdown(page: &Page) -> String {
+    let Work { cluster, scenario } = &page.asked;
+    let mut note = "";
+    let report = match page.answer().filter(|_| is_large(&page.asked)) {
+        None => cluster.planner.report(scenario),
+        Some(answer) => {
+            let (mut report, advice) = (answer.report_without_advice(), page.advice.borrow());
+            match advice.fixes_for(&page.asked) {
+                (fixes, true) if !fixes.are_skipped => {
+                    (report.remedies, report.smallest_ratio) = (fixes.remedies.clone(), fixes.smallest_ratio.clone())
+                }
+                _ if report.summary.verdict != Verdict::Fits => note = "Remedies had not been tried yet.",
+                _ => {}
+            }
+            Ok(report)
+        }
     };
-    // Only CubeSandbox has a ratio that an operator can set.
-    let ratio_is_real = summary.platform == Platform::CubeSandbox;
-    let ratio = fixes.smallest_ratio.as_ref().map(overcommit);
-    let real_ratio = ratio.clone().filter(|_| ratio_is_real);
-    let has_any = !fixes.remedies.is_empty() || real_ratio.is_some();
-    let list = || {
-        let buttons = vec![remedy_buttons(page, &fixes.remedies, are_current), real_ratio.clone().unwrap_or_default()];
-        section("Remedies", vec![remedy_list(buttons)])
-    };
-    let what_if = || {
-        let why = ui::hint(&format!("{} has no such setting.", summary.platform.name()));
-        let offer = remedy_list(vec![ratio.clone().unwrap_or_default(), why]);
-        section("Only as a what-if", vec![div("only-what-if", vec![offer])])
-    };
-    let skipped = || {
-        let why = format!("The what-ifs move over {MOST_DISPLACED} pods, so the page does not try remedies.");
-        section("Remedies", vec![ui::hint(&format!("{why} The nodefit command does."))])
-    };
-    let is_short = summary.verdict != Verdict::Fits;
-    ui::fragment(vec![
-        ui::when(is_short && has_any, &list),
-        ui::when(is_short && !ratio_is_real && ratio.is_some(), &what_if),
-        ui::when(is_short && fixes.are_skipped, &skipped),
-        make_it_real(page, summary),
-    ])
-}
-
-fn make_it_real(page: &Page, summary: &Summary) -> Html {
-    let Some(lower) = &summary.requests_today else { return Html::default() };
-    let requests = Resources::from(lower);
-    let apply = page.edit(move |scenario| {
-        scenario.policy = scenario.policy.today();
-        scenario.focused_mut().into_iter().for_each(|workload| workload.requests.overlay(&requests));
-    });
-    let label = match summary.containers_today.as_slice() {
-        [] => format!("Request {}, with no ratio", phrase::requests(summary.platform, lower)),
-        containers => format!("Shrink {}, with no ratio", describe_containers(summary.platform, containers)),
-    };
-    section("To make it real", vec![remedy_list(vec![remedy_button(&label, Some(apply))])])
+    match report {
+        Ok(report) => {
+            nodefit_render::check(&report).paragraph(note).heading("Input").list(cluster.summary.lines()).markdown()
+        }
+        Err(error) => error.to_string(),
+    }
 }
 
 fn reasons(page: &Page, summary: &Summary) -> Html {

@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
-use nodefit_core::{CPU, Edit, MEMORY, Name, Resources, unit_of_quota};
+use nodefit_core::{CPU, Edit, MEMORY, Name, Ratio, Resources, unit_of_quota};
 use yew::prelude::*;
 
+use super::node_autoscaler::node_autoscaler_control;
 use super::{entry, picker};
 use crate::page::Page;
 use crate::state::workloads::remove_at;
 use crate::state::{edits, typed};
 use crate::ui::{self, div, hint};
+
+const ALL_NODES: &str = "All nodes";
 
 pub(crate) fn what_if_card(page: &Page) -> Html {
     let list = &page.scenario().edits;
@@ -17,15 +20,16 @@ pub(crate) fn what_if_card(page: &Page) -> Html {
     let choices = ["Choose…"].into_iter().chain(offers.iter().map(edits::title)).map(str::to_owned).collect();
     let cluster = page.state.work.cluster.clone();
     let add = page.choose(move |scenario, at: usize| {
-        scenario
-            .edits
-            .extend(at.checked_sub(1).and_then(|at| offers.get(at)).map(|edit| edits::filled(edit, &cluster)));
+        if let Some(blank) = at.checked_sub(1).and_then(|at| offers.get(at)) {
+            scenario.edits.push(edits::filled(blank, &cluster, &scenario.edits));
+        }
     });
     let mut shortcuts = Vec::new();
     for blank in edits::offers(page.cluster()) {
-        if matches!(blank, Edit::Drain { .. } | Edit::LoseZone { .. } | Edit::AddNodes { .. }) {
+        if matches!(blank, Edit::Drain { .. } | Edit::RollNodes { .. } | Edit::LoseZone { .. } | Edit::AddNodes { .. })
+        {
             let (title, cluster) = (edits::title(&blank), page.state.work.cluster.clone());
-            let add = page.edit(move |scenario| scenario.edits.push(edits::filled(&blank, &cluster)));
+            let add = page.edit(move |scenario| scenario.edits.push(edits::filled(&blank, &cluster, &scenario.edits)));
             shortcuts.push(ui::button(title, "small", add));
         }
     }
@@ -33,6 +37,7 @@ pub(crate) fn what_if_card(page: &Page) -> Html {
         ui::when(page.view().is_some(), &|| div("row", shortcuts.clone())),
         ui::select("Add a change to the cluster", choices, 0, add),
         div("stack", list.iter().enumerate().map(|(at, edit)| ui::keyed(at, row(page, at, edit))).collect()),
+        node_autoscaler_control(page),
     ];
     let clear = || ui::button("Remove all", "small quiet", page.edit(|scenario| scenario.edits.clear()));
     ui::card("What if", vec![ui::when(list.len() > 1, &clear)], body)
@@ -52,7 +57,11 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
     let count = |label, count: u32| {
         let on = page.adjust(label, move |scenario, count: Option<u32>| {
             if let (
-                Some(Edit::AddNodes { count: slot, .. } | Edit::ScaleWorkload { replicas: slot, .. }),
+                Some(
+                    Edit::AddNodes { count: slot, .. }
+                    | Edit::ScaleWorkload { replicas: slot, .. }
+                    | Edit::RollNodes { surge: slot, .. },
+                ),
                 Some(count),
             ) = (scenario.edits.get_mut(at), count)
             {
@@ -61,23 +70,53 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
         });
         ui::count_field(label, Some(count), "", on)
     };
+    let labels_field = |label, labels, placeholder| {
+        let on_labels = page.adjust(label, move |scenario, typed| {
+            if let Some(Edit::AddNodes { labels, .. } | Edit::RollNodes { labels, .. }) = scenario.edits.get_mut(at) {
+                *labels = typed;
+            }
+        });
+        ui::labels_field(label, labels, placeholder, on_labels)
+    };
+    let explained = |words| ui::wide(hint(words));
     let allocatable = ["Allocatable CPU", "Allocatable memory"];
     let fields = match edit {
         Edit::AddNodes { count: how_many, like, allocatable: size, labels } => {
-            let on_labels = page.adjust("New labels", move |scenario, typed| {
-                if let Some(Edit::AddNodes { labels, .. }) = scenario.edits.get_mut(at) {
-                    *labels = typed;
-                }
-            });
             vec![
                 count("How many", *how_many),
                 subject("Like", &names.nodes, like.as_deref().unwrap_or("")),
                 amounts(page, at, allocatable, size),
-                ui::labels_field("New labels", labels, "the same", on_labels),
+                labels_field("New labels", labels, "the same"),
             ]
         }
-        Edit::RemoveNode { node } | Edit::Drain { node } | Edit::Cordon { node } | Edit::Uncordon { node } => {
+        Edit::Drain { node } | Edit::Cordon { node } | Edit::Uncordon { node } => {
             vec![subject("Node", &names.nodes, node)]
+        }
+        Edit::FailNode { node } => {
+            vec![subject("Node", &names.nodes, node), explained("It is unreachable, and stays registered.")]
+        }
+        Edit::RemoveNode { node } => {
+            vec![subject("Node", &names.nodes, node), explained("It is gone, and its Node object with it.")]
+        }
+        Edit::RollNodes { labels, surge } => {
+            let pools: Vec<_> = [ALL_NODES.into()].into_iter().chain(names.pools.iter().cloned()).collect();
+            let pool = match labels.iter().collect::<Vec<_>>()[..] {
+                [] => ALL_NODES,
+                [(_, value)] if names.pools.contains(value) => value,
+                _ => "By labels",
+            };
+            vec![
+                subject("Pool", &pools.into(), pool),
+                count("Node surge", *surge),
+                labels_field("Nodes with the labels", labels, "any"),
+            ]
+        }
+        Edit::ScaleNamespace { namespace, factor } => {
+            vec![subject("Namespace", &names.namespaces, namespace), times(page, at, *factor)]
+        }
+        Edit::MaxAutoscalers {} => vec![explained("Each workload that has an autoscaler grows to its most replicas.")],
+        Edit::SetBudget { budget, max_unavailable } => {
+            vec![subject("Budget", &names.budgets, budget), most_unavailable(page, at, *max_unavailable)]
         }
         Edit::ResizeNode { node, allocatable: size } => {
             vec![ui::wide(subject("Node", &names.nodes, node)), amounts(page, at, allocatable, size)]
@@ -88,7 +127,7 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
             vec![ui::wide(subject("Workload", &names.running, workload)), amounts]
         }
         Edit::ScaleWorkload { workload, replicas } => {
-            vec![subject("Workload", &names.running, workload), count("Scale to", *replicas)]
+            vec![subject("Workload", &names.scalable, workload), count("Scale to", *replicas)]
         }
         Edit::Finish { workloads } => match workloads.as_slice() {
             [only] => vec![subject("Workload", &names.running, only)],
@@ -102,6 +141,24 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
         }
     };
     entry(edits::title(edit), page.edit(move |scenario| remove_at(&mut scenario.edits, at)), fields)
+}
+
+fn times(page: &Page, at: usize, factor: Ratio) -> Html {
+    let on_factor = page.adjust("Times", move |scenario, typed: Option<Ratio>| {
+        if let (Some(Edit::ScaleNamespace { factor, .. }), Some(typed)) = (scenario.edits.get_mut(at), typed) {
+            *factor = typed;
+        }
+    });
+    ui::ratio_field("Times its replicas", Some(factor), "", on_factor)
+}
+
+fn most_unavailable(page: &Page, at: usize, most: Option<u32>) -> Html {
+    let on_count = page.adjust("Most unavailable", move |scenario, typed| {
+        if let Some(Edit::SetBudget { max_unavailable, .. }) = scenario.edits.get_mut(at) {
+            *max_unavailable = typed;
+        }
+    });
+    ui::count_field("Most unavailable", most, "no budget", on_count)
 }
 
 fn hard_limit(page: &Page, at: usize, key: &str, hard: i64) -> Html {

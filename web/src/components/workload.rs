@@ -1,6 +1,6 @@
 //! The workload: sliders, or manifests, or something that is already in the cluster.
 
-use nodefit_core::{CPU, Kind, MEMORY, Name, Ratio, Resources, Slider, Workload};
+use nodefit_core::{CPU, Kind, MEMORY, Name, Portion, Ratio, Resources, Slider, Workload};
 use nodefit_render::phrase;
 use yew::prelude::*;
 
@@ -132,15 +132,25 @@ fn kind_name(kind: Kind) -> &'static str {
 }
 
 fn resizing(page: &Page, workload: &Workload, running: &Name) -> Html {
-    let on_surge = page.adjust_workload("Surge", |workload, surge: Option<u32>| workload.surge = surge.unwrap_or(0));
-    let surge = Some(workload.surge).filter(|&surge| surge > 0);
-    div(
-        "fields",
-        vec![
-            hint(&format!("It takes the place of {running}, whose room is given back first.")),
-            ui::count_field("Surge during a rollout", surge, "0 extra replicas", on_surge),
-        ],
-    )
+    let on_surge = page.adjust_workload("Surge", Workload::set_surge);
+    let on_unavailable = page.adjust_workload("Unavailable", |workload, most: Option<Portion>| {
+        workload.strategy.max_unavailable = most;
+        if most.is_some() {
+            workload.strategy.recreates = workload.strategy.recreates.map(|_| false);
+        }
+    });
+    let surge = workload.strategy.max_surge.or((workload.surge > 0).then_some(Portion::Count(workload.surge)));
+    let fields = vec![
+        ui::wide(hint(&format!("It takes the place of {running}, by a rollout."))),
+        ui::portion_field("Surge during a rollout", surge, "by its strategy", on_surge),
+        ui::portion_field(
+            "Unavailable during a rollout",
+            workload.strategy.max_unavailable,
+            "by its strategy",
+            on_unavailable,
+        ),
+    ];
+    div("fields", fields)
 }
 
 fn sources(page: &Page) -> Vec<Html> {

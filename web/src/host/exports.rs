@@ -10,6 +10,7 @@ use yew::{AppHandle, Renderer};
 use super::bridge::Bridge;
 use super::json::{from_json, to_js_json};
 use super::plan::PieceToStore;
+use super::report::ReportInSteps;
 use super::{AppProps, Host, Incoming, Options, Source, envelope, panics, work};
 use crate::app::App;
 use crate::state::{Action, Origin, Work};
@@ -112,6 +113,11 @@ impl PlannerApp {
         let Work { cluster, scenario } = self.host.work();
         cluster.snapshot.nodes().first()?;
         Some(to_js_json(&cluster.planner.report(&scenario).ok()?))
+    }
+
+    #[wasm_bindgen(js_name = reportInSteps)]
+    pub fn report_in_steps(&self) -> Option<ReportInSteps> {
+        ReportInSteps::start(&self.host)
     }
 
     pub fn destroy(self) {

@@ -13,6 +13,8 @@ mod plan;
 mod read;
 #[allow(unreachable_pub, reason = "JavaScript reaches it")]
 mod reader;
+#[allow(unreachable_pub, reason = "JavaScript reaches it")]
+mod report;
 mod selectors;
 mod share;
 mod snippet;
@@ -63,6 +65,7 @@ struct Shared {
     waiting: RefCell<Vec<Incoming>>,
     shown: RefCell<Shown>,
     checkpoints: Cell<u32>,
+    is_answering: Cell<bool>,
 }
 
 impl PartialEq for Host {
@@ -79,6 +82,7 @@ impl Host {
             waiting: RefCell::default(),
             shown: RefCell::default(),
             checkpoints: Cell::default(),
+            is_answering: Cell::default(),
         }))
     }
 
@@ -99,6 +103,11 @@ impl Host {
         if self.0.checkpoints.replace(state.checkpoints) != state.checkpoints {
             self.0.bridge.reached_checkpoint();
         }
+    }
+
+    /// While the app works on its own answer, or the user has cancelled that, a report in steps waits.
+    pub(crate) fn set_answering(&self, is_answering: bool) {
+        self.0.is_answering.set(is_answering);
     }
 
     /// Does something with the stored plans. `web/js/bridge.ts` lists the commands.

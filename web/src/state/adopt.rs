@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nodefit_core::{Edit, Name, Node, Platform, Scenario};
 use nodefit_render::count;
 
-use super::{Cluster, Origin};
+use super::{Cluster, Origin, edits};
 
 /// The scenario without what names something that `cluster` lacks, and without what was assumed of `earlier` alone.
 /// With it comes a sentence for each thing that the user would miss.
@@ -22,6 +22,11 @@ pub(super) fn adopt(scenario: &Scenario, earlier: &Cluster, cluster: &Cluster) -
     if adopted.edits.len() < scenario.edits.len() {
         let dropped = count(scenario.edits.len() - adopted.edits.len(), "what-if");
         notes.push(format!("Left out {dropped} about nodes, workloads or quotas that this cluster lacks."));
+    }
+    adopted.node_groups.retain(|group| cluster.names().autoscaled_pools.contains(&group.pool));
+    if adopted.node_groups.len() < scenario.node_groups.len() {
+        let dropped = count(scenario.node_groups.len() - adopted.node_groups.len(), "pool");
+        notes.push(format!("Left out the maximum of {dropped} that this cluster lacks."));
     }
     let floating = cluster.snapshot.facts().armada.as_ref().map_or(&[][..], |config| &config.floating);
     adopted.pools.retain(|pool| pool.total.is_some() || floating.iter().any(|known| known.name == pool.name));
@@ -68,12 +73,19 @@ fn can_take(cluster: &Cluster, scenario: &Scenario, edit: &Edit) -> bool {
         Edit::AddNodes { like: None, .. } => true,
         Edit::AddNodes { like: Some(node), .. }
         | Edit::RemoveNode { node }
+        | Edit::FailNode { node }
         | Edit::Drain { node }
         | Edit::Cordon { node }
         | Edit::Uncordon { node }
         | Edit::ResizeNode { node, .. } => any_node(&|known| known.name == *node),
         Edit::LoseZone { zone } => any_node(&|node| node.zone() == Some(zone)),
         Edit::ResizeWorkload { workload, .. } | Edit::ScaleWorkload { workload, .. } => runs(cluster, workload),
+        Edit::RollNodes { labels, .. } => {
+            any_node(&|node| labels.iter().all(|(key, value)| node.labels.get(key) == Some(value)))
+        }
+        Edit::ScaleNamespace { namespace, .. } => cluster.names().namespaces.contains(namespace),
+        Edit::MaxAutoscalers {} => edits::offers(cluster).contains(edit),
+        Edit::SetBudget { budget, .. } => cluster.names().budgets.contains(budget),
         Edit::Finish { workloads } => workloads.iter().all(|workload| runs(cluster, workload)),
         Edit::SetQuota { quota, key, .. } => {
             let mut of_manifests = scenario.workloads.iter().flat_map(|workload| &workload.objects.quotas);

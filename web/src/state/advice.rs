@@ -3,25 +3,30 @@
 use std::rc::{Rc, Weak};
 
 use nodefit_core::{
-    Answer, CPU, Ceilings, Corner, MEMORY, Planner, Ratio, Ratios, Readiness, Remedy, RemedySearch, Resources,
-    Scenario, Slider, Stretch, Verdict, manifest_floor,
+    Answer, CPU, Ceilings, Corner, MEMORY, Pausable, Planner, Ratio, Ratios, Readiness, Remedy, RemedySearch,
+    Resources, Scenario, Slider, Stretch, Summary, Verdict, manifest_floor,
 };
 
 use super::{Cluster, Work, sliders};
 
 pub(crate) const MOST_DISPLACED: usize = 10_000;
+/// The choice that has remedies tried all the same.
+pub(crate) const SLOW_REMEDIES: &str = "Try remedies";
 
 /// How much of the advice a view shows.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Wanted {
-    Nothing,
-    Fixes,
-    All,
+pub(crate) struct Wanted {
+    pub fixes: bool,
+    /// Even where more than [`MOST_DISPLACED`] pods move in each trial.
+    pub slow_fixes: bool,
+    /// The chart, the growth ceiling and the sliders' marks.
+    pub limits: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Advice {
     pub fixes: Cached<Fixes>,
+    pub slow_fixes: Cached<Fixes>,
     pub frontier: Cached<Vec<Corner>>,
     pub largest: Cached<Option<Largest>>,
     pub growth_ceiling: Cached<Option<Ratio>>,
@@ -76,17 +81,7 @@ impl<T> Cached<T> {
         self.inputs.are(&work.cluster, &work.scenario)
     }
 
-    /// Works the value out unless it is up to date, and says whether it did.
-    fn refresh(&mut self, cluster: &Rc<Cluster>, scenario: &Scenario, work_out: &dyn Fn(&Planner) -> T) -> bool {
-        let is_stale = !self.inputs.are(cluster, scenario);
-        if is_stale {
-            self.value = work_out(&cluster.planner);
-            self.inputs = Inputs::new(cluster, scenario);
-        }
-        is_stale
-    }
-
-    /// Like [`Self::refresh`], but takes one step of the work that `begin` starts.
+    /// Takes one step of the work that `begin` starts, unless the value is up to date. Says whether it did.
     fn advance(&mut self, cluster: &Rc<Cluster>, scenario: &Scenario, begin: &dyn Fn(&Planner) -> Steps<T>) -> bool {
         let successor = self.successor.take().filter(|(inputs, _)| inputs.are(cluster, scenario));
         if self.inputs.are(cluster, scenario) {
@@ -104,8 +99,8 @@ impl<T> Cached<T> {
 
 impl Cached<Option<Readiness>> {
     /// Takes one step of the check. False when it was up to date.
-    pub(crate) fn step(&mut self, Work { cluster, scenario }: &Work) -> bool {
-        self.advance(cluster, scenario, &|planner| readiness(planner, scenario))
+    pub(crate) fn step(&mut self, Work { cluster, scenario }: &Work, on_show: &Summary) -> bool {
+        self.advance(cluster, scenario, &|planner| readiness(planner, scenario, on_show))
     }
 }
 
@@ -115,11 +110,20 @@ impl Advice {
     }
 
     /// Works on one answer, the most wanted first. False when all of them were up to date.
-    pub(crate) fn step(&mut self, Work { cluster, scenario }: &Work, wanted: Wanted) -> bool {
-        if wanted != Wanted::Nothing && self.fixes.advance(cluster, scenario, &|planner| fixes(planner, scenario)) {
+    pub(crate) fn step(&mut self, Work { cluster, scenario }: &Work, answer: &Rc<Answer>, wanted: Wanted) -> bool {
+        let is_slow = moves_too_many(answer.summary());
+        let all_fixes = |planner: &Planner| fixes(planner, scenario, answer);
+        let quick_fixes = |planner: &Planner| match is_slow {
+            true => at_once(Fixes { are_skipped: true, ..Fixes::default() }),
+            false => all_fixes(planner),
+        };
+        if wanted.fixes && self.fixes.advance(cluster, scenario, &quick_fixes) {
             return true;
         }
-        if wanted != Wanted::All {
+        if wanted.slow_fixes && is_slow && self.slow_fixes.advance(cluster, scenario, &all_fixes) {
+            return true;
+        }
+        if !wanted.limits {
             return false;
         }
         let is_install = scenario.workloads.len() > 1;
@@ -127,22 +131,27 @@ impl Advice {
         let any_growth = sliders::without(scenario, &[Slider::Growth]);
         let mut tracks =
             sliders::ALL.iter().zip(&mut self.tracks).filter(|(slider, _)| **slider != Slider::Growth || is_install);
+        let growth = |planner: &Planner| steps_of(planner.growth_ceiling_in_steps(scenario));
 
-        self.frontier.refresh(cluster, &any_size, &|planner| planner.frontier(scenario))
-            || self.largest.refresh(cluster, scenario, &|planner| largest(planner, scenario, &self.frontier.value))
-            || (is_install
-                && self.growth_ceiling.refresh(cluster, &any_growth, &|planner| planner.growth_ceiling(scenario)))
+        (is_install && self.growth_ceiling.advance(cluster, &any_growth, &growth))
+            || self.frontier.advance(cluster, &any_size, &|planner| steps_of(planner.frontier_in_steps(scenario)))
+            || self.largest.advance(cluster, scenario, &|planner| largest(planner, scenario, &self.frontier.value))
             || tracks.any(|(slider, track)| {
                 let others = sliders::without(scenario, std::slice::from_ref(slider));
-                track.advance(cluster, &others, &|_| marks(cluster, scenario, slider))
+                track.advance(cluster, &others, &|_| marks(cluster, scenario, slider, is_slow))
             })
+    }
+
+    /// The fixes to show for `work`, and whether they are up to date.
+    pub(crate) fn fixes_for(&self, work: &Work) -> (&Fixes, bool) {
+        let fixes = if self.slow_fixes.is_for(work) { &self.slow_fixes } else { &self.fixes };
+        (&fixes.value, fixes.is_for(work))
     }
 }
 
-/// Whether the what-ifs move so many pods that placing them again for each trial would hold the page for a minute.
-fn moves_too_many(planner: &Planner, scenario: &Scenario) -> bool {
-    let count = |answer: Answer| answer.summary().displaced.as_ref().map(|pods| pods.moved.len() + pods.pending.len());
-    !scenario.edits.is_empty() && planner.evaluate(scenario).ok().and_then(count) > Some(MOST_DISPLACED)
+/// Whether the what-ifs move so many pods that placing them again for each trial would take minutes.
+fn moves_too_many(summary: &Summary) -> bool {
+    summary.displaced.as_ref().is_some_and(|pods| pods.moved.len() + pods.pending.len() > MOST_DISPLACED)
 }
 
 fn at_once<T: 'static>(value: T) -> Steps<T> {
@@ -150,14 +159,16 @@ fn at_once<T: 'static>(value: T) -> Steps<T> {
     Box::new(move || value.take())
 }
 
-fn fixes(planner: &Planner, scenario: &Scenario) -> Steps<Fixes> {
-    match planner.verdict(scenario) {
-        Ok(Verdict::Fits) | Err(_) => return at_once(Fixes::default()),
-        _ if moves_too_many(planner, scenario) => return at_once(Fixes { are_skipped: true, ..Fixes::default() }),
-        _ => {}
+fn steps_of<T: 'static>(mut work: Pausable<T>) -> Steps<T> {
+    Box::new(move || work.step())
+}
+
+fn fixes(planner: &Planner, scenario: &Scenario, answer: &Rc<Answer>) -> Steps<Fixes> {
+    if answer.summary().verdict == Verdict::Fits {
+        return at_once(Fixes::default());
     }
-    let (mut search, mut ratio) = (in_steps(planner.remedy_search(scenario)), planner.smallest_ratio_search(scenario));
-    let mut remedies = None;
+    let mut search = in_steps(planner.remedy_search_after(scenario, answer.clone()));
+    let (mut ratio, mut remedies) = (planner.smallest_ratio_search(scenario), None);
     Box::new(move || {
         if remedies.is_none() {
             remedies = search();
@@ -167,13 +178,21 @@ fn fixes(planner: &Planner, scenario: &Scenario) -> Steps<Fixes> {
     })
 }
 
-fn readiness(planner: &Planner, scenario: &Scenario) -> Steps<Option<Readiness>> {
-    let Ok((readiness, search)) = planner.readiness_before_remedies(scenario) else { return at_once(None) };
-    if moves_too_many(planner, scenario) {
-        return at_once(Some(readiness));
-    }
-    let (mut readiness, mut remedies) = (Some(readiness), in_steps(search));
-    Box::new(move || remedies().map(|remedies| readiness.take().map(|rest| Readiness { remedies, ..rest })))
+fn readiness(planner: &Planner, scenario: &Scenario, answer: &Summary) -> Steps<Option<Readiness>> {
+    let (mut check, is_slow) = (planner.readiness_in_steps(scenario), moves_too_many(answer));
+    let mut checked = None;
+    Box::new(move || {
+        let Some((_, remedies)) = &mut checked else {
+            match check.step()? {
+                Ok((readiness, _)) if is_slow => return Some(Some(readiness)),
+                Ok((readiness, search)) => checked = Some((readiness, in_steps(search))),
+                Err(_) => return Some(None),
+            }
+            return None;
+        };
+        let remedies = remedies()?;
+        Some(checked.take().map(|(readiness, _)| Readiness { remedies, ..readiness }))
+    })
 }
 
 fn in_steps(search: RemedySearch) -> impl FnMut() -> Option<Vec<Remedy>> + use<> {
@@ -181,9 +200,9 @@ fn in_steps(search: RemedySearch) -> impl FnMut() -> Option<Vec<Remedy>> + use<>
     move || search.take_if(RemedySearch::step).map(RemedySearch::finish)
 }
 
-fn marks(cluster: &Cluster, scenario: &Scenario, slider: &Slider) -> Steps<Vec<Stretch>> {
+fn marks(cluster: &Cluster, scenario: &Scenario, slider: &Slider, is_slow: bool) -> Steps<Vec<Stretch>> {
     let planner = &cluster.planner;
-    if matches!(slider, Slider::CpuRatio | Slider::MemoryRatio) && moves_too_many(planner, scenario) {
+    if matches!(slider, Slider::CpuRatio | Slider::MemoryRatio) && is_slow {
         return at_once(Vec::new());
     }
     let scale = sliders::scale(cluster, slider);
@@ -191,16 +210,24 @@ fn marks(cluster: &Cluster, scenario: &Scenario, slider: &Slider) -> Steps<Vec<S
     Box::new(move || search.step())
 }
 
-fn largest(planner: &Planner, scenario: &Scenario, frontier: &[Corner]) -> Option<Largest> {
-    let asked = scenario.focused()?.effective_requests();
+fn largest(planner: &Planner, scenario: &Scenario, frontier: &[Corner]) -> Steps<Option<Largest>> {
+    let mut there = scenario.clone();
+    let Some(workload) = there.focused_mut() else { return at_once(None) };
+    let asked = workload.effective_requests();
     let times = |amount: i64, resource| amount as f64 / asked.amount(resource).max(1) as f64;
     let scaled = |corner: &Corner| times(corner.cpu, CPU).min(times(corner.memory, MEMORY));
-    let corner = frontier.iter().max_by(|a, b| scaled(a).total_cmp(&scaled(b)))?.clone();
+    let Some(corner) = frontier.iter().max_by(|a, b| scaled(a).total_cmp(&scaled(b))).cloned() else {
+        return at_once(None);
+    };
+    workload.requests.overlay(&Resources::cpu_memory(corner.cpu, corner.memory));
+    let mut preparation = planner.preparation(&there);
+    Box::new(move || {
+        let answer = preparation.step()?.ok().filter(|answer| answer.summary().verdict == Verdict::Fits);
+        Some(answer.map(|answer| at_corner(corner.clone(), answer.summary())))
+    })
+}
 
-    let mut there = scenario.clone();
-    there.focused_mut()?.requests.overlay(&Resources::cpu_memory(corner.cpu, corner.memory));
-    let answer = planner.evaluate(&there).ok().filter(|answer| answer.summary().verdict == Verdict::Fits)?;
-    let summary = answer.summary();
+fn at_corner(corner: Corner, summary: &Summary) -> Largest {
     // A ceiling there may lie beyond the corner, but the rest of the pod takes the same share of both.
     let in_container = |resource, amount: i64| {
         let rest = summary.ceiling.side(resource)? - summary.container_ceiling.side(resource)?;
@@ -209,5 +236,5 @@ fn largest(planner: &Planner, scenario: &Scenario, frontier: &[Corner]) -> Optio
     let sides = [(CPU, corner.cpu), (MEMORY, corner.memory)];
     let container =
         sides.into_iter().map(|(resource, amount)| (resource.into(), in_container(resource, amount))).collect();
-    Some(Largest { corner, container })
+    Largest { corner, container }
 }

@@ -1,4 +1,5 @@
 use std::cell::{Cell, OnceCell};
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -47,7 +48,13 @@ pub(crate) struct Names {
     pub pools: Rc<[Name]>,
     pub instance_types: Rc<[Name]>,
     pub running: Rc<[Name]>,
+    /// The running workloads that have a number of replicas, and their namespaces.
+    pub scalable: Rc<[Name]>,
+    pub namespaces: Rc<[Name]>,
     pub pending: Rc<[Name]>,
+    pub budgets: Rc<[Name]>,
+    /// Unlike `pools`, it has one for the nodes that name none.
+    pub autoscaled_pools: Rc<[Name]>,
     /// Each as `namespace/quota: key`.
     pub quota_keys: Rc<[Name]>,
 }
@@ -147,7 +154,21 @@ impl Cluster {
                     quota.items.iter().map(|item| format!("{}/{}: {}", quota.namespace, quota.name, item.key).into()),
                 );
             }
+            // A workload's pods share a few templates, so most are skipped without reading their names.
+            let (mut seen, mut scalable) = (HashSet::new(), BTreeSet::new());
+            for pod in self.snapshot.pods() {
+                if seen.insert(Arc::as_ptr(&pod.template)) && pod.is_scalable() {
+                    scalable.insert((&pod.template.namespace, pod.workload_name()));
+                }
+            }
+            let mut namespaces: Vec<Name> = scalable.iter().map(|(namespace, _)| Name::clone(namespace)).collect();
+            namespaces.dedup();
+            let scalable = scalable.iter().map(|(namespace, name)| format!("{namespace}/{name}").into());
             Names {
+                scalable: scalable.collect::<Vec<_>>().into(),
+                namespaces: namespaces.into(),
+                budgets: self.snapshot.facts().budgets.iter().map(|it| it.path()).collect::<Vec<_>>().into(),
+                autoscaled_pools: distinct(|node| Some(node.autoscaled_pool())),
                 quota_keys: quota_keys.into(),
                 nodes: nodes.iter().map(|node| node.name.clone()).collect::<Vec<_>>().into(),
                 zones: distinct(Node::zone),

@@ -1,6 +1,6 @@
 //! The what-ifs that the page offers, and how it names and fills them.
 
-use nodefit_core::{CPU, Edit, Labels, MEMORY, Name, Resources, Scenario, SharedPool, format_quantity, unit_of_quota};
+use nodefit_core::{Autoscaler, CPU, Edit, Labels, MEMORY, Name, Node, Ratio, Resources, Scenario, SharedPool};
 
 use super::Cluster;
 
@@ -8,18 +8,25 @@ use super::Cluster;
 pub(crate) fn offers(cluster: &Cluster) -> Vec<Edit> {
     let (blank, same) = (Name::default, Resources::default);
     let (nodes, has_pods) = (cluster.snapshot.nodes(), !cluster.snapshot.pods().is_empty());
+    let (names, facts) = (cluster.names(), cluster.snapshot.facts());
+    let is_autoscaled = |it: &Autoscaler| names.scalable.contains(&format!("{}/{}", it.namespace, it.workload).into());
     let all = [
         (true, add_nodes(None)),
         (true, Edit::Drain { node: blank() }),
+        (true, Edit::RollNodes { labels: Labels::default(), surge: 1 }),
+        (true, Edit::FailNode { node: blank() }),
         (true, Edit::RemoveNode { node: blank() }),
         (true, Edit::Cordon { node: blank() }),
         (nodes.iter().any(|node| node.cordoned), Edit::Uncordon { node: blank() }),
         (true, Edit::ResizeNode { node: blank(), allocatable: same() }),
-        (nodes.first().is_some_and(|node| node.zone().is_some()), Edit::LoseZone { zone: blank() }),
+        (!names.zones.is_empty(), Edit::LoseZone { zone: blank() }),
         (has_pods, Edit::ResizeWorkload { workload: blank(), requests: same() }),
-        (has_pods, Edit::ScaleWorkload { workload: blank(), replicas: 0 }),
+        (!names.scalable.is_empty(), Edit::ScaleWorkload { workload: blank(), replicas: 0 }),
+        (!names.namespaces.is_empty(), Edit::ScaleNamespace { namespace: blank(), factor: Ratio::percent(200) }),
+        (facts.objects.autoscalers.iter().any(is_autoscaled), Edit::MaxAutoscalers {}),
         (has_pods, Edit::Finish { workloads: Vec::new() }),
-        (!cluster.snapshot.facts().objects.quotas.is_empty(), Edit::SetQuota { quota: blank(), key: blank(), hard: 0 }),
+        (!facts.objects.quotas.is_empty(), Edit::SetQuota { quota: blank(), key: blank(), hard: 0 }),
+        (!names.budgets.is_empty(), Edit::SetBudget { budget: blank(), max_unavailable: Some(1) }),
     ];
     all.into_iter().filter(|(applies, _)| *applies).map(|(_, edit)| edit).collect()
 }
@@ -31,7 +38,12 @@ pub(crate) fn add_nodes(like: Option<Name>) -> Edit {
 pub(crate) fn title(edit: &Edit) -> &'static str {
     match edit {
         Edit::AddNodes { .. } => "Add nodes",
-        Edit::RemoveNode { .. } => "Lose a node",
+        Edit::FailNode { .. } => "Lose a node",
+        Edit::RemoveNode { .. } => "Remove a node",
+        Edit::RollNodes { .. } => "Upgrade nodes",
+        Edit::ScaleNamespace { .. } => "Grow a namespace",
+        Edit::MaxAutoscalers {} => "Running autoscalers at their maximum",
+        Edit::SetBudget { .. } => "Set a budget",
         Edit::Drain { .. } => "Drain a node",
         Edit::Cordon { .. } => "Cordon a node",
         Edit::Uncordon { .. } => "Uncordon a node",
@@ -44,39 +56,55 @@ pub(crate) fn title(edit: &Edit) -> &'static str {
     }
 }
 
-/// The title and what it is about: "Drain a node: worker-1".
-pub(crate) fn describe(edit: &Edit) -> String {
-    let subject = match edit {
-        Edit::AddNodes { count, like, .. } => format!("{count} like {}", like.as_deref().unwrap_or("none")),
-        Edit::RemoveNode { node: name }
-        | Edit::Drain { node: name }
-        | Edit::Cordon { node: name }
-        | Edit::Uncordon { node: name }
-        | Edit::ResizeNode { node: name, .. }
-        | Edit::LoseZone { zone: name }
-        | Edit::ResizeWorkload { workload: name, .. } => name.to_string(),
-        Edit::ScaleWorkload { workload, replicas } => format!("{workload} to {replicas}"),
-        Edit::Finish { workloads } => workloads.join(", "),
-        Edit::SetQuota { quota, key, hard } => {
-            format!("{key} of {quota} to {}", format_quantity(unit_of_quota(key), *hard))
-        }
-    };
-    format!("{}: {subject}", title(edit))
+/// The one node that an edit is about.
+pub(crate) fn node_of(edit: &Edit) -> Option<&Name> {
+    match edit {
+        Edit::RemoveNode { node }
+        | Edit::FailNode { node }
+        | Edit::Drain { node }
+        | Edit::Cordon { node }
+        | Edit::Uncordon { node }
+        | Edit::ResizeNode { node, .. } => Some(node),
+        _ => None,
+    }
 }
 
-/// A blank edit, made to be about the first node, zone or workload that suits it.
-pub(crate) fn filled(blank: &Edit, cluster: &Cluster) -> Edit {
-    let names = cluster.names();
+/// A blank edit, made to be about the first node, zone or workload that suits it and that the `earlier` edits leave.
+pub(crate) fn filled(blank: &Edit, cluster: &Cluster, earlier: &[Edit]) -> Edit {
+    let (names, nodes) = (cluster.names(), cluster.snapshot.nodes());
+    let is_lost = |zone: &Name| earlier.contains(&Edit::LoseZone { zone: zone.clone() });
+    let is_untouched = |node: &Node| {
+        !earlier.iter().any(|edit| node_of(edit) == Some(&node.name)) && !node.zone().is_some_and(is_lost)
+    };
+    let first_node = |is_cordoned: bool| {
+        let mut suited = nodes.iter().filter(|node| node.cordoned == is_cordoned);
+        suited.clone().find(|node| is_untouched(node)).or(suited.next()).or(nodes.first()).map(|node| &node.name)
+    };
     let first = match blank {
-        Edit::LoseZone { .. } => names.zones.first(),
-        Edit::ResizeWorkload { .. } | Edit::ScaleWorkload { .. } | Edit::Finish { .. } => names.running.first(),
-        Edit::Uncordon { .. } => cluster.snapshot.nodes().iter().find(|node| node.cordoned).map(|node| &node.name),
+        Edit::LoseZone { .. } => names.zones.iter().find(|zone| !is_lost(zone)).or(names.zones.first()),
+        Edit::ResizeWorkload { .. } | Edit::ScaleWorkload { .. } | Edit::Finish { .. } => names
+            .scalable
+            .iter()
+            .find(|name| !is_of_the_system(name))
+            .or(names.scalable.first())
+            .or(names.running.first()),
+        Edit::ScaleNamespace { .. } => {
+            names.namespaces.iter().find(|name| !is_of_the_system(name)).or(names.namespaces.first())
+        }
         Edit::SetQuota { .. } => names.quota_keys.first(),
-        _ => names.nodes.first(),
+        Edit::SetBudget { .. } => names.budgets.first(),
+        Edit::RollNodes { .. } => None,
+        Edit::AddNodes { .. } => names.nodes.first(),
+        Edit::Uncordon { .. } => first_node(true),
+        _ => first_node(false),
     };
     let mut edit = blank.clone();
     set_subject(&mut edit, first.cloned().unwrap_or_default(), cluster);
     edit
+}
+
+fn is_of_the_system(namespace_or_workload: &str) -> bool {
+    namespace_or_workload.starts_with("kube-")
 }
 
 /// Points an edit at another node, zone or workload. Its figures start from that one's, so nothing changes yet.
@@ -85,8 +113,18 @@ pub(crate) fn set_subject(edit: &mut Edit, name: Name, cluster: &Cluster) {
     let running = || cluster.planner.workload_of(&name).unwrap_or_default();
     match edit {
         Edit::AddNodes { like, .. } => *like = Some(name),
-        Edit::RemoveNode { node } | Edit::Drain { node } | Edit::Cordon { node } | Edit::Uncordon { node } => {
-            *node = name
+        Edit::RemoveNode { node }
+        | Edit::FailNode { node }
+        | Edit::Drain { node }
+        | Edit::Cordon { node }
+        | Edit::Uncordon { node } => *node = name,
+        Edit::ScaleNamespace { namespace, .. } => *namespace = name,
+        Edit::SetBudget { budget, .. } => *budget = name,
+        Edit::MaxAutoscalers {} => {}
+        // Any other name stands for all nodes.
+        Edit::RollNodes { labels, .. } => {
+            let member = cluster.snapshot.nodes().iter().find(|node| node.pool() == Some(&name));
+            *labels = member.and_then(|node| node.pool_label()).map(|key| (key, name)).into_iter().collect();
         }
         Edit::ResizeNode { node, allocatable } => {
             let found = cluster.snapshot.nodes().iter().find(|node| node.name == name);

@@ -29,7 +29,7 @@ use nodefit_calculator::Calculator;
 use nodefit_core::{Scenario, SelectorEvaluator, Slider, Summary};
 use yew::Reducible;
 
-pub(crate) use self::advice::{Advice, Cached, Largest, MOST_DISPLACED, Wanted};
+pub(crate) use self::advice::{Advice, Cached, Largest, MOST_DISPLACED, SLOW_REMEDIES, Wanted};
 pub(crate) use self::axis::Axis;
 pub(crate) use self::bar::{Bar, backing_in_words};
 pub(crate) use self::cluster::{Cluster, Origin, planner_for};

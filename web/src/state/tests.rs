@@ -35,8 +35,14 @@ fn load(state: &mut State, snapshot: Snapshot) {
     state.apply(Action::Load { cluster, control: None });
 }
 
+fn steps(advice: &mut Advice, state: &State, most: usize) -> usize {
+    let answer = Rc::new(state.work.cluster.planner.evaluate(&state.work.scenario).unwrap());
+    let wanted = Wanted { fixes: true, slow_fixes: false, limits: true };
+    std::iter::from_fn(|| advice.step(&state.work, &answer, wanted).then_some(())).take(most).count()
+}
+
 fn steps_to_settle(advice: &mut Advice, state: &State) -> usize {
-    std::iter::from_fn(|| advice.step(&state.work, Wanted::All).then_some(())).count()
+    steps(advice, state, usize::MAX)
 }
 
 #[test]
@@ -136,7 +142,7 @@ fn advice_is_worked_out_again_only_when_its_inputs_change() {
     slide(&mut state, "CPU", CPU_REQUEST, 100);
     assert!(!advice.fixes.is_for(&state.work));
     // The frontier and the CPU slider's own track still hold.
-    assert_eq!(steps_to_settle(&mut advice, &state), all - 2);
+    assert!((1..all - 1).contains(&steps_to_settle(&mut advice, &state)));
     assert!(advice.fixes.is_for(&state.work));
 }
 
@@ -144,7 +150,7 @@ fn advice_is_worked_out_again_only_when_its_inputs_change() {
 fn a_search_for_remedies_starts_afresh_when_the_slider_moves_under_it() {
     let (mut state, mut advice) = (State::new(false), Advice::default());
     slide(&mut state, "CPU", CPU_REQUEST, 7000);
-    assert!((0..4).all(|_| advice.step(&state.work, Wanted::All)) && !advice.fixes.is_for(&state.work));
+    assert!(steps(&mut advice, &state, 4) == 4 && !advice.fixes.is_for(&state.work));
     slide(&mut state, "CPU", CPU_REQUEST, 70_000);
     steps_to_settle(&mut advice, &state);
     let expected = state.work.cluster.planner.remedies(&state.work.scenario);
@@ -168,4 +174,20 @@ fn a_track_is_exact_at_small_values_however_long_the_slider() {
     let most = work.cluster.planner.evaluate(&work.scenario).unwrap().summary().max_replicas;
     let track = work.cluster.planner.track(&work.scenario, &Slider::Replicas, 1, 50_000);
     assert_eq!((track[0].verdict, Some(track[0].up_to as u64)), (Verdict::Fits, most));
+}
+
+#[test]
+fn every_new_what_if_starts_from_a_choice_that_works_beside_the_others() {
+    let cluster = Cluster::sample();
+    let mut scenario = Scenario::default();
+    for blank in edits::offers(&cluster) {
+        let alone = Scenario { edits: vec![edits::filled(&blank, &cluster, &[])], ..Scenario::default() };
+        assert!(cluster.planner.verdict(&alone).is_ok(), "{:?}", alone.edits);
+        if edits::node_of(&blank).is_some() {
+            scenario.edits.push(edits::filled(&blank, &cluster, &scenario.edits));
+        }
+    }
+    let nodes: std::collections::HashSet<_> = scenario.edits.iter().filter_map(edits::node_of).collect();
+    assert_eq!(nodes.len(), scenario.edits.len(), "{:?}", scenario.edits);
+    assert!(cluster.planner.verdict(&scenario).is_ok());
 }

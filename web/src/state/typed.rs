@@ -89,11 +89,11 @@ fn toleration(item: &str) -> Result<Toleration, String> {
         "*" => "",
         key => key,
     };
-    Ok(Toleration { key: key.into(), any_value, value: value.trim().into(), comparison, effect })
+    Ok(Toleration { key: key.into(), any_value, value: value.trim().into(), comparison, effect, endless: false })
 }
 
 pub(crate) fn show_tolerations(tolerations: &[Toleration]) -> String {
-    let show = |Toleration { key, any_value, value, comparison, effect }: &Toleration| {
+    let show = |Toleration { key, any_value, value, comparison, effect, .. }: &Toleration| {
         let key = if key.is_empty() { "*" } else { key };
         let taint = match comparison {
             _ if *any_value => key.to_owned(),

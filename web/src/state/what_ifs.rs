@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use nodefit_core::{CPU, MEMORY, Planner, RatioAt, Scenario};
-use nodefit_render::count;
+use nodefit_render::{count, describe_edit};
 
+use super::typed;
 use super::workloads::remove_at;
-use super::{edits, typed};
 
 /// A what-if or an assumption, and how to take it back.
 pub(crate) struct Departure {
@@ -22,7 +22,12 @@ fn departure(label: String, remove: impl Fn(&mut Scenario) + 'static) -> Departu
 pub(crate) fn what_ifs(planner: &Planner, scenario: &Scenario) -> Vec<Departure> {
     let mut all = policy_what_ifs(planner, scenario);
     for (at, edit) in scenario.edits.iter().enumerate() {
-        all.push(departure(edits::describe(edit), move |scenario| remove_at(&mut scenario.edits, at)));
+        all.push(departure(describe_edit(edit, planner.platform(scenario)), move |scenario| {
+            remove_at(&mut scenario.edits, at)
+        }));
+    }
+    if scenario.node_autoscaler {
+        all.push(departure("The node autoscaler adds nodes".into(), |scenario| scenario.node_autoscaler = false));
     }
     all
 }

@@ -1,6 +1,6 @@
 //! Labelled text boxes for each kind of value. An empty box means "not set". Put several in `div("fields", ..)`.
 
-use nodefit_core::{Labels, Name, Platform, Ratio, Resources};
+use nodefit_core::{Labels, Name, Platform, Portion, Ratio, Resources};
 use yew::prelude::*;
 
 use super::{OnText, element, parsed, text, text_box};
@@ -26,6 +26,18 @@ pub(crate) fn names_field(label: &str, value: &[Name], placeholder: &str, on: Ca
 pub(crate) fn count_field(label: &str, value: Option<u32>, placeholder: &str, on: Callback<Option<u32>>) -> Html {
     let shown = value.map_or(String::new(), |count| count.to_string());
     text_field(label, &shown, placeholder, parsed(|words| typed::optional(words, &typed::count), on))
+}
+
+/// Takes `2` or `25%`.
+pub(crate) fn portion_field(
+    label: &str,
+    value: Option<Portion>,
+    placeholder: &str,
+    on: Callback<Option<Portion>>,
+) -> Html {
+    let shown = value.map_or(String::new(), |portion| portion.to_string());
+    let parse = |words: &str| typed::optional(words, &|words| words.parse().map_err(str::to_owned));
+    text_field(label, &shown, placeholder, parsed(parse, on))
 }
 
 pub(crate) fn ratio_field(label: &str, value: Option<Ratio>, placeholder: &str, on: Callback<Option<Ratio>>) -> Html {

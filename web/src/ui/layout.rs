@@ -160,8 +160,11 @@ fn scroller(name: &str, class: &'static str, content: Html) -> Html {
     with_attributes("div", class, attributes, vec![content])
 }
 
+/// With a total of 0 it shows only that work goes on.
 pub(crate) fn progress(name: &str, done: f64, total: f64) -> Html {
-    let thousandths = (done * 1000.0 / total.max(1.0)) as u32;
-    let attributes = vec![("aria-label", name.into()), ("max", "1000".into()), ("value", thousandths.to_string())];
+    let mut attributes = vec![("aria-label", name.into()), ("max", "1000".into())];
+    if total > 0.0 {
+        attributes.push(("value", ((done * 1000.0 / total) as u32).to_string()));
+    }
     with_attributes("progress", "", attributes, Vec::new())
 }

@@ -1,14 +1,15 @@
 //! Changes: will this drain, outage or upgrade go through?
 
-use nodefit_core::{CPU, MEMORY, Platform, Resilience, Summary, Verdict};
+use nodefit_core::{CPU, MEMORY, Platform, Resilience, Stall, Summary, Verdict};
 use nodefit_render::count;
 use yew::prelude::*;
 
-use super::columns;
+use super::{columns, details};
 use crate::components::banner::{Banner, no_answer};
 use crate::components::cluster::cluster_card;
 use crate::components::map::NodeMap;
 use crate::components::resilience::{Progress, resilience_card, use_resilience};
+use crate::components::roll::RollCard;
 use crate::components::tone;
 use crate::components::verdict::verdict_card;
 use crate::components::what_if::what_if_card;
@@ -34,7 +35,7 @@ pub(super) fn ChangesView(PageProps { page }: &PageProps) -> Html {
     let resilience = use_resilience(page, page.answer().is_some() && !is_cube);
     let inputs = html! {
         <>
-            if page.answer().is_some() || !page.scenario().edits.is_empty() {
+            if page.answer().is_some() || page.unfinished.is_some() || !page.scenario().edits.is_empty() {
                 { what_if_card(page) }
             }
             if !page.scenario().workloads.is_empty() {
@@ -43,13 +44,13 @@ pub(super) fn ChangesView(PageProps { page }: &PageProps) -> Html {
             { cluster_card(page) }
         </>
     };
-    let answer = html! {
+    let cards = html! {
         <>
-            { no_answer(page).unwrap_or_else(|| banner(page, &resilience.progress)) }
             if page.answer().is_some() {
                 if is_asked(page) {
                     { verdict_card(page) }
                 }
+                <RollCard page={page.clone()} />
                 if is_cube {
                     { upgrade_card(page) }
                 }
@@ -60,7 +61,8 @@ pub(super) fn ChangesView(PageProps { page }: &PageProps) -> Html {
             }
         </>
     };
-    columns(inputs, answer)
+    let banner = no_answer(page).unwrap_or_else(|| banner(page, &resilience.progress));
+    columns(inputs, html! { <>{ banner }{ details(page, cards) }</> })
 }
 
 /// Whether there is anything to place or move.
@@ -84,18 +86,17 @@ fn banner(page: &Page, resilience: &Progress) -> Html {
 
 fn of_changes(summary: &Summary) -> Headline {
     let (sentence, detail) = (summary.headline.clone(), summary.detail.clone());
-    let blocked_drain = summary.warnings.iter().find(|warning| warning.code == "drain-blocked");
-    if let (Verdict::Fits, Some(warning)) = (summary.verdict, blocked_drain) {
-        let label = "There is room, but a drain would wait".to_owned();
-        return Headline { tone: Tone::Caution, label, sentence, detail: warning.message.clone() };
-    }
-    let pending = summary.displaced.as_ref().map_or(0, |displaced| displaced.pending.len());
     let label = match summary.verdict {
+        _ if summary.roll.as_ref().is_some_and(|roll| !roll.completes) && summary.verdict.is_refusal() => {
+            "The upgrade stalls"
+        }
+        Verdict::Fits if summary.roll.is_some() => "The upgrade goes through",
         Verdict::Fits => "The cluster survives these changes",
         Verdict::FitsWithPreemption => "It survives only by evicting pods",
         Verdict::WaitsForJobs => "Some pods must wait for jobs",
         Verdict::Unverified => "The input cannot show whether it survives",
-        _ if pending == 0 && !summary.workloads.is_empty() => "The workload does not fit",
+        _ if summary.stalled_by == Some(Stall::Budget) => "A disruption budget blocks the drain",
+        _ if summary.blockers.is_empty() && !summary.workloads.is_empty() => "The workload does not fit",
         _ => "The cluster does not survive these changes",
     };
     Headline { tone: tone(summary.verdict), label: label.to_owned(), sentence, detail }
@@ -107,14 +108,14 @@ fn of_losses(progress: &Progress) -> Headline {
         Progress::Done(resilience) => survival(resilience),
         _ => (Tone::Neutral, "No changes yet"),
     };
-    let sentence = "Add a drain, a lost zone or new nodes to see where the pods would go.".to_owned();
+    let sentence = "Add a drain, an upgrade, a lost zone or new nodes to see where the pods would go.".to_owned();
     Headline { tone, label: label.to_owned(), sentence, detail: String::new() }
 }
 
 fn survival(resilience: &Resilience) -> (Tone, &'static str) {
     match (resilience.nodes.survives, resilience.zones.as_ref().and_then(|zones| zones.survives)) {
         (None, _) => (Tone::Unknown, "The input cannot show what it survives"),
-        (Some(false), _) => (Tone::Caution, "Losing one node can leave pods Pending"),
+        (Some(false), _) => (Tone::Caution, "Some node cannot be lost"),
         (Some(true), Some(false)) => (Tone::Caution, "It survives losing a node, but not every zone"),
         (Some(true), Some(true)) => (Tone::Good, "It survives losing any node or zone"),
         (Some(true), None) => (Tone::Good, "It survives losing any node"),

@@ -18,7 +18,7 @@ use crate::ui::Tone;
 
 #[function_component]
 pub(super) fn ClusterView(PageProps { page }: &PageProps) -> Html {
-    let usage = use_memo(page.asked.clone(), |_| page.answer().map(Usage::new));
+    let usage = use_memo((page.asked.clone(), page.answer().is_some()), |_| page.answer().map(Usage::new));
     let Some(usage) = &*usage else {
         return columns(html! { <>{ cluster_card(page) }</> }, html! { <>{ no_answer(page).unwrap_or_default() }</> });
     };

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::columns;
+use super::{columns, details};
 use crate::calculator;
 use crate::components::ceiling::ceiling_card;
 use crate::components::cluster::cluster_card;
@@ -29,9 +29,8 @@ pub(super) fn view(page: &Page) -> Html {
             { page.steady(options_card) }
         </>
     };
-    let answer = html! {
+    let cards = html! {
         <>
-            { status(page) }
             { verdict_card(page) }
             if page.answer().is_some() {
                 { compare_card(page) }
@@ -42,5 +41,5 @@ pub(super) fn view(page: &Page) -> Html {
             }
         </>
     };
-    columns(inputs, answer)
+    columns(inputs, html! { <>{ status(page) }{ details(page, cards) }</> })
 }

@@ -16,7 +16,7 @@ use crate::components::strip::strip;
 use crate::host::Options;
 use crate::loader::Target;
 use crate::page::{Page, has_views};
-use crate::state::{State, View, Wanted};
+use crate::state::{SLOW_REMEDIES, State, View, Wanted};
 
 /// What the view on show needs from the engine.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,10 +27,12 @@ pub(crate) struct Needs {
 }
 
 pub(crate) fn needs(state: &State, options: &Options) -> Needs {
+    let slow_fixes = state.open.contains(&SLOW_REMEDIES);
+    let wanted = |fixes, limits| Wanted { fixes, limits, slow_fixes: fixes && slow_fixes };
     match if has_views(options) { state.view } else { View::Fit } {
-        View::Fit => Needs { workload: true, advice: Wanted::All },
-        View::Changes => Needs { workload: state.open.contains(&changes::WITH_WORKLOAD), advice: Wanted::Fixes },
-        View::Cluster | View::Sizing => Needs { workload: false, advice: Wanted::Nothing },
+        View::Fit => Needs { workload: true, advice: wanted(true, true) },
+        View::Changes => Needs { workload: state.open.contains(&changes::WITH_WORKLOAD), advice: wanted(true, false) },
+        View::Cluster | View::Sizing => Needs { workload: false, advice: wanted(false, false) },
     }
 }
 
@@ -67,6 +69,27 @@ pub(crate) fn frame(page: &Page) -> Html {
         </div>
     };
     if page.shows("cluster", true) { drop_zone(page, Target::Cluster, app) } else { app }
+}
+
+/// What shows the answer in detail. While the next is being worked out it stays, dimmed, so that the page does not jump.
+fn details(page: &Page, cards: Html) -> Html {
+    html! { <Held is_held={page.unfinished.is_some()} {cards} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct HeldProps {
+    is_held: bool,
+    cards: Html,
+}
+
+#[function_component]
+fn Held(props: &HeldProps) -> Html {
+    let shown = use_mut_ref(Html::default);
+    if !props.is_held {
+        *shown.borrow_mut() = props.cards.clone();
+    }
+    let cards = shown.borrow().clone();
+    html! { <div class={classes!("details", props.is_held.then_some("stale"))} inert={props.is_held}>{ cards }</div> }
 }
 
 /// The two sides of a view. On a narrow screen the answer comes under the inputs.

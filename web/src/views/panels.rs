@@ -14,6 +14,7 @@ use crate::components::policy::policy_card;
 use crate::components::priorities::priorities_card;
 use crate::components::readiness::ReadinessCard;
 use crate::components::resilience::ResiliencePanel;
+use crate::components::roll::RollCard;
 use crate::components::tabs::{Tab, tabs};
 use crate::components::verdict::{status, verdict_card};
 use crate::components::what_if::what_if_card;
@@ -53,7 +54,9 @@ pub(super) fn view(page: &Page) -> Html {
         page.steady(options_card),
         panel("what-if", false, |page| page.steady(what_if_card)),
     ]);
-    let answer = vec![panel("verdict", true, status), panel("verdict", true, verdict_card), tabs(page, "Panels", TABS)];
+    let roll = panel("what-if", false, |page| html! { <RollCard page={page.clone()} /> });
+    let answer =
+        vec![panel("verdict", true, status), panel("verdict", true, verdict_card), roll, tabs(page, "Panels", TABS)];
     columns(inputs, ui::fragment(answer))
 }
 

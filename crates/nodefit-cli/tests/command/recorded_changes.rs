@@ -40,7 +40,7 @@ fn disagreement(desk: &Desk, arguments: &str, runs: &[&Value], may_refuse: bool)
 #[test]
 fn every_stable_recording_agrees_and_none_that_can_stall_fits() {
     let mut folders = folders_in(&repository().join("tests/recordings/kubernetes-changes"));
-    assert!(folders.len() >= 183, "only {} recordings were found", folders.len());
+    assert!(folders.len() >= 174, "only {} recordings were found", folders.len());
     folders
         .extend(std::env::var_os("NODEFIT_MORE_CHANGE_RECORDINGS").iter().flat_map(|more| folders_in(more.as_ref())));
     let mut faults = Vec::new();

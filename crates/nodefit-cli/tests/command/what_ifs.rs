@@ -15,8 +15,8 @@ fn a_resize_is_rolled_out_by_its_strategy() {
         [11_i64 << 30, 14848 << 20]
     );
     let resized = desk.check("--resize shop/web --memory 13Gi --surge 0 --max-unavailable 100%");
-    assert_eq!((&resized["verdict"], &resized["workloads"][0]["asked"]), (&json!("fits"), &json!(3)));
-    assert_eq!(resized["workloads"][0]["requests"]["cpu"], 2000);
+    assert_eq!(resized["verdict"], "fits-with-preemption", "the new pods come while the old ones are terminating");
+    assert_eq!([&resized["workloads"][0]["asked"], &resized["workloads"][0]["requests"]["cpu"]], [3, 2000]);
     assert_ne!(desk.check("--resize shop/web --memory 13Gi --surge 2")["verdict"], "fits");
     assert_eq!(desk.check("--resize shop/web --workload deployment.yaml --memory 11Gi")["verdict"], "fits");
 }

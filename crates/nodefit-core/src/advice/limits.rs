@@ -3,7 +3,8 @@
 use super::Search;
 use super::track::{has_plain_ratios, percent};
 use crate::amount::Ratio;
-use crate::bisect::{last_that_holds, last_that_holds_near};
+use crate::bisect::{in_steps, last_that_holds};
+use crate::pausable::pause;
 use crate::question::Evaluator;
 use crate::report::{Corner, Ratios, Slider};
 use crate::scenario::Scenario;
@@ -13,32 +14,36 @@ use crate::scheduler::Outlook;
 const MOST_RATIO: i64 = 2000;
 const MOST_GROWTH: i64 = 100_000;
 
-pub(crate) fn frontier(evaluator: &Evaluator, scenario: &Scenario) -> Vec<Corner> {
+pub(crate) async fn frontier(evaluator: &Evaluator, scenario: &Scenario) -> Vec<Corner> {
     let Ok(question) = evaluator.question(scenario) else { return Vec::new() };
     let Some(focus) = question.sizable_focus() else { return Vec::new() };
-    let corners = |outlook: Outlook| question.problem(outlook).with_sizer(focus, |sizer| sizer.frontier());
-    let sure = corners(Outlook::Cautious);
+    let corners =
+        async |outlook| question.problem(outlook).with_sizer(focus, async |sizer| sizer.frontier().await).await;
+    let sure = corners(Outlook::Cautious).await;
     // What is sure to fit is worth showing, even where rounding leaves up to 5% more in doubt.
     let is_near = |sure: i64, hoped: i64| hoped - sure <= hoped / 20;
     let is_nearly_sure =
         |hoped: &Corner| sure.iter().any(|sure| is_near(sure.cpu, hoped.cpu) && is_near(sure.memory, hoped.memory));
-    if question.outlooks().len() > 1 && !corners(Outlook::Hopeful).iter().all(is_nearly_sure) {
+    if question.outlooks().len() > 1 && !corners(Outlook::Hopeful).await.iter().all(is_nearly_sure) {
         return Vec::new();
     }
     sure
 }
 
 /// Finds the whole multiple first, and then the hundredths: x2 fits and x3 does not, so it bisects from 2.00 to 2.99.
-pub(crate) fn growth_ceiling(evaluator: &Evaluator, scenario: &Scenario) -> Option<Ratio> {
-    let mut fits = |growth: i64| evaluator.fits(&Slider::Growth.moved(scenario, growth));
-    let low = if fits(100) {
-        last_that_holds_near(1, MOST_GROWTH / 100, &mut |times| fits(times * 100)) * 100
-    } else if fits(1) {
+pub(crate) async fn growth_ceiling(evaluator: &Evaluator, scenario: &Scenario) -> Option<Ratio> {
+    let fits = async |growth: i64| {
+        pause().await;
+        evaluator.fits(&Slider::Growth.moved(scenario, growth))
+    };
+    let low = if fits(100).await {
+        in_steps::last_that_holds_near(1, MOST_GROWTH / 100, async |times| fits(times * 100).await).await * 100
+    } else if fits(1).await {
         1
     } else {
         return None;
     };
-    Some(percent(last_that_holds(low, (low / 100 * 100 + 99).min(MOST_GROWTH), &mut fits)))
+    Some(percent(in_steps::last_that_holds(low, (low / 100 * 100 + 99).min(MOST_GROWTH), fits).await))
 }
 
 /// Only the policy's own two ratios move, as they do with a slider or a flag. A group that has a ratio keeps it.

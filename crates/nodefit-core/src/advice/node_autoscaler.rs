@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::add_nodes::{LARGE_CLUSTER, purchases, replicas_on_new_node};
-use super::pool_limits::{PoolLimit, pool_of};
+use super::pool_limits::PoolLimit;
 use super::remedy::Adviser;
 use super::search::Trials;
 use crate::Name;
@@ -39,9 +39,6 @@ pub(crate) async fn autoscale(evaluator: Evaluator, mut scenario: Scenario) -> R
     let other = evaluator.for_other_edits();
     let mut round = 0;
     loop {
-        while !evaluator.prepare(&scenario) {
-            pause().await;
-        }
         let answer = Answer::in_steps(&evaluator, &scenario).await?;
         let trials = Trials::default();
         let adviser = Adviser {
@@ -50,6 +47,7 @@ pub(crate) async fn autoscale(evaluator: Evaluator, mut scenario: Scenario) -> R
             scenario: &scenario,
             answer: &answer,
             trials: &trials,
+            shrink: None,
             remedies: Vec::new(),
         };
         let changes = loop {
@@ -75,7 +73,8 @@ pub(crate) async fn autoscale(evaluator: Evaluator, mut scenario: Scenario) -> R
 fn note_nodes(evaluator: &Evaluator, change: &Change, added: &mut Vec<NodesAdded>) {
     let Change::Edit(Edit::AddNodes { count, like: Some(like), .. }) = change else { return };
     let Some(model) = evaluator.snapshot.nodes().iter().find(|node| node.name == *like) else { return };
-    let (pool, zone, instance) = (pool_of(model).clone(), model.zone().cloned(), model.instance_type().cloned());
+    let (pool, zone, instance) =
+        (model.autoscaled_pool().clone(), model.zone().cloned(), model.instance_type().cloned());
     match added.iter_mut().find(|known| (&known.pool, &known.zone, &known.instance) == (&pool, &zone, &instance)) {
         Some(known) => known.count += count,
         None => added.push(NodesAdded { pool, zone, instance, count: *count }),
@@ -216,14 +215,14 @@ pub(super) fn as_higher_maximum(answer: &Answer, remedy: Remedy) -> Remedy {
     for change in &remedy.changes {
         match change {
             Change::Edit(Edit::AddNodes { count, like: Some(like), allocatable, .. }) if allocatable.is_empty() => {
-                pool = nodes.iter().find(|node| node.name == *like).map(|node| pool_of(node));
+                pool = nodes.iter().find(|node| node.name == *like).map(|node| node.autoscaled_pool());
                 added += count;
             }
             other => changes.push(other.clone()),
         }
     }
     let Some(pool) = pool.filter(|_| changes.is_empty()) else { return remedy };
-    let most = nodes.iter().filter(|node| pool_of(node) == pool).count() as u32 + added;
+    let most = nodes.iter().filter(|node| node.autoscaled_pool() == pool).count() as u32 + added;
     Remedy {
         kind: RemedyKind::RaisePoolMaximum,
         label: format!("Let the pool {pool} grow to {}", counted(most, "node")),

@@ -8,13 +8,6 @@ use crate::model::{KARPENTER_POOL_LABEL, Node, Requirement, Snapshot};
 use crate::scenario::{Scenario, ScenarioError};
 use crate::words::counted;
 
-static UNNAMED_POOL: Name = Name::new_static("default");
-
-/// Nodes with no label for their pool make one pool.
-pub(super) fn pool_of(node: &Node) -> &Name {
-    node.pool().unwrap_or(&UNNAMED_POOL)
-}
-
 /// A pool, or the part of it in one zone.
 #[derive(Default)]
 pub(super) struct PoolLimit {
@@ -70,7 +63,7 @@ impl PoolLimit {
     }
 
     pub(super) fn includes(&self, node: &Node) -> bool {
-        let pool = if self.is_karpenter { node.labels.get(KARPENTER_POOL_LABEL) } else { Some(pool_of(node)) };
+        let pool = if self.is_karpenter { node.labels.get(KARPENTER_POOL_LABEL) } else { Some(node.autoscaled_pool()) };
         pool == Some(&self.pool) && self.zone.as_ref().is_none_or(|zone| node.zone() == Some(zone))
     }
 

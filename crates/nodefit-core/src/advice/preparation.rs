@@ -1,50 +1,54 @@
-//! The slow work before a scenario can be answered: its edits' rehearsal, and the node autoscaler's search.
+//! A scenario's answer, after the node autoscaler's search if it asks for one.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::node_autoscaler::{Autoscaled, autoscale};
 use crate::answer::Answer;
 use crate::changes::Progress;
-use crate::pausable::{Pausable, finish, pause};
+use crate::pausable::Pausable;
 use crate::question::Evaluator;
 use crate::scenario::{Scenario, ScenarioError};
 
-/// The autoscaler's estimate for the latest scenario that asked for one.
+/// A page asks about a few scenarios in turn: with its workload, without it, and at its largest size.
+const ESTIMATES_KEPT: usize = 4;
+
+/// The autoscaler's estimates for the latest scenarios that asked for one.
 #[derive(Clone, Default)]
-pub(crate) struct Estimates(Rc<RefCell<Option<(Scenario, Estimate)>>>);
+pub(crate) struct Estimates(Rc<RefCell<VecDeque<(Scenario, Estimate)>>>);
 
 type Estimate = Result<Rc<Autoscaled>, ScenarioError>;
 
 impl Estimates {
-    async fn of(self, evaluator: Evaluator, scenario: Scenario) -> Estimate {
-        if let Some((_, known)) = self.0.borrow().as_ref().filter(|(asked, _)| *asked == scenario) {
+    async fn of(&self, evaluator: &Evaluator, scenario: &Scenario) -> Estimate {
+        if let Some((_, known)) = self.0.borrow().iter().find(|(asked, _)| asked == scenario) {
             return known.clone();
         }
-        let estimate = autoscale(evaluator, scenario.clone()).await.map(Rc::new);
-        self.0.replace(Some((scenario, estimate.clone())));
+        // Boxed, since the work holds a whole answer's state, and most scenarios have no autoscaler.
+        let estimate = Box::pin(autoscale(evaluator.sharing_edits(), scenario.clone())).await.map(Rc::new);
+        let mut known = self.0.borrow_mut();
+        known.push_front((scenario.clone(), estimate.clone()));
+        known.truncate(ESTIMATES_KEPT);
         estimate
     }
 
-    fn finished(&self, evaluator: &Evaluator, scenario: &Scenario) -> Estimate {
-        finish(self.clone().of(evaluator.sharing_edits(), scenario.clone()))
-    }
-
     /// The scenario with the autoscaler's nodes among its edits. One that cannot be asked is left as it is.
-    pub(crate) fn scaled<'a>(&self, evaluator: &Evaluator, scenario: &'a Scenario) -> Cow<'a, Scenario> {
-        match scenario.node_autoscaler.then(|| self.finished(evaluator, scenario)) {
-            Some(Ok(autoscaled)) => Cow::Owned(autoscaled.scenario.clone()),
-            _ => Cow::Borrowed(scenario),
+    pub(crate) async fn scaled(&self, evaluator: &Evaluator, scenario: &Scenario) -> Scenario {
+        if scenario.node_autoscaler
+            && let Ok(autoscaled) = self.of(evaluator, scenario).await
+        {
+            return autoscaled.scenario.clone();
         }
+        scenario.clone()
     }
 
-    pub(crate) fn answer(&self, evaluator: &Evaluator, scenario: &Scenario) -> Result<Answer, ScenarioError> {
+    pub(crate) async fn answer(&self, evaluator: &Evaluator, scenario: &Scenario) -> Result<Answer, ScenarioError> {
         if !scenario.node_autoscaler {
-            return Answer::new(evaluator, scenario);
+            return Answer::in_steps(evaluator, scenario).await;
         }
-        let autoscaled = self.finished(evaluator, scenario)?;
-        Ok(Answer::new(evaluator, &autoscaled.scenario)?.with_autoscaler(autoscaled.estimate.clone()))
+        let Autoscaled { scenario, estimate } = &*self.of(evaluator, scenario).await?;
+        Ok(Answer::in_steps(evaluator, scenario).await?.with_autoscaler(scenario.clone(), estimate.clone()))
     }
 }
 
@@ -58,23 +62,7 @@ pub struct Preparation {
 impl Preparation {
     pub(crate) fn new(evaluator: Evaluator, estimates: Estimates, scenario: Scenario) -> Self {
         let progress = evaluator.progress.clone();
-        let work = async move {
-            let mut autoscaled = None;
-            if scenario.node_autoscaler {
-                autoscaled = Some(estimates.of(evaluator.sharing_edits(), scenario.clone()).await?);
-            }
-            let scenario = autoscaled.as_ref().map_or(&scenario, |autoscaled| &autoscaled.scenario);
-            for scenario in [&Scenario { policy: scenario.policy.today(), ..scenario.clone() }, scenario] {
-                while !evaluator.prepare(scenario) {
-                    pause().await;
-                }
-            }
-            let answer = Answer::in_steps(&evaluator, scenario).await?;
-            Ok(match &autoscaled {
-                Some(autoscaled) => answer.with_autoscaler(autoscaled.estimate.clone()),
-                None => answer,
-            })
-        };
+        let work = async move { estimates.answer(&evaluator, &scenario).await };
         Self { work: Pausable::new(work), progress }
     }
 

@@ -19,15 +19,14 @@ fn is_gpu(resource: &str) -> bool {
     resource.contains("gpu")
 }
 
-pub(crate) fn readiness(
-    evaluator: &Evaluator,
-    scenario: &Scenario,
+/// `evaluator` refuses the nodes that are not Ready.
+pub(crate) async fn readiness(
+    evaluator: Evaluator,
+    mut scenario: Scenario,
 ) -> Result<(Readiness, RemedySearch), ScenarioError> {
-    let evaluator = evaluator.on_ready_nodes();
-    let mut scenario = scenario.clone();
     let (source, is_readable) = fill_in_envelope(&evaluator.snapshot, &mut scenario);
     let skipped_disk = skip_disk_if_unstated(&evaluator.snapshot, &mut scenario);
-    let mut answer = Answer::new(&evaluator, &scenario)?;
+    let mut answer = Answer::in_steps(&evaluator, &scenario).await?;
     let envelope = answer.summary().workloads.get(scenario.focus_position()).map(|workload| workload.requests.clone());
     let mut findings = pod_health(&evaluator.snapshot, &scenario.readiness.namespaces);
     findings.extend(skipped_disk);
@@ -35,7 +34,7 @@ pub(crate) fn readiness(
     if answer.summary().verdict != Verdict::Fits
         && let Some(on_cpu) = without_gpus(&scenario)
     {
-        let fallback = Answer::new(&evaluator, &on_cpu)?;
+        let fallback = Answer::in_steps(&evaluator, &on_cpu).await?;
         let is_milder = |verdict: Verdict| verdict != answer.summary().verdict && !verdict.is_refusal();
         if scenario.readiness.gpu_fallback {
             gpu_fallback = fallback.summary().verdict == Verdict::Fits;
@@ -65,15 +64,16 @@ pub(crate) fn readiness(
     let rank = |finding: &Finding| rank_of(&finding.code, verdict);
     findings.sort_by_key(rank);
     let headline = rank(&findings[0]).1;
+    let growth_hint = match envelope.as_ref().filter(|_| verdict == Verdict::Fits) {
+        Some(envelope) => growth_hint(&evaluator, &scenario, &nodes, envelope).await,
+        None => None,
+    };
     let readiness = Readiness {
         version: REPORT_VERSION,
         platform: summary.platform,
         headline,
         message: findings[0].message.clone(),
-        growth_hint: envelope
-            .as_ref()
-            .filter(|_| verdict == Verdict::Fits)
-            .and_then(|envelope| growth_hint(&evaluator, &scenario, &nodes, envelope)),
+        growth_hint,
         envelope: envelope.filter(|_| is_readable),
         envelope_source: source,
         verdict,
@@ -85,7 +85,7 @@ pub(crate) fn readiness(
         remedies: Vec::new(),
         warnings: summary.warnings.clone(),
     };
-    Ok((readiness, RemedySearch::new(evaluator, scenario, is_readable.then_some(answer))))
+    Ok((readiness, RemedySearch::new(evaluator, scenario, is_readable.then(|| answer.into()))))
 }
 
 /// Where a finding stands in the order of headlines, and the headline that it gives.
@@ -186,7 +186,7 @@ fn ready_nodes(answer: &Answer, margin: &Resources) -> Vec<NodeReadiness> {
 }
 
 /// The largest recommended size, by CPU and then memory, that is twice the envelope and is not refused.
-fn growth_hint(
+async fn growth_hint(
     evaluator: &Evaluator,
     scenario: &Scenario,
     nodes: &[NodeReadiness],
@@ -202,13 +202,15 @@ fn growth_hint(
         .collect();
     offers.sort_by_key(|(_, amounts)| Reverse(size(amounts)));
     offers.dedup_by_key(|(_, amounts)| size(amounts));
-    let (node, requests) = offers.into_iter().take(16).find(|(_, amounts)| {
+    for (node, amounts) in offers.into_iter().take(16) {
         let (mut grown, (cpu, memory)) = (scenario.clone(), size(amounts));
         grown.apply(&Change::Requests {
             workload: scenario.focus_position(),
             requests: Resources::cpu_memory(cpu, memory),
         });
-        matches!(evaluator.verdict(&grown), Ok(Verdict::Fits | Verdict::WaitsForJobs))
-    })?;
-    Some(GrowthHint { node: node.clone(), requests: requests.clone() })
+        if matches!(evaluator.verdict(&grown).await, Ok(Verdict::Fits | Verdict::WaitsForJobs)) {
+            return Some(GrowthHint { node: node.clone(), requests: amounts.clone() });
+        }
+    }
+    None
 }

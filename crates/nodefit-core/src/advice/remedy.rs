@@ -11,7 +11,7 @@ use crate::plugins::taint_toleration::untolerated;
 use crate::question::{Evaluator, Question};
 use crate::report::{Code, Proof, QuotaLine, Remedy, RemedyKind, Verdict};
 use crate::scenario::{Change, Edit, PlacementRule, Scenario};
-use crate::scheduler::{Arrival, Outlook, PodGroup, scheduling_units};
+use crate::scheduler::{Arrival, PodGroup, scheduling_units};
 use crate::words::{amounts, counted, listed};
 
 /// How many different sets of taints are tried.
@@ -25,6 +25,8 @@ pub(super) struct Adviser<'a> {
     pub scenario: &'a Scenario,
     pub answer: &'a Answer,
     pub trials: &'a Trials<Vec<Change>, Tried>,
+    /// For the answer's subject. It is found beforehand, since that takes trials of another kind.
+    pub shrink: Option<&'a Shrink>,
     pub remedies: Vec<Remedy>,
 }
 
@@ -148,9 +150,7 @@ impl Adviser<'_> {
 
     fn shrink(&mut self, workload: usize) {
         let whose = self.whose(workload);
-        let problem = self.question().problem(Outlook::Cautious);
-        let Some(group) = problem.groups.iter().position(|group| group.workload == Some(workload)) else { return };
-        let Some(Shrink { requests, containers }) = Shrink::find(&problem, group) else { return };
+        let Some(Shrink { requests, containers }) = self.shrink.cloned() else { return };
         let platform = self.answer.summary().platform;
         let total = amounts(platform, &requests);
         let label = if containers.is_empty() {

@@ -1,85 +1,92 @@
 //! The search for remedies, in steps of one trial.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use super::Estimates;
 use super::node_autoscaler::as_higher_maximum;
-use super::remedy::{Adviser, Tried, stages};
+use super::remedy::{Adviser, stages};
 use super::search::Trials;
-use crate::answer::Answer;
+use crate::answer::{Answer, Shrink};
+use crate::pausable::{Pausable, pause};
 use crate::question::Evaluator;
 use crate::report::Remedy;
-use crate::scenario::{Change, Scenario};
+use crate::scenario::Scenario;
+use crate::scheduler::Outlook;
 
 /// Finds [`Planner::remedies`](crate::Planner::remedies) a little at a time, so that a page can stay responsive.
 #[doc(hidden)]
 pub struct RemedySearch {
-    evaluator: Evaluator,
-    other: Evaluator,
-    /// With the autoscaler's nodes among its edits.
-    scenario: Scenario,
-    /// The scenario as it was asked, if that lets the autoscaler add nodes.
-    unscaled: Option<Scenario>,
-    /// There is none when nothing is to be searched for.
-    answer: Option<Answer>,
-    stage: usize,
-    trials: Trials<Vec<Change>, Tried>,
+    /// Absent once it is over.
+    work: Option<Pausable<Vec<Remedy>>>,
+    trials_per_step: Rc<Cell<usize>>,
     found: Vec<Remedy>,
 }
 
 impl RemedySearch {
-    pub(crate) fn new(evaluator: Evaluator, scenario: Scenario, answer: Option<Answer>) -> Self {
-        let other = evaluator.for_other_edits();
-        Self {
-            evaluator,
-            other,
-            scenario,
-            unscaled: None,
-            answer,
-            stage: 0,
-            trials: Trials::default(),
-            found: Vec::new(),
-        }
-    }
-
-    /// For an answer that `estimates` has given to this scenario.
-    pub(crate) fn for_answer(
-        evaluator: &Evaluator,
-        estimates: &Estimates,
-        scenario: &Scenario,
-        answer: Option<Answer>,
-    ) -> Self {
-        let search = Self::new(evaluator.sharing_edits(), estimates.scaled(evaluator, scenario).into_owned(), answer);
-        Self { unscaled: scenario.node_autoscaler.then(|| scenario.clone()), ..search }
+    /// `scenario` is the one that was asked, without the autoscaler's nodes. With no answer there is nothing to find.
+    pub(crate) fn new(evaluator: Evaluator, scenario: Scenario, answer: Option<Rc<Answer>>) -> Self {
+        let trials_per_step = Rc::new(Cell::new(1));
+        let pace = trials_per_step.clone();
+        let search = |answer: Rc<Answer>| async move { remedies(&evaluator, &scenario, &answer, &pace).await };
+        Self { work: answer.map(search).map(Pausable::new), trials_per_step, found: Vec::new() }
     }
 
     /// Makes at most one trial. Returns whether the search is over.
     pub fn step(&mut self) -> bool {
-        self.advance(1)
+        if let Some(found) = self.work.as_mut().and_then(Pausable::step) {
+            (self.work, self.found) = (None, found);
+        }
+        self.work.is_none()
     }
 
     /// Does whatever work is left.
-    pub fn finish(mut self) -> Vec<Remedy> {
-        while !self.advance(usize::MAX) {}
-        let (Some(unscaled), Some(answer)) = (&self.unscaled, &self.answer) else { return self.found };
-        // The autoscaler answers each remedy with other nodes, so each is tried again with it.
-        let works = |remedy: &Remedy| {
-            let mut changed = unscaled.clone();
-            remedy.apply(&mut changed);
-            self.other.fits(&Estimates::default().scaled(&self.other, &changed))
-        };
-        self.found.into_iter().map(|remedy| as_higher_maximum(answer, remedy)).filter(works).collect()
+    pub fn finish(self) -> Vec<Remedy> {
+        self.trials_per_step.set(usize::MAX);
+        self.work.map_or(self.found, Pausable::finish)
+    }
+}
+
+pub(super) async fn remedies(
+    evaluator: &Evaluator,
+    asked: &Scenario,
+    answer: &Answer,
+    trials_per_step: &Cell<usize>,
+) -> Vec<Remedy> {
+    let scenario = answer.autoscaled_scenario().unwrap_or(asked);
+    let (other, trials, shrink) = (evaluator.for_other_edits(), Trials::default(), shrink_of_subject(answer).await);
+    let mut found = Vec::new();
+    for stage in stages(answer.summary().verdict) {
+        loop {
+            pause().await;
+            trials.allow(trials_per_step.get());
+            let (other, trials, shrink) = (&other, &trials, shrink.as_ref());
+            let mut adviser = Adviser { evaluator, other, scenario, answer, trials, shrink, remedies: Vec::new() };
+            stage(&mut adviser);
+            if !trials.were_cut_short() {
+                found.append(&mut adviser.remedies);
+                break;
+            }
+        }
+    }
+    if answer.autoscaled_scenario().is_none() {
+        return found;
     }
 
-    fn advance(&mut self, trials: usize) -> bool {
-        let Some(answer) = &self.answer else { return true };
-        let Some(stage) = stages(answer.summary().verdict).get(self.stage) else { return true };
-        self.trials.allow(trials);
-        let (evaluator, scenario, trials) = (&self.evaluator, &self.scenario, &self.trials);
-        let mut adviser = Adviser { evaluator, other: &self.other, scenario, answer, trials, remedies: Vec::new() };
-        stage(&mut adviser);
-        if !self.trials.were_cut_short() {
-            self.found.append(&mut adviser.remedies);
-            self.stage += 1;
+    // The autoscaler answers each remedy with other nodes, so each is tried again with it.
+    let mut checked = Vec::new();
+    for remedy in found.into_iter().map(|remedy| as_higher_maximum(answer, remedy)) {
+        let mut changed = asked.clone();
+        remedy.apply(&mut changed);
+        if other.fits(&Estimates::default().scaled(&other, &changed).await) {
+            checked.push(remedy);
         }
-        false
     }
+    checked
+}
+
+async fn shrink_of_subject(answer: &Answer) -> Option<Shrink> {
+    let workload = answer.subject().filter(|_| answer.summary().verdict.is_refusal())?.workload?;
+    let problem = answer.question().problem(Outlook::Cautious);
+    Shrink::find(&problem, problem.groups.iter().position(|group| group.workload == Some(workload))?).await
 }

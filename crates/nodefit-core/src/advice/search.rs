@@ -9,6 +9,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use crate::pausable::pause;
+
 /// A search along sliders, done a little at a time so that a page can stay responsive.
 #[doc(hidden)]
 pub struct Search<T> {
@@ -40,6 +42,16 @@ impl<T> Search<T> {
     /// Does whatever work is left.
     pub fn finish(self) -> T {
         (self.run)(usize::MAX).0
+    }
+
+    pub(super) async fn in_steps_of(mut self, trials: usize) -> T {
+        self.per_step = self.per_step.max(trials);
+        loop {
+            pause().await;
+            if let Some(result) = self.step() {
+                return result;
+            }
+        }
     }
 }
 

@@ -1,8 +1,12 @@
 //! Where along a slider the verdict changes.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use super::Search;
 use crate::amount::Ratio;
 use crate::bisect::last_that_holds;
+use crate::pausable::Pausable;
 use crate::question::Evaluator;
 use crate::report::{Slider, Stretch, Verdict};
 use crate::scenario::Scenario;
@@ -48,13 +52,21 @@ pub(crate) fn track(
     let samples = if has_plain_ratios(evaluator, scenario) { 4 } else { 40 };
     // Displaced pods are placed again under each ratio.
     let is_ratio = matches!(slider, Slider::CpuRatio | Slider::MemoryRatio);
-    let evaluator = if is_ratio { evaluator.for_other_edits() } else { evaluator.sharing_edits() };
+    let evaluator = Rc::new(if is_ratio { evaluator.for_other_edits() } else { evaluator.sharing_edits() });
+    let unfinished = Cell::new(None);
     let (scenario, slider) = (scenario.clone(), slider.clone());
     Search::new(!scenario.edits.is_empty() || scenario.workloads.len() > 1, move |trials| {
         let verdict = |value: i64| {
+            let start = || {
+                let (evaluator, moved) = (evaluator.clone(), slider.moved(&scenario, value));
+                Pausable::new(async move { evaluator.verdict(&moved).await.unwrap_or(Verdict::Unverified) })
+            };
+            // The search is run again with the same results, so it comes back to the trial that it left unfinished.
             let try_out = || {
-                let moved = slider.moved(&scenario, value);
-                evaluator.prepare(&moved).then(|| evaluator.verdict(&moved).unwrap_or(Verdict::Unverified))
+                let mut trial = unfinished.take().unwrap_or_else(start);
+                let verdict = trial.step();
+                unfinished.set(verdict.is_none().then_some(trial));
+                verdict
             };
             trials.get_or(value, &try_out).unwrap_or(Verdict::Unverified)
         };

@@ -21,7 +21,7 @@ pub(super) struct Sizes {
 }
 
 impl Sizes {
-    pub(super) fn new(question: &Question) -> Self {
+    pub(super) async fn new(question: &Question) -> Self {
         let context = &question.context;
         let group = question.focus().map(|focus| &question.groups[focus]);
         let mut resources = vec![Name::new_static(CPU), Name::new_static(MEMORY)];
@@ -34,7 +34,7 @@ impl Sizes {
         let mut container_ceiling = Vec::new();
         let mut nodes = Vec::new();
         let mut gates = Vec::new();
-        let (agreed, floor) = agreed_ceilings(question, &resources);
+        let (agreed, floor) = agreed_ceilings(question, &resources).await;
         for (resource, found) in resources.iter().zip(agreed) {
             let amount = found.map(|found| found.amount);
             ceiling.push((resource.clone(), amount));
@@ -70,32 +70,38 @@ fn first_limits(group: &PodGroup) -> Option<Amounts> {
 }
 
 /// One ceiling for each of `resources`, and the floor.
-fn agreed_ceilings(question: &Question, resources: &[Name]) -> (Vec<Option<Ceiling>>, Amounts) {
+async fn agreed_ceilings(question: &Question, resources: &[Name]) -> (Vec<Option<Ceiling>>, Amounts) {
     let mut agreed = vec![None; resources.len()];
     let mut floor = Amounts::default();
     let Some(focus) = question.sizable_focus() else { return (agreed, floor) };
     for &outlook in question.outlooks() {
         let problem = question.problem(outlook);
-        problem.with_sizer(focus, |sizer| {
-            let ceiling_of = |resource| ceiling(&question.context.profile, &problem.groups[focus], sizer, resource);
+        let ask = async |sizer: &Sizer<'_>| {
+            for (resource, agreed) in resources.iter().zip(&mut agreed) {
+                if outlook == Outlook::Hopeful && agreed.is_none() {
+                    continue;
+                }
+                let found = ceiling(&question.context.profile, &problem.groups[focus], sizer, resource).await;
+                if outlook == Outlook::Cautious {
+                    *agreed = found;
+                } else {
+                    agreed.take_if(|sure| found.is_none_or(|hoped| hoped.amount != sure.amount));
+                }
+            }
             if outlook == Outlook::Cautious {
-                agreed = resources.iter().map(|resource| ceiling_of(resource)).collect();
                 floor =
                     resources.iter().filter_map(|resource| Some((resource.clone(), sizer.floor(resource)?))).collect();
-                return;
             }
-            for (resource, agreed) in resources.iter().zip(&mut agreed) {
-                agreed.take_if(|sure| ceiling_of(resource).is_none_or(|hoped| hoped.amount != sure.amount));
-            }
-        });
+        };
+        problem.with_sizer(focus, ask).await;
     }
     (agreed, floor)
 }
 
 /// The lower of what the nodes have room for and what admission allows.
-fn ceiling(profile: &Profile, group: &PodGroup, sizer: &Sizer<'_>, resource: &str) -> Option<Ceiling> {
+async fn ceiling(profile: &Profile, group: &PodGroup, sizer: &Sizer<'_>, resource: &str) -> Option<Ceiling> {
     let admitted = most_admitted(profile, group, resource)?;
-    let by_room = sizer.ceiling(group.requests(), resource)?;
+    let by_room = sizer.ceiling(group.requests(), resource).await?;
     let gate = if profile.platform() == Platform::Kubernetes { Gate::LimitRange } else { Gate::Admission };
     Some(if admitted < by_room.amount { Ceiling { amount: admitted, node: None, gate } } else { by_room })
 }

@@ -2,7 +2,8 @@
 
 use super::Explanation;
 use crate::amount::Ratio;
-use crate::bisect::last_that_holds_near;
+use crate::bisect::in_steps;
+use crate::pausable::pause;
 use crate::question::{Evaluator, Question};
 use crate::report::{Gate, Verdict};
 use crate::scenario::{MAX_REPLICAS, Scenario};
@@ -17,7 +18,12 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    pub(super) fn new(evaluator: &Evaluator, question: &Question, explanation: &Explanation, verdict: Verdict) -> Self {
+    pub(super) async fn new(
+        evaluator: &Evaluator,
+        question: &Question,
+        explanation: &Explanation,
+        verdict: Verdict,
+    ) -> Self {
         let nodes = question.context.cluster.nodes.len();
         let Some(focus) = question.focus() else {
             return Self {
@@ -28,8 +34,8 @@ impl Counts {
             };
         };
         let under = |outlook| count_under(evaluator, question, explanation, focus, outlook);
-        let Count { feasible, by_node: sure, stopped_by } = under(Outlook::Cautious);
-        let hopeful = (question.outlooks().len() > 1).then(|| under(Outlook::Hopeful));
+        let Count { feasible, by_node: sure, stopped_by } = under(Outlook::Cautious).await;
+        let hopeful = if question.outlooks().len() > 1 { Some(under(Outlook::Hopeful).await) } else { None };
         let (hoped, stopped_by) =
             hopeful.as_ref().map_or((&sure, stopped_by), |count| (&count.by_node, count.stopped_by));
 
@@ -59,7 +65,7 @@ struct Count {
     stopped_by: Gate,
 }
 
-fn count_under(
+async fn count_under(
     evaluator: &Evaluator,
     question: &Question,
     explanation: &Explanation,
@@ -80,13 +86,13 @@ fn count_under(
         }
     };
     if !diagnosis_counts_it {
-        (count.by_node, count.stopped_by) = most_beside_others(evaluator, question, outlook);
+        (count.by_node, count.stopped_by) = most_beside_others(evaluator, question, outlook).await;
     }
     count
 }
 
 /// By node, the most replicas of the focused workload at which everything is still placed, and what stops one more.
-fn most_beside_others(evaluator: &Evaluator, question: &Question, outlook: Outlook) -> (Vec<u64>, Gate) {
+async fn most_beside_others(evaluator: &Evaluator, question: &Question, outlook: Outlook) -> (Vec<u64>, Gate) {
     let original = &question.context.scenario;
     let focus = original.focus_position();
     let mut scenario = Scenario { growth: Ratio::ONE, autoscale: false, ..Scenario::clone(original) };
@@ -99,9 +105,13 @@ fn most_beside_others(evaluator: &Evaluator, question: &Question, outlook: Outlo
         scenario.workloads[focus].replicas = replicas as u32;
         Some(evaluator.question_of_plan(scenario.clone().into()).ok()?.workloads_problem(outlook))
     };
-    let mut fits = |replicas: i64| problem_with(replicas).is_some_and(|problem| problem.fits());
-    let (low, high) = if fits(wanted) { (wanted, MAX_REPLICAS.into()) } else { (0, wanted - 1) };
-    let most = last_that_holds_near(low, high, &mut fits);
+    let mut fits = async |replicas: i64| {
+        pause().await;
+        problem_with(replicas).is_some_and(|problem| problem.fits())
+    };
+    let (low, high) = if fits(wanted).await { (wanted, MAX_REPLICAS.into()) } else { (0, wanted - 1) };
+    let most = in_steps::last_that_holds_near(low, high, fits).await;
+    pause().await;
 
     let mut by_node = vec![0; question.context.cluster.nodes.len()];
     if most > 0
@@ -114,6 +124,7 @@ fn most_beside_others(evaluator: &Evaluator, question: &Question, outlook: Outlo
             by_node[node] += 1;
         }
     }
+    pause().await;
     let has_gates = question.groups.iter().any(PodGroup::meets_other_gates);
     let one_more = if has_gates { problem_with(most + 1) } else { None };
     (by_node, one_more.map_or(Gate::Nodes, |problem| problem.diagnose(0, false).stopped_by))

@@ -30,7 +30,7 @@ pub use self::usage::{NamespaceUsage, NodeUsage, ResourceUsage};
 use crate::Name;
 use crate::pausable::{finish, pause};
 use crate::question::{Evaluator, Question, plans};
-use crate::report::{Alternative, AutoscalerEstimate, ReasonSet, Summary, Verdict};
+use crate::report::{Alternative, AutoscalerEstimate, REPORT_VERSION, ReasonSet, Report, Summary, Verdict};
 use crate::scenario::{Scenario, ScenarioError};
 use crate::scheduler::{EvictablePods, PodGroup, ResourceLedger};
 use crate::words::counted;
@@ -47,6 +47,8 @@ pub struct Answer {
     ledgers: RefCell<Vec<Rc<ResourceLedger>>>,
     /// The pods that the subject may evict.
     evictable: OnceCell<Rc<EvictablePods>>,
+    /// The scenario with the autoscaler's nodes among its edits, if it may add any.
+    autoscaled: Option<Scenario>,
 }
 
 impl Answer {
@@ -56,29 +58,36 @@ impl Answer {
 
     /// The same, with a pause after each placement that it tries.
     pub(crate) async fn in_steps(evaluator: &Evaluator, scenario: &Scenario) -> Result<Self, ScenarioError> {
+        evaluator.make_edits(scenario).await;
         let question = evaluator.question(scenario)?;
         pause().await;
-        let judgement = question.judge();
+        let judgement = question.judge().await;
         pause().await;
         let explanation = Explanation::new(&question, judgement);
         pause().await;
         let outcome = Outcome::new(&question, judgement);
         pause().await;
-        let counts = Counts::new(evaluator, &question, &explanation, judgement.verdict);
-        let sizes = Sizes::new(&question);
+        let counts = Counts::new(evaluator, &question, &explanation, judgement.verdict).await;
+        let sizes = Sizes::new(&question).await;
         let mut ceiling_once_rolled_out = None;
         if question.focus().is_some_and(|focus| question.groups[focus].rollout.is_some()) {
-            let rolled_out = evaluator.question_once_rolled_out(question.context.scenario.clone())?;
-            ceiling_once_rolled_out = Some(Sizes::new(&rolled_out).ceiling);
+            let rolled_out = evaluator.question_once_rolled_out(question.context.scenario.clone()).await?;
+            ceiling_once_rolled_out = Some(Sizes::new(&rolled_out).await.ceiling);
         }
-        let today = Today::new(evaluator, scenario, &question.context.scenario, judgement.verdict)?;
+        pause().await;
+        let today = Today::new(evaluator, scenario, &question.context.scenario, judgement.verdict).await?;
+        pause().await;
+        let mut proof = None;
+        if judgement.verdict.is_refusal() {
+            proof = Some(question.proof(&explanation.problem, judgement.verdict).await);
+        }
         let mut summary = Summary {
             platform: question.context.profile.platform(),
             verdict: judgement.verdict,
             verdict_today: today.verdict,
             headline: String::new(),
             detail: String::new(),
-            proof: judgement.verdict.is_refusal().then(|| question.proof(&explanation.problem, judgement.verdict)),
+            proof,
             max_replicas: counts.max_replicas,
             stopped_by: counts.stopped_by,
             checks: Vec::new(),
@@ -108,9 +117,11 @@ impl Answer {
             alternatives: alternatives(evaluator, scenario, &question)?,
             warnings: Vec::new(),
         };
+        pause().await;
         changes::fill_in(&mut summary, &question, &explanation, &outcome);
         summary.checks = checks::checks(&question, &explanation, &summary);
-        summary.warnings = warnings::collect(&question, &explanation, &outcome, &summary, today.without_policy);
+        pause().await;
+        summary.warnings = warnings::collect(&question, &explanation, &outcome, &summary, today.without_policy).await;
         summary.headline = changes::headline(&question, &summary)
             .unwrap_or_else(|| sentences::headline(&question, &explanation, &summary));
         summary.detail = changes::detail(&question, &summary)
@@ -124,6 +135,7 @@ impl Answer {
             outcome,
             ledgers: RefCell::default(),
             evictable: OnceCell::new(),
+            autoscaled: None,
         })
     }
 
@@ -132,7 +144,7 @@ impl Answer {
     }
 
     /// For a scenario whose edits include the nodes that the autoscaler adds.
-    pub(crate) fn with_autoscaler(mut self, estimate: AutoscalerEstimate) -> Self {
+    pub(crate) fn with_autoscaler(mut self, scenario: Scenario, estimate: AutoscalerEstimate) -> Self {
         let summary = &mut self.summary;
         let added: u32 = estimate.nodes_added.iter().map(|nodes| nodes.count).sum();
         let adds = if added == 0 { "no node".into() } else { counted(added, "node") };
@@ -141,7 +153,11 @@ impl Answer {
             None => format!(" By estimate the autoscaler adds {adds}."),
         };
         summary.autoscaler = Some(estimate);
-        self
+        Self { autoscaled: Some(scenario), ..self }
+    }
+
+    pub(crate) fn autoscaled_scenario(&self) -> Option<&Scenario> {
+        self.autoscaled.as_ref()
     }
 
     pub fn reasons(&self) -> &ReasonSet {
@@ -162,6 +178,30 @@ impl Answer {
     #[doc(hidden)]
     pub fn feasible_count(&self) -> usize {
         self.counts.feasible.iter().filter(|&&is_feasible| is_feasible).count()
+    }
+
+    /// The report with no advice in it: no remedies, smallest ratio or growth ceiling.
+    #[doc(hidden)]
+    pub fn report_without_advice(&self) -> Report {
+        finish(self.report_in_steps())
+    }
+
+    pub(crate) async fn report_in_steps(&self) -> Report {
+        let mut nodes = Vec::with_capacity(self.node_count());
+        for node in 0..self.node_count() {
+            pause().await;
+            nodes.push(self.node(node));
+        }
+        Report {
+            version: REPORT_VERSION,
+            summary: self.summary.clone(),
+            feasible_nodes: self.feasible_nodes(),
+            levels: self.levels(),
+            nodes,
+            remedies: Vec::new(),
+            smallest_ratio: None,
+            growth_ceiling: None,
+        }
     }
 
     pub(crate) fn question(&self) -> &Question {
@@ -188,7 +228,7 @@ fn alternatives(
     for plan in plans(scenario) {
         let is_chosen = plan == chosen.context.scenario && !tried.iter().any(|earlier| earlier.chosen);
         let question = evaluator.question_of_plan(plan)?;
-        let judgement = question.judge();
+        let judgement = finish(question.judge());
         tried.push(Alternative {
             requests: question.groups.iter().filter(has_choice).map(|group| group.requests().into()).collect(),
             verdict: judgement.verdict,

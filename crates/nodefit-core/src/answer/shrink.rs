@@ -14,6 +14,7 @@ use crate::scenario::Workload;
 use crate::scheduler::{PodGroup, SchedulingProblem};
 use crate::words::{amounts, listed};
 
+#[derive(Clone)]
 pub(crate) struct Shrink {
     /// The resources that change, as the workload's `requests` in a scenario.
     pub requests: Resources,
@@ -23,12 +24,12 @@ pub(crate) struct Shrink {
 
 impl Shrink {
     /// For the problem's group at `position`.
-    pub(crate) fn find(problem: &SchedulingProblem, position: usize) -> Option<Self> {
+    pub(crate) async fn find(problem: &SchedulingProblem, position: usize) -> Option<Self> {
         let (context, group) = (&problem.context, &problem.groups[position]);
         let workload = &context.scenario.workloads[group.workload?];
         let manifest = Manifest { profile: &context.profile, group, workload };
         let least = group.requests().iter().map(|(resource, _)| (resource, manifest.least_total(resource))).collect();
-        let totals = problem.with_sizer(position, |sizer| sizer.shrunk(&least))?;
+        let totals = problem.with_sizer(position, async |sizer| sizer.shrunk(&least).await).await?;
 
         let mut lowered = Footprint::clone(&group.footprint);
         let mut requests = Resources::default();

@@ -1,6 +1,7 @@
 //! The answer with the what-ifs taken away, which stands beside every what-if.
 
 use super::Shrink;
+use crate::pausable::pause;
 use crate::question::Evaluator;
 use crate::report::{Amounts, ContainerRequests, Verdict};
 use crate::scenario::{Scenario, ScenarioError};
@@ -19,7 +20,7 @@ pub(super) struct Today {
 
 impl Today {
     /// `chosen` is the plan of `scenario` that got `verdict`.
-    pub(super) fn new(
+    pub(super) async fn new(
         evaluator: &Evaluator,
         scenario: &Scenario,
         chosen: &Scenario,
@@ -28,30 +29,41 @@ impl Today {
         let cache = &evaluator.cache;
         let under_todays_policy =
             |scenario: &Scenario| Scenario { policy: scenario.policy.today(), ..scenario.clone() };
-        let verdict_of = |other: Scenario| {
+        let verdict_of = async |other: Scenario| {
             if other == *scenario {
                 return Ok(verdict);
             }
-            Result::clone(&cache.verdicts_today.get_or(&other, || evaluator.verdict(&other)))
+            if let Some(known) = cache.verdicts_today.get(&other) {
+                return Result::clone(&known);
+            }
+            let found = evaluator.verdict(&other).await;
+            Result::clone(&cache.verdicts_today.put(other, found))
         };
-        let without_policy = verdict_of(under_todays_policy(scenario))?;
+        let without_policy = verdict_of(under_todays_policy(scenario)).await?;
         let mut lowered = None;
         if verdict == Verdict::Fits && without_policy != Verdict::Fits {
             let plan = under_todays_policy(chosen);
-            lowered = Option::clone(&cache.requests_today.get_or(&plan, || lowered_requests(evaluator, &plan)));
+            lowered = match cache.requests_today.get(&plan) {
+                Some(known) => Option::clone(&known),
+                None => {
+                    let found = lowered_requests(evaluator, &plan).await;
+                    Option::clone(&cache.requests_today.put(plan, found))
+                }
+            };
         }
-        let verdict = verdict_of(Scenario { edits: Vec::new(), ..under_todays_policy(scenario) })?;
+        pause().await;
+        let verdict = verdict_of(Scenario { edits: Vec::new(), ..under_todays_policy(scenario) }).await?;
         let (requests, containers) = lowered.unzip();
         Ok(Self { verdict, without_policy, requests, containers: containers.unwrap_or_default() })
     }
 }
 
 /// The focused workload's requests, lowered until everything fits.
-fn lowered_requests(evaluator: &Evaluator, plan: &Scenario) -> Option<(Amounts, Vec<ContainerRequests>)> {
+async fn lowered_requests(evaluator: &Evaluator, plan: &Scenario) -> Option<(Amounts, Vec<ContainerRequests>)> {
     let question = evaluator.question_of_plan(plan.clone().into()).ok()?;
     let focus = question.sizable_focus()?;
     let problem = question.problem(Outlook::Cautious);
-    let shrink = Shrink::find(&problem, focus)?;
+    let shrink = Shrink::find(&problem, focus).await?;
     let group = &problem.groups[focus];
     let workload = &plan.workloads[group.workload?];
     // An envelope is asked for without its runtime's overhead.

@@ -12,6 +12,7 @@ use crate::Name;
 use crate::amount::Resources;
 use crate::cluster::{RemainingPods, Target};
 use crate::model::{Node, Pod, PodStatus};
+use crate::pausable::pause;
 use crate::report::Warning;
 use crate::scenario::{Edit, ScenarioError};
 use crate::scheduler::{CachedCluster, SchedulingContext};
@@ -116,11 +117,14 @@ impl<'a> Editor<'a> {
         let Self { context, nodes, unlisted, pods, displaced, events, incomplete, mut warnings, .. } = self;
         let (context, cluster) = (context.clone(), pods.to_cluster(nodes, unlisted, &[]));
         async move {
+            pause().await;
             let mut edited = if displaced.is_empty() && events.is_empty() {
                 EditedCluster::of(CachedCluster::new(cluster))
             } else {
                 let setup = Setup::with_waiting(&context, cluster, displaced, progress).await;
-                rehearse(&setup, &setup.simulation(&events), &events).await.into_edited().await
+                let start = setup.simulation(&events);
+                pause().await;
+                rehearse(&setup, &start, &events).await.into_edited().await
             };
             edited.incomplete |= incomplete;
             warnings.append(&mut edited.warnings);

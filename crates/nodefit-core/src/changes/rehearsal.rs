@@ -108,8 +108,8 @@ impl<'a> Rehearsal<'a> {
 
     /// Tells the scheduler's default spread that a pod has come to a node or left it.
     pub(super) fn count_sibling(&mut self, id: u32, node: usize, delta: i32) {
-        if let Some(siblings) = self.setup.workload_of(id).and_then(|workload| self.siblings.get_mut(&workload)) {
-            siblings.add(&self.setup.zones, node, delta);
+        if let Some(workload) = self.setup.workload_of(id) {
+            self.siblings.entry(workload).or_default().add(&self.setup.zones, node, delta);
         }
     }
 
@@ -192,6 +192,8 @@ impl<'a> Rehearsal<'a> {
             let group = setup.group(alike[0], true);
             self.simulation.set_priority(group.priority());
             let mut cycle = self.simulation.cycle_state(&group);
+            // Making a pod's constraints ready reads the replicas that they count.
+            setup.spend(setup.workload_of(alike[0]).map_or(0, |workload| setup.replica_count(workload) / 500)).await;
             let mut is_hopeless = false;
             for &id in alike {
                 // A Job that has failed meanwhile has withdrawn its pods.
@@ -203,16 +205,16 @@ impl<'a> Rehearsal<'a> {
                 let mut node = match only {
                     Some(node) => self.simulation.takes_pod(&mut cycle, node).then_some(node),
                     None => {
-                        let siblings = siblings_of(&mut self.siblings, setup, &self.simulation, id);
-                        self.simulation.choose_node(
-                            &mut cycle,
-                            siblings.unwrap_or(&Siblings::default()),
-                            &mut self.chance,
-                        )
+                        let none = Siblings::default();
+                        let siblings = siblings_of(&mut self.siblings, setup, id).unwrap_or(&none);
+                        self.simulation.choose_node(&mut cycle, siblings, &mut self.chance)
                     }
                 };
                 let mut evictions = Evictions::default();
+                let mut work = 1;
                 if node.is_none() {
+                    // It has asked every node, and now ranks their victims.
+                    work += setup.context.cluster.nodes.len().min(1000) / 50;
                     node = self.simulation.preempt_for_one(&mut cycle, only, &mut self.chance, &mut evictions);
                 }
                 match node {
@@ -228,8 +230,7 @@ impl<'a> Rehearsal<'a> {
                         refused.push(id);
                     }
                 }
-                // A refusal has asked every node.
-                setup.spend(if node.is_some() { 1 } else { 1 + setup.context.cluster.nodes.len() / 500 }).await;
+                setup.spend(work).await;
             }
         }
         refused
@@ -249,19 +250,10 @@ impl<'a> Rehearsal<'a> {
     }
 }
 
-/// They are counted when the first of a workload's pods needs a node. `None` for a pod with no controller.
-fn siblings_of<'s>(
-    known: &'s mut FxHashMap<usize, Siblings>,
-    setup: &Setup,
-    simulation: &Simulation<'_>,
-    id: u32,
-) -> Option<&'s Siblings> {
+/// `None` for a pod with no controller.
+fn siblings_of<'s>(known: &'s mut FxHashMap<usize, Siblings>, setup: &Setup, id: u32) -> Option<&'s Siblings> {
     let workload = setup.workload_of(id)?;
-    Some(known.entry(workload).or_insert_with(|| {
-        let mut siblings = Siblings::default();
-        for node in setup.replicas(workload).filter_map(|id| simulation.node_of(id)) {
-            siblings.add(&setup.zones, node, 1);
-        }
-        siblings
-    }))
+    let siblings = known.entry(workload).or_default();
+    siblings.at_start.get_or_insert_with(|| setup.siblings_at_start(workload));
+    Some(siblings)
 }

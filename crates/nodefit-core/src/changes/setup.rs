@@ -15,7 +15,7 @@ use crate::amount::Resources;
 use crate::cluster::{Cluster, Domains, positions};
 use crate::model::{AccessMode, Controller, Footprint, Kind, Pod, split_ordinal};
 use crate::pausable::pause;
-use crate::scheduler::{Basis, CachedCluster, NodeState, PodGroup, SchedulingContext, Simulation};
+use crate::scheduler::{Basis, CachedCluster, NodeState, PodGroup, SchedulingContext, Siblings, Simulation};
 
 /// About how many pods are handled between two pauses.
 const PODS_PER_STEP: usize = 200;
@@ -56,6 +56,7 @@ pub(super) struct RunningWorkload {
     controller: Option<usize>,
     /// The lowest ordinal among its pods that are Pending in the snapshot.
     pub first_pending_ordinal: Option<u32>,
+    siblings: OnceCell<Rc<Siblings>>,
 }
 
 /// Pods of one shape can share their constraints.
@@ -194,6 +195,26 @@ impl Setup {
     pub(super) fn replicas(&self, workload: usize) -> impl Iterator<Item = u32> {
         let templates = self.workloads[workload].templates.iter();
         templates.flat_map(|&template| self.context.cluster.replicas_of(template)).copied()
+    }
+
+    pub(super) fn replica_count(&self, workload: usize) -> usize {
+        self.workloads[workload]
+            .templates
+            .iter()
+            .map(|&template| self.context.cluster.replicas_of(template).len())
+            .sum()
+    }
+
+    /// Where those pods are.
+    pub(super) fn siblings_at_start(&self, workload: usize) -> Rc<Siblings> {
+        let count = || {
+            let mut siblings = Siblings::default();
+            for id in self.replicas(workload) {
+                siblings.add(&self.zones, self.context.cluster.bound_pods[id as usize].node as usize, 1);
+            }
+            Rc::new(siblings)
+        };
+        self.workloads[workload].siblings.get_or_init(count).clone()
     }
 
     pub(super) fn controller_of(&self, id: u32) -> Option<&Controller> {

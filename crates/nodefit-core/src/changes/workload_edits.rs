@@ -7,7 +7,7 @@ use super::editor::{DisplacedPod, Editor, new_replica};
 use crate::Name;
 use crate::amount::{Ratio, Resources};
 use crate::cluster::{Target, claims_of_new_replica, importance, model_replica};
-use crate::model::{Container, Footprint, Kind, Pod, split_ordinal};
+use crate::model::{Container, Footprint, Pod, split_ordinal};
 use crate::scenario::{MAX_REPLICAS, ScenarioError};
 
 impl Editor<'_> {
@@ -66,7 +66,7 @@ impl Editor<'_> {
     }
 
     pub(super) fn scale_namespace(&mut self, namespace: &Name, factor: Ratio) -> Result<(), ScenarioError> {
-        let workloads = self.replicas(&|pod| pod.template.namespace == *namespace && has_count(pod));
+        let workloads = self.replicas(&|pod| pod.template.namespace == *namespace && pod.is_scalable());
         if workloads.is_empty() {
             return Err(ScenarioError::NothingToScale(namespace.clone()));
         }
@@ -81,7 +81,7 @@ impl Editor<'_> {
         let autoscalers = self.context.snapshot.facts().objects.autoscalers.iter();
         let most: BTreeMap<_, _> = autoscalers.map(|it| ((&it.namespace, &it.workload), it.most)).collect();
         let is_autoscaled =
-            |pod: &Pod| has_count(pod) && most.contains_key(&(&pod.template.namespace, pod.workload_name()));
+            |pod: &Pod| pod.is_scalable() && most.contains_key(&(&pod.template.namespace, pod.workload_name()));
         let mut scaled = Vec::new();
         for ((namespace, name, _), replicas) in self.replicas(&is_autoscaled) {
             scaled.push((replicas, most[&(&namespace, &name)]));
@@ -172,11 +172,6 @@ enum Place {
     Bound(u32),
     Displaced(usize),
     Unbound(usize),
-}
-
-/// Whether it is one of a number of replicas that are meant to keep running.
-fn has_count(pod: &Pod) -> bool {
-    !pod.template.batch && !pod.is_node_bound() && !matches!(pod.kind(), Kind::Pod | Kind::Job | Kind::CronJob)
 }
 
 /// The old containers with `requests` as their totals, or else one container if theirs cannot come to that.

@@ -80,6 +80,19 @@ impl Node {
     pub fn pool(&self) -> Option<&Name> {
         POOL_LABELS.iter().find_map(|key| self.labels.get(key))
     }
+
+    /// The label that gives [`Self::pool`].
+    #[doc(hidden)]
+    pub fn pool_label(&self) -> Option<&'static str> {
+        POOL_LABELS.into_iter().find(|key| self.labels.get(key).is_some())
+    }
+
+    /// The pool that the node autoscaler counts it in. Nodes with no label for theirs make one pool.
+    #[doc(hidden)]
+    pub fn autoscaled_pool(&self) -> &Name {
+        static UNNAMED: Name = Name::new_static("default");
+        self.pool().unwrap_or(&UNNAMED)
+    }
 }
 
 /// A node's size. The constructors make an importer say which stage of the ledger its numbers are at.

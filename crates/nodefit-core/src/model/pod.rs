@@ -95,6 +95,12 @@ impl Pod {
         self.template.is_node_bound()
     }
 
+    /// Whether it is one of a number of replicas that are meant to keep running.
+    #[doc(hidden)]
+    pub fn is_scalable(&self) -> bool {
+        !self.template.batch && !self.is_node_bound() && !matches!(self.kind(), Kind::Pod | Kind::Job | Kind::CronJob)
+    }
+
     /// `namespace/name`, or the allocation's name on Nomad.
     pub fn full_name(&self) -> String {
         match self.template.nomad {

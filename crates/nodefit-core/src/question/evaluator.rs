@@ -9,7 +9,7 @@ use crate::changes::{EditedCluster, Progress};
 use crate::cluster::{Cluster, Target};
 use crate::framework::Profile;
 use crate::model::{Platform, SelectorEvaluator, Snapshot};
-use crate::pausable::Pausable;
+use crate::pausable::{Pausable, finish, pause};
 use crate::platforms::Platforms;
 use crate::report::Verdict;
 use crate::scenario::{MAX_REPLICAS, Scenario, ScenarioError, Workload};
@@ -51,6 +51,11 @@ impl Evaluator {
         }
     }
 
+    /// For work on the user's own question that is done in steps, beside other such work.
+    pub(crate) fn sharing_all(&self) -> Self {
+        self.with(self.platforms.clone(), self.cache.sharing_all())
+    }
+
     /// For a search that keeps the user's edits and policy.
     pub(crate) fn sharing_edits(&self) -> Self {
         self.with(self.platforms.clone(), self.cache.sharing_edits())
@@ -78,8 +83,9 @@ impl Evaluator {
         }
     }
 
-    pub(crate) fn verdict(&self, scenario: &Scenario) -> Result<Verdict, ScenarioError> {
-        Ok(self.best_plan(scenario)?.1)
+    pub(crate) async fn verdict(&self, scenario: &Scenario) -> Result<Verdict, ScenarioError> {
+        self.make_edits(scenario).await;
+        Ok(self.best_plan(scenario).await?.1)
     }
 
     /// Whether the scenario is sure to fit now.
@@ -89,16 +95,17 @@ impl Evaluator {
 
     /// The question for the plan that the answer is about.
     pub(crate) fn question(&self, scenario: &Scenario) -> Result<Question, ScenarioError> {
-        let plan = if scenario.has_alternatives() { self.best_plan(scenario)?.0 } else { Rc::new(scenario.clone()) };
+        let plan =
+            if scenario.has_alternatives() { finish(self.best_plan(scenario))?.0 } else { Rc::new(scenario.clone()) };
         self.question_of_plan(plan)
     }
 
     /// The first plan that fits, or else the first with the mildest verdict.
-    fn best_plan(&self, scenario: &Scenario) -> Result<(Rc<Scenario>, Verdict), ScenarioError> {
+    async fn best_plan(&self, scenario: &Scenario) -> Result<(Rc<Scenario>, Verdict), ScenarioError> {
         let severity = |verdict: Verdict| (verdict.is_refusal(), verdict);
         let mut best: Option<(Rc<Scenario>, Verdict)> = None;
         for plan in plans(scenario) {
-            let verdict = self.question_of_plan(plan.clone())?.judge().verdict;
+            let verdict = self.question_of_plan(plan.clone())?.judge().await.verdict;
             if best.as_ref().is_none_or(|(_, best)| severity(verdict) < severity(*best)) {
                 best = Some((plan, verdict));
             }
@@ -115,7 +122,11 @@ impl Evaluator {
     }
 
     /// The same with every old replica stopped before a new one starts.
-    pub(crate) fn question_once_rolled_out(&self, plan: Rc<Scenario>) -> Result<Question, ScenarioError> {
+    pub(crate) async fn question_once_rolled_out(&self, plan: Rc<Scenario>) -> Result<Question, ScenarioError> {
+        while !self.prepare_with(&plan, false) {
+            pause().await;
+        }
+        pause().await;
         self.question_with(plan, false)
     }
 
@@ -144,14 +155,21 @@ impl Evaluator {
     /// Does a slice of the work on the scenario's edits. Once it returns true, questions about the scenario find them
     /// made, or else fail at once.
     pub(crate) fn prepare(&self, scenario: &Scenario) -> bool {
-        if scenario.edits.is_empty() {
-            return true;
+        scenario.edits.is_empty() || self.prepare_with(&Rc::new(scenario.clone()), true)
+    }
+
+    /// All of [`Self::prepare`].
+    pub(crate) async fn make_edits(&self, scenario: &Scenario) {
+        while !self.prepare(scenario) {
+            pause().await;
         }
-        let plan = Rc::new(scenario.clone());
+    }
+
+    fn prepare_with(&self, plan: &Rc<Scenario>, has_rollouts: bool) -> bool {
         let step = || {
-            let profile = self.platforms.profile(self.platforms.of_workloads(&plan), &plan)?;
-            let key = edits_key(&plan, self.replacing(&plan, &profile, true)?.stopped_at_once, &profile);
-            self.edit_further(&plan, &key)
+            let profile = self.platforms.profile(self.platforms.of_workloads(plan), plan)?;
+            let key = edits_key(plan, self.replacing(plan, &profile, has_rollouts)?.stopped_at_once, &profile);
+            self.edit_further(plan, &key)
         };
         !matches!(step(), Ok(None))
     }

@@ -18,11 +18,11 @@ pub(crate) struct Judgement {
 }
 
 impl Question {
-    pub(crate) fn judge(&self) -> Judgement {
-        let cautious = self.verdict_under(Outlook::Cautious);
+    pub(crate) async fn judge(&self) -> Judgement {
+        let cautious = self.verdict_under(Outlook::Cautious).await;
         let mut judgement = Judgement { verdict: cautious, outlook: Outlook::Cautious, under_outlook: cautious };
         if cautious != Verdict::Fits && self.outlooks().len() > 1 {
-            let hopeful = self.verdict_under(Outlook::Hopeful);
+            let hopeful = self.verdict_under(Outlook::Hopeful).await;
             if hopeful.is_refusal() {
                 judgement = Judgement { verdict: hopeful, outlook: Outlook::Hopeful, under_outlook: hopeful };
             } else if hopeful != cautious {
@@ -36,12 +36,12 @@ impl Question {
         judgement
     }
 
-    fn verdict_under(&self, outlook: Outlook) -> Verdict {
+    async fn verdict_under(&self, outlook: Outlook) -> Verdict {
         let edited = &self.edited;
         if edited.stalled_by() == Some(Stall::Budget) {
             return Verdict::Blocked;
         }
-        let verdict = self.problem(outlook).verdict();
+        let verdict = self.problem(outlook).verdict().await;
         // The edits were rehearsed at the cautious outlook, so at the other their Pending pods may find nodes.
         let mut untried = edited.pending.iter().skip(MOST_PENDING_BATCHES);
         let is_sure = outlook == Outlook::Cautious
@@ -77,7 +77,7 @@ impl Question {
     }
 
     /// For a refusal of `problem`, which is one of this question's.
-    pub(crate) fn proof(&self, problem: &SchedulingProblem, verdict: Verdict) -> Proof {
+    pub(crate) async fn proof(&self, problem: &SchedulingProblem, verdict: Verdict) -> Proof {
         // The nodes that were not read may have room.
         if self.has_gaps() {
             return Proof::NoPlacementFound;
@@ -97,11 +97,11 @@ impl Question {
         }
         let has_moved = self.edited.displaced.as_ref().is_some_and(|displaced| !displaced.moved.is_empty());
         if !has_moved || verdict == Verdict::TooLarge {
-            return problem.proof();
+            return problem.proof().await;
         }
         // Another way of moving the displaced pods might have left room, so they are part of what must be proved.
         let Some(before) = &self.edited.before_placement else { return Proof::NoPlacementFound };
         let groups = before.displaced.iter().chain(&self.groups);
-        SchedulingProblem::new(&self.context.on(before.cluster.clone()), groups, problem.basis.outlook).proof()
+        SchedulingProblem::new(&self.context.on(before.cluster.clone()), groups, problem.basis.outlook).proof().await
     }
 }

@@ -3,7 +3,6 @@
 use super::Evaluator;
 use crate::changes::EditedCluster;
 use crate::cluster::workload_of;
-use crate::pausable::pause;
 use crate::report::{Blocker, Cause};
 use crate::scenario::{Edit, Scenario};
 use crate::scheduler::{Evicting, Extent, Outlook};
@@ -39,11 +38,9 @@ impl Evaluator {
                 autoscale: false,
                 ..plan.clone()
             };
-            while !self.prepare(&scenario) {
-                pause().await;
-            }
+            self.make_edits(&scenario).await;
             let Ok(question) = self.question(&scenario) else { continue };
-            if question.groups[0].replacing_rollout().is_none() || !question.judge().verdict.is_refusal() {
+            if question.groups[0].replacing_rollout().is_none() || !question.judge().await.verdict.is_refusal() {
                 continue;
             }
             let problem = question.problem(Outlook::Cautious);

@@ -142,11 +142,13 @@ pub(crate) struct QuestionCache<Edited> {
     pub edited: Rc<Lru<EditsKey, Edited>>,
     pub targets: Rc<Lru<TargetKey, Result<Target, ScenarioError>>>,
     /// Today's answers stay the same while a ratio's slider moves.
-    pub verdicts_today: Lru<Scenario, Result<Verdict, ScenarioError>>,
+    pub verdicts_today: Rc<Lru<Scenario, Result<Verdict, ScenarioError>>>,
     /// Whether a Pending pod would fit as it is, which its scheduler has denied.
-    pub pending_fits: Lru<Scenario, bool>,
-    pub requests_today: Lru<Scenario, Option<(Amounts, Vec<ContainerRequests>)>>,
+    pub pending_fits: Rc<Lru<Scenario, bool>>,
+    pub requests_today: Rc<Lru<Scenario, Option<LoweredRequests>>>,
 }
+
+type LoweredRequests = (Amounts, Vec<ContainerRequests>);
 
 impl<Edited> QuestionCache<Edited> {
     pub(crate) fn new() -> Self {
@@ -154,9 +156,19 @@ impl<Edited> QuestionCache<Edited> {
             resized: Rc::new(Lru::new(2)),
             edited: Rc::new(Lru::new(3)),
             targets: Rc::new(Lru::new(64)),
-            verdicts_today: Lru::new(2),
-            pending_fits: Lru::new(2),
-            requests_today: Lru::new(1),
+            verdicts_today: Rc::new(Lru::new(2)),
+            pending_fits: Rc::new(Lru::new(2)),
+            requests_today: Rc::new(Lru::new(1)),
+        }
+    }
+
+    /// For work on the user's own question.
+    pub(crate) fn sharing_all(&self) -> Self {
+        Self {
+            verdicts_today: self.verdicts_today.clone(),
+            pending_fits: self.pending_fits.clone(),
+            requests_today: self.requests_today.clone(),
+            ..self.sharing_edits()
         }
     }
 

@@ -15,7 +15,8 @@ use super::size_rules::SizeRules;
 use super::{Evicting, Extent, PodGroup, SchedulingProblem, Simulation};
 use crate::Name;
 use crate::amount::{CPU, MEMORY, MIB, Resources, manifest_floor};
-use crate::bisect::last_that_holds;
+use crate::bisect::{in_steps, last_that_holds};
+use crate::pausable::pause;
 use crate::report::{Corner, Gate};
 
 /// The most corners in a frontier. Finer steps are merged, always inwards.
@@ -42,7 +43,7 @@ pub(crate) struct Sizer<'a> {
 
 impl SchedulingProblem {
     /// Calls `ask` with a sizer for the group at this position.
-    pub(crate) fn with_sizer<T>(&self, group: usize, ask: impl FnOnce(&Sizer<'_>) -> T) -> T {
+    pub(crate) async fn with_sizer<T>(&self, group: usize, ask: impl AsyncFnOnce(&Sizer<'_>) -> T) -> T {
         let simulation = self.simulation();
         let rules = SizeRules::new(self, &simulation, group);
         let workload = self.groups[group].workload;
@@ -63,7 +64,7 @@ impl SchedulingProblem {
         let problem = by_room.as_ref().unwrap_or(self);
         let group = &problem.groups[group];
         let counter = problem.countable_group().map(|_| ReplicaCounter::new(&simulation, group));
-        ask(&Sizer { problem, simulation: &simulation, group, counter, rules })
+        ask(&Sizer { problem, simulation: &simulation, group, counter, rules }).await
     }
 }
 
@@ -88,7 +89,8 @@ impl<'a> Sizer<'a> {
         problem
     }
 
-    fn fits(&self, requests: &Resources) -> bool {
+    async fn fits(&self, requests: &Resources) -> bool {
+        pause().await;
         match &self.counter {
             Some(counter) => counter.fits(&self.needs(requests), self.wanted()),
             None => self.resized(requests).fits(),
@@ -105,13 +107,13 @@ impl<'a> Sizer<'a> {
     }
 
     /// The most of one resource at which everything fits, with the other `requests` unchanged.
-    pub(crate) fn ceiling(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
-        let ceiling = self.ceiling_without_minimums(requests, resource)?;
+    pub(crate) async fn ceiling(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
+        let ceiling = self.ceiling_without_minimums(requests, resource).await?;
         self.is_admitted(&requests.clone().with(resource, ceiling.amount), Some(resource)).then_some(ceiling)
     }
 
-    fn ceiling_without_minimums(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
-        let by_room = self.ceiling_by_room(requests, resource)?;
+    async fn ceiling_without_minimums(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
+        let by_room = self.ceiling_by_room(requests, resource).await?;
         let Some(rules) = self.rules.as_ref().filter(|rules| rules.excess(resource, by_room.amount).is_some()) else {
             return Some(by_room);
         };
@@ -120,11 +122,11 @@ impl<'a> Sizer<'a> {
         let amount = last_that_holds(0, by_room.amount / step - 1, &mut is_allowed) * step;
         let gate = rules.excess(resource, amount + step)?;
         // Where order matters, a smaller size can fail.
-        let fits = amount > 0 && self.fits(&requests.clone().with(resource, amount));
+        let fits = amount > 0 && self.fits(&requests.clone().with(resource, amount)).await;
         fits.then_some(Ceiling { amount, node: None, gate })
     }
 
-    fn ceiling_by_room(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
+    async fn ceiling_by_room(&self, requests: &Resources, resource: &str) -> Option<Ceiling> {
         let context = &self.problem.context;
         let column = context.column(resource)?;
         let step = context.profile.ledger.step(resource);
@@ -135,7 +137,7 @@ impl<'a> Sizer<'a> {
             None => (self.simulation.largest_request[column].iter().max()? / step, None),
         };
         let is_exact = self.counter.as_ref().is_some_and(|counter| counter.is_exact);
-        if is_exact || (high > 0 && self.fits(&with(high))) {
+        if is_exact || (high > 0 && self.fits(&with(high)).await) {
             return Some(Ceiling {
                 amount: high * step,
                 node: node.or_else(|| self.tightest_node(&with(high), column)),
@@ -144,8 +146,10 @@ impl<'a> Sizer<'a> {
         }
         // Where order matters a smaller size can fail, so the search starts from the one requested if that fits.
         let requested = requests.amount(resource) / step;
-        let low = [requested, 1].into_iter().find(|&steps| steps > 0 && steps <= high && self.fits(&with(steps)))?;
-        let steps = last_that_holds(low, high, &mut |steps| self.fits(&with(steps)));
+        let fits = async |steps: i64| steps > 0 && steps <= high && self.fits(&with(steps)).await;
+        let low = if fits(requested).await { requested } else { fits(1).await.then_some(1)? };
+        let steps = in_steps::last_that_holds(low, high, fits).await;
+        pause().await;
         Some(Ceiling { amount: steps * step, node: self.tightest_node(&with(steps), column), gate: Gate::Nodes })
     }
 
@@ -223,15 +227,16 @@ impl<'a> Sizer<'a> {
     /// The region is a staircase. From the least CPU, it finds the most memory, then the most CPU at that memory, which
     /// is a corner, and goes on from just past it. One replica on nodes with 2 CPU and 16Gi, and 8 CPU and 4Gi, has
     /// those two corners.
-    pub(crate) fn frontier(&self) -> Vec<Corner> {
+    pub(crate) async fn frontier(&self) -> Vec<Corner> {
         let sized = |cpu: i64, memory: i64| self.group.requests().clone().with(CPU, cpu).with(MEMORY, memory);
         let mut corners = Vec::new();
-        let Some(most_cpu) = self.ceiling_without_minimums(&sized(0, MIB), CPU) else { return corners };
+        let Some(most_cpu) = self.ceiling_without_minimums(&sized(0, MIB), CPU).await else { return corners };
         let least_advance = (most_cpu.amount / MOST_CORNERS).max(1);
         let mut cpu = 1;
-        while let Some(most_memory) = self.ceiling_without_minimums(&sized(cpu, 0), MEMORY) {
+        while let Some(most_memory) = self.ceiling_without_minimums(&sized(cpu, 0), MEMORY).await {
+            pause().await;
             let memory = manifest_floor(MEMORY, most_memory.amount);
-            let Some(corner) = self.ceiling_without_minimums(&sized(cpu, memory), CPU) else { break };
+            let Some(corner) = self.ceiling_without_minimums(&sized(cpu, memory), CPU).await else { break };
             if corner.amount < cpu {
                 break;
             }
@@ -250,17 +255,22 @@ impl<'a> Sizer<'a> {
 
     /// The requests to lower, and to what, so that everything fits. Each keeps as much as it can, and none goes below
     /// its amount in `least`.
-    pub(crate) fn shrunk(&self, least: &Resources) -> Option<Resources> {
+    pub(crate) async fn shrunk(&self, least: &Resources) -> Option<Resources> {
         let requested = self.group.requests();
         let is_taken_from_nodes = |name: &&Name| self.group.demand.get(name).is_some();
         let names: Vec<&Name> = requested.iter().map(|(name, _)| name).filter(is_taken_from_nodes).collect();
-        let lowered = |requests: &Resources, name: &str| {
-            let amount = manifest_floor(name, self.ceiling(requests, name)?.amount).min(requested.amount(name));
+        let lowered = async |requests: &Resources, name: &str| {
+            let amount = manifest_floor(name, self.ceiling(requests, name).await?.amount).min(requested.amount(name));
             (amount >= least.amount(name)).then_some(amount)
         };
         let millionths_kept = |name: &str, amount: i64| (amount as f64 / requested.amount(name) as f64 * 1e6) as i64;
-        let enough_alone = names.iter().filter_map(|name| Some((*name, lowered(requested, name)?)));
-        if let Some((name, amount)) = enough_alone.max_by_key(|(name, amount)| millionths_kept(name, *amount)) {
+        let mut enough_alone = Vec::new();
+        for name in &names {
+            enough_alone.extend(lowered(requested, name).await.map(|amount| (*name, amount)));
+        }
+        if let Some((name, amount)) =
+            enough_alone.into_iter().max_by_key(|(name, amount)| millionths_kept(name, *amount))
+        {
             return (amount < requested.amount(name)).then(|| Resources::default().with(name, amount));
         }
 
@@ -273,18 +283,19 @@ impl<'a> Sizer<'a> {
             }
             requests
         };
-        let is_not_too_much = |requests: &Resources| {
+        let is_not_too_much = async |thousandths: i64| {
+            let requests = scaled(thousandths);
             let is_excess =
                 |rules: &SizeRules<'_>| names.iter().any(|name| rules.excess(name, requests.amount(name)).is_some());
-            !self.rules.as_ref().is_some_and(is_excess) && self.fits(requests)
+            !self.rules.as_ref().is_some_and(is_excess) && self.fits(&requests).await
         };
-        let mut requests = scaled(last_that_holds(0, 999, &mut |thousandths| is_not_too_much(&scaled(thousandths))));
-        if !self.fits(&requests) || !self.is_admitted(&requests, None) {
+        let mut requests = scaled(in_steps::last_that_holds(0, 999, is_not_too_much).await);
+        if !self.fits(&requests).await || !self.is_admitted(&requests, None) {
             return None;
         }
         for name in &names {
             // Rounding down to whole Mi may pass below the least, and what it has now is known to fit.
-            if let Some(amount) = lowered(&requests, name) {
+            if let Some(amount) = lowered(&requests, name).await {
                 requests.set(name, amount);
             }
         }

@@ -4,6 +4,8 @@
 //! for having few of the controller's other replicas on it and in its zone. With the first two equal, a node with no
 //! such replica beats one that has one.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::cycle_state::CycleState;
@@ -29,12 +31,13 @@ pub(crate) struct Chance {
     next_node: usize,
     /// The fewest nodes that any pod could choose from.
     pub fewest_choices: usize,
+    pub(super) preemptions: usize,
 }
 
 impl Chance {
     pub(crate) fn of_run(run: u32) -> Self {
         let generator = (run > 0).then(|| fastrand::Rng::with_seed(run.into()));
-        Self { generator, next_node: 0, fewest_choices: usize::MAX }
+        Self { generator, next_node: 0, fewest_choices: usize::MAX, preemptions: 0 }
     }
 
     pub(crate) fn is_first_run(&self) -> bool {
@@ -46,6 +49,10 @@ impl Chance {
         self.generator.as_mut().map_or(0, |generator| generator.u32(..choices))
     }
 
+    pub(super) fn go_on_from(&mut self, node: usize) {
+        self.next_node = node;
+    }
+
     pub(super) fn sample_start(&self, nodes: usize) -> usize {
         if nodes <= SAMPLE { 0 } else { self.next_node % nodes }
     }
@@ -54,18 +61,27 @@ impl Chance {
 /// Where a controller's replicas run.
 #[derive(Clone, Default)]
 pub(crate) struct Siblings {
-    by_node: FxHashMap<usize, u32>,
-    by_zone: FxHashMap<usize, u32>,
+    /// Where they ran at the start, which many runs share. The counts here are then the changes since.
+    pub at_start: Option<Rc<Self>>,
+    by_node: FxHashMap<usize, i32>,
+    by_zone: FxHashMap<usize, i32>,
 }
 
 impl Siblings {
     /// One arrives, with a `delta` of 1, or leaves, with -1.
     pub(crate) fn add(&mut self, zones: &Domains, node: usize, delta: i32) {
-        let add = |count: &mut u32| *count = count.saturating_add_signed(delta);
-        add(self.by_node.entry(node).or_default());
+        *self.by_node.entry(node).or_default() += delta;
         if let Some(zone) = zones.of(node) {
-            add(self.by_zone.entry(zone).or_default());
+            *self.by_zone.entry(zone).or_default() += delta;
         }
+    }
+
+    fn on_node(&self, node: usize) -> i32 {
+        self.by_node.get(&node).unwrap_or(&0) + self.at_start.as_ref().map_or(0, |start| start.on_node(node))
+    }
+
+    fn in_zone(&self, zone: usize) -> i32 {
+        self.by_zone.get(&zone).unwrap_or(&0) + self.at_start.as_ref().map_or(0, |start| start.in_zone(zone))
     }
 
     /// For each of `nodes`, out of 100.
@@ -77,13 +93,11 @@ impl Siblings {
             }
         }
         let weights = [nodes.len(), distinct_zones.len()].map(|domains| (domains as f64 + 2.0).ln());
-        let crowding = |part: usize, count: Option<&u32>| {
-            f64::from(count.copied().unwrap_or(0)) * weights[part] + DEFAULT_SKEWS[part] - 1.0
-        };
+        let crowding = |part: usize, count: i32| f64::from(count.max(0)) * weights[part] + DEFAULT_SKEWS[part] - 1.0;
         let mut scores = Vec::with_capacity(nodes.len());
         for &node in nodes {
-            let in_zone = zones.of(node).map_or(0.0, |zone| crowding(1, self.by_zone.get(&zone)));
-            scores.push((crowding(0, self.by_node.get(&node)) + in_zone + 0.5) as i64);
+            let in_zone = zones.of(node).map_or(0.0, |zone| crowding(1, self.in_zone(zone)));
+            scores.push((crowding(0, self.on_node(node)) + in_zone + 0.5) as i64);
         }
         let (least, most) = (scores.iter().copied().min().unwrap_or(0), scores.iter().copied().max().unwrap_or(1));
         for score in &mut scores {
@@ -94,7 +108,7 @@ impl Siblings {
 }
 
 impl SchedulingContext {
-    pub(crate) fn zones(&self) -> std::rc::Rc<Domains> {
+    pub(crate) fn zones(&self) -> Rc<Domains> {
         self.domains(Some(&Name::new_static(ZONE_LABEL)))
     }
 }

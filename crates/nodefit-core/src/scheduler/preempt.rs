@@ -68,6 +68,10 @@ pub(super) struct Preemptor {
     pub disruptions: Disruptions,
 }
 
+/// Ranking a node's victims is slow. So after this many preemptions in one run, the rest choose among fewer nodes.
+const CAREFUL_PREEMPTIONS: usize = 200;
+const HASTY_SAMPLE: usize = 10;
+
 struct Choice {
     rank: Rank,
     victims: Vec<u32>,
@@ -232,10 +236,13 @@ impl Simulation<'_> {
         let mut preemptor = Preemptor::new(self.context, cycle, Evicting::LowerPriority, &Evictions::default())?;
         let nodes = self.context.cluster.nodes.len();
         let (first, count) = only.map_or((chance.sample_start(nodes), nodes), |node| (node, 1));
+        let sample = if chance.preemptions < CAREFUL_PREEMPTIONS { SAMPLE } else { HASTY_SAMPLE };
+        chance.preemptions += 1;
         let mut choices = Vec::new();
         for node in (first..first + count).map(|node| node % nodes) {
             choices.extend(preemptor.choose_victims(self, cycle, node).map(|choice| (choice, node)));
-            if choices.len() == SAMPLE {
+            if choices.len() == sample {
+                chance.go_on_from(node + 1);
                 break;
             }
         }

@@ -12,6 +12,7 @@ use super::{
     Arrival, Attempt, Basis, EvictablePods, Evicting, Extent, Layout, Order, Outlook, PodGroup, SchedulingContext,
     Simulation,
 };
+use crate::pausable::pause;
 use crate::report::{Gate, Verdict};
 
 /// Other ways in which a scheduler may meet the same workloads.
@@ -99,7 +100,8 @@ impl SchedulingProblem {
         Some(simulation.preview(simulation.cycle_state(group), group.replicas.into(), Order::Scheduler))
     }
 
-    pub(super) fn fits_arriving(&self, arrival: Arrival, order: Order) -> bool {
+    pub(super) async fn fits_arriving(&self, arrival: Arrival, order: Order) -> bool {
+        pause().await;
         let attempt = Attempt::new(self.simulation(), &self.groups, order, Evicting::Nobody);
         attempt.run(arrival, Extent::UntilSettled).is_complete()
     }
@@ -123,20 +125,30 @@ impl SchedulingProblem {
     }
 
     /// Whether a placement is found in any order.
-    pub(super) fn has_a_placement(&self) -> bool {
+    pub(super) async fn has_a_placement(&self) -> bool {
+        pause().await;
         if self.fits() {
             return true;
         }
         if self.runs() > 1 && self.attempts(Evicting::Nobody, Extent::UntilSettled).any(|it| it.is_complete()) {
             return true;
         }
-        let orders = [Order::Scheduler, Order::Fullest, Order::First];
-        self.groups.len() > 1 && orders.into_iter().any(|order| self.fits_arriving(Arrival::LargestFirst, order))
+        for order in [Order::Scheduler, Order::Fullest, Order::First] {
+            if self.groups.len() > 1 && self.fits_arriving(Arrival::LargestFirst, order).await {
+                return true;
+            }
+        }
+        false
     }
 
     /// For groups that fit in the listed order: whether they fail in another that the scheduler may meet.
-    pub(crate) fn needs_its_order(&self) -> bool {
-        self.groups.len() > 1 && OTHER_ARRIVALS.into_iter().any(|(arrival, order)| !self.fits_arriving(arrival, order))
+    pub(crate) async fn needs_its_order(&self) -> bool {
+        for (arrival, order) in OTHER_ARRIVALS {
+            if self.groups.len() > 1 && !self.fits_arriving(arrival, order).await {
+                return true;
+            }
+        }
+        false
     }
 
     /// A placement of everything that evicts somebody.
@@ -195,18 +207,22 @@ impl SchedulingProblem {
     }
 
     /// It is never unverified, since the outlook has settled all that is unknown.
-    pub(crate) fn verdict(&self) -> Verdict {
+    pub(crate) async fn verdict(&self) -> Verdict {
         if self.fits() {
-            Verdict::Fits
-        } else if self.fits_evicting(Evicting::LowerPriority) {
-            Verdict::FitsWithPreemption
-        } else if self.after_jobs().is_some_and(|later| later.fits()) {
+            return Verdict::Fits;
+        }
+        pause().await;
+        if self.fits_evicting(Evicting::LowerPriority) {
+            return Verdict::FitsWithPreemption;
+        }
+        pause().await;
+        if self.after_jobs().is_some_and(|later| later.fits()) {
             Verdict::WaitsForJobs
         } else if self.short_quota().is_some() && self.diagnose(0, false).stopped_by == Gate::Quota {
             Verdict::Blocked
-        } else if self.on_empty_nodes(PodGroup::clone).has_a_placement() {
+        } else if self.on_empty_nodes(PodGroup::clone).has_a_placement().await {
             Verdict::OverCommitted
-        } else if self.is_blocked() {
+        } else if self.is_blocked().await {
             Verdict::Blocked
         } else {
             Verdict::TooLarge
@@ -214,10 +230,10 @@ impl SchedulingProblem {
     }
 
     /// For what does not fit even on empty nodes: whether rules, and not size, are the cause.
-    fn is_blocked(&self) -> bool {
+    async fn is_blocked(&self) -> bool {
         let empty = self.on_empty_nodes(PodGroup::clone);
         let simulation = empty.simulation();
-        if !self.on_empty_nodes(PodGroup::without_size).has_a_placement() {
+        if !self.on_empty_nodes(PodGroup::without_size).has_a_placement().await {
             // Rules refuse it at any size, but size is still the cause if no node at all could hold a replica.
             return empty.groups.iter().all(|group| {
                 let needs = Need::all_of(&empty.context, group);
@@ -227,6 +243,6 @@ impl SchedulingProblem {
         // Rules are also the cause if every node that is large enough for one replica is kept for others.
         let has_no_node = |group| simulation.candidates_with_room(&simulation.cycle_state(group), None).is_empty();
         empty.groups.iter().any(has_no_node)
-            && self.on_empty_nodes(|group| group.with_dedicated_nodes(&self.context)).has_a_placement()
+            && self.on_empty_nodes(|group| group.with_dedicated_nodes(&self.context)).has_a_placement().await
     }
 }

@@ -12,7 +12,7 @@ use crate::report::Proof;
 
 impl SchedulingProblem {
     /// For groups that were not placed now.
-    pub(crate) fn proof(&self) -> Proof {
+    pub(crate) async fn proof(&self) -> Proof {
         let simulation = self.simulation();
         if let Some(group) = self.countable_group() {
             let counter = ReplicaCounter::new(&simulation, group);
@@ -36,12 +36,12 @@ impl SchedulingProblem {
                 return Proof::Impossible;
             }
         }
-        if OTHER_ARRIVALS.into_iter().any(|(arrival, order)| self.fits_arriving(arrival, order))
-            || self.has_a_placement()
-        {
-            return Proof::OrderDependent;
+        for (arrival, order) in OTHER_ARRIVALS {
+            if self.fits_arriving(arrival, order).await {
+                return Proof::OrderDependent;
+            }
         }
-        Proof::NoPlacementFound
+        if self.has_a_placement().await { Proof::OrderDependent } else { Proof::NoPlacementFound }
     }
 }
 

@@ -6,13 +6,14 @@ mod tiles;
 use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
-use nodefit_core::{Answer, Name, ScenarioError};
+use nodefit_core::{Answer, Name};
 use web_sys::Element;
 use yew::prelude::*;
 
 use self::layout::Layout;
 use self::tiles::{Tiles, describe};
 use super::node_detail::node_detail;
+use crate::answering::Outcome;
 use crate::page::{Page, PageProps};
 use crate::ui;
 
@@ -22,7 +23,7 @@ const MOST_NODES_LIVE: usize = 500;
 /// The layout on show, and what it was made from.
 struct Drawn {
     layout: Rc<Layout>,
-    outcome: Weak<Result<Answer, ScenarioError>>,
+    outcome: Weak<Outcome>,
     calm_renders: u64,
 }
 

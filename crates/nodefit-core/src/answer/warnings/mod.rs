@@ -12,7 +12,7 @@ use super::outcome::Outcome;
 use super::{Explanation, describe_containers};
 use crate::model::Platform;
 use crate::question::Question;
-use crate::report::{Proof, Rehearsals, Summary, Verdict, Warning};
+use crate::report::{Proof, Rehearsals, Stall, Summary, Verdict, Warning};
 use crate::scenario::Protection;
 use crate::scheduler::{Evicting, ResourceLedger};
 use crate::words::{amounts, counted};
@@ -31,7 +31,7 @@ struct Findings<'a> {
     warnings: Vec<Warning>,
 }
 
-pub(super) fn collect(
+pub(super) async fn collect(
     question: &Question,
     explanation: &Explanation,
     outcome: &Outcome,
@@ -46,8 +46,9 @@ pub(super) fn collect(
     findings.absent_resources();
     findings.unmatched_groups();
     findings.possible_omissions();
-    findings.order();
+    findings.order().await;
     findings.preemption();
+    findings.node_autoscaler();
     findings.overcommit(without_policy);
     findings.workloads();
     let context = &question.context;
@@ -70,7 +71,17 @@ impl Findings<'_> {
         self.warnings.push(Warning::new(code, message));
     }
 
-    fn order(&mut self) {
+    fn node_autoscaler(&mut self) {
+        let context = &self.question.context;
+        let lacks_a_node = matches!(self.summary.stalled_by, Some(Stall::Room | Stall::Placement));
+        let autoscales = !context.snapshot.facts().objects.autoscaled_pools.is_empty();
+        if lacks_a_node && autoscales && !context.scenario.node_autoscaler {
+            let message = "The cluster has a node autoscaler, and the nodes that it would add are not counted.";
+            self.add("node-autoscaler", message.into());
+        }
+    }
+
+    async fn order(&mut self) {
         let (problem, summary) = (&self.explanation.problem, self.summary);
         if let Some(Rehearsals { tried, stalled }) =
             summary.rehearsals.as_ref().filter(|it| (1..it.tried).contains(&it.stalled))
@@ -90,7 +101,7 @@ impl Findings<'_> {
                  least is given."
             );
             self.add("order-dependent", message);
-        } else if summary.verdict == Verdict::Fits && problem.needs_its_order() {
+        } else if summary.verdict == Verdict::Fits && problem.needs_its_order().await {
             let message = "It fits in the order listed, but the result depends on the order of arrival: in another, \
                            some pods stay Pending.";
             self.add("order-dependent", message.into());
