@@ -34,7 +34,13 @@ export async function measureChanges() {
 async function measurePause(page, name, act) {
   await page.evaluate(watchPauses);
   await act();
-  row(`${name}: the longest pause`, "ms", Number(await page.evaluate("longestPause()")), ["limit", LONGEST_PAUSE_MS], 1);
+  row(
+    `${name}: the longest pause`,
+    "ms",
+    Number(await page.evaluate("longestPause()")),
+    ["limit", LONGEST_PAUSE_MS],
+    1,
+  );
 }
 
 /** @type {(page: Page, name: string, headline: RegExp, ask: () => Promise<unknown>) => Promise<void>} */

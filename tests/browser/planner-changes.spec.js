@@ -24,7 +24,7 @@ import {
 import { expect, test } from "./support/test.js";
 
 const zone = (name) => ({ labels: { "topology.kubernetes.io/zone": name } });
-const owned = { metadata: { ownerReferences: [{ kind: "StatefulSet", name: "db", controller: true }] } };
+const owned = { metadata: { ownerReferences: [{ kind: "Deployment", name: "db", controller: true }] } };
 const replicas = ["a", "b"].map((on, at) => pod(`db-${at}`, on, { cpu: "3", memory: "4Gi" }, owned));
 const zoned = cluster(node("a", zone("east")), node("b", zone("east")), node("c", zone("west")), replicas);
 
@@ -64,6 +64,7 @@ test("each what-if changes the answer, and undo takes it back", async ({ page })
     ["Add nodes", { "How many": "2" }, 14],
     ["Drain a node", {}, 2],
     ["Lose a node", {}, 2],
+    ["Remove a node", {}, 2],
     ["Cordon a node", {}, 5],
     ["Resize a node", { "Allocatable CPU": "6" }, 8],
     ["Resize a running workload", { "New CPU request": "2" }, 8],
@@ -89,7 +90,7 @@ test("the cluster survives any node but not any zone, and the worst loss can be 
   await showTab(page, "Changes");
   await expect(part(page, "Any one node").locator(".note")).toHaveAttribute("data-tone", "good");
   await expect(part(page, "Any one zone").locator(".note")).toHaveAttribute("data-tone", "bad");
-  await expect(part(page, "Any one zone").getByRole("listitem")).toHaveText([/shop\/db-/]);
+  await expect(part(page, "Any one zone")).toContainText("No node has roomshop/db");
   await button(page, "Try losing east").click();
   await expect(part(page, "Left Pending").getByRole("listitem")).toHaveText([/shop\/db-/]);
   await list(page, "Zone").selectOption("west");
@@ -115,9 +116,9 @@ test("a manifest can replace the workload of its name, and a typed row can run o
   await start(page, zoned);
   const manifest = {
     ...deployment("db", 2, { cpu: "4" }),
-    kind: "StatefulSet",
     metadata: { name: "db", namespace: "shop" },
   };
+  manifest.spec.strategy = { type: "Recreate" };
   await openManifest(page, JSON.stringify(manifest));
   await expectAnswer(page, "over-committed", 1);
   await button(page, "It replaces what is running").click();

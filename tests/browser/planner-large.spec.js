@@ -21,6 +21,7 @@ import { untilWritten } from "./support/storage.js";
 import { expect, test } from "./support/test.js";
 
 const ZONE = "topology.kubernetes.io/zone";
+const OWNED = { metadata: { ownerReferences: [{ kind: "Deployment", name: "web", controller: true }] } };
 const NODES = Array.from({ length: 400 }, (_, at) => node(`node-${at}`));
 
 test("a node is typed and not picked from a list, and a part of its name gets suggestions", async ({ page }) => {
@@ -67,13 +68,14 @@ test("controls that wait while a slider moves follow the next change of any othe
   await expect(list(page, "Preset").locator("option:checked")).toHaveText("None");
 });
 
-test("what-ifs that move over 10,000 pods get their verdict, and a note in place of remedies", async ({ page }) => {
+test("what-ifs that move over 10,000 pods get their verdict, and remedies on request", async ({ page }) => {
   const zoned = NODES.map((_, at) => node(`node-${at}`, { labels: { [ZONE]: at < 200 ? "a" : "b" } }));
-  const pods = Array.from({ length: 10_200 }, (_, at) => pod(`p${at}`, `node-${at % 200}`, { cpu: "50m" }));
+  const pods = Array.from({ length: 10_200 }, (_, at) => pod(`p${at}`, `node-${at % 200}`, { cpu: "50m" }, OWNED));
   await start(page, cluster(zoned, pods));
   await ask(page, { Memory: "1Gi", Replicas: 1, CPU: "3" });
   await addChange(page, "Lose a zone");
   await showTab(page, "Fit");
   await expectVerdict(page, "over-committed");
-  await expect(part(page, "Remedies")).toContainText("the page does not try remedies");
+  await button(page, "Try remedies").click();
+  await expect(button(page, /^Shrink each replica/)).toBeVisible({ timeout: 120_000 });
 });

@@ -163,7 +163,7 @@ test("a second tab does not put its cluster under the first tab's scenario", asy
   await expectAnswer(page, "fits", 2);
 });
 
-const NEWER = `{"version":3,"scenario":{"future":true}}`;
+const NEWER = `{"version":99,"scenario":{"future":true}}`;
 
 for (const [kind, fragment, message] of [
   ["cut short", () => fixture("link-1.txt").slice(0, -9), "it is damaged or was cut short"],

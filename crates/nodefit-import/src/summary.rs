@@ -83,7 +83,7 @@ fn missing(snapshot: &Snapshot) -> Vec<Missing> {
         ),
         (
             is_kubernetes && facts.priority_classes.is_empty() && pods.iter().any(|pod| !pod.template.opaque),
-            "priority classes and disruption budgets",
+            if facts.budgets.is_empty() { "priority classes and disruption budgets" } else { "priority classes" },
             "kubectl get priorityclasses,poddisruptionbudgets -A -o json",
         ),
     ];

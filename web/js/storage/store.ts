@@ -6,8 +6,8 @@
 import { partsOf, partsOfLines, read, transact } from "./database.ts";
 import { removeEarlierWork } from "./earlier.ts";
 
-/** Version 3 is read as it is. It lacked only fields of the scenario and of the parts. */
-const VERSION = 4;
+/** Versions 3 and 4 are read as they are. They lacked only fields of the scenario and of the parts. */
+const VERSION = 5;
 
 export interface Plan {
   id: string;

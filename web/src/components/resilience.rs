@@ -119,15 +119,19 @@ fn survival(page: &Page, survival: &Survival, lose: fn(Name) -> Edit) -> Html {
         let edit = lose(name.clone());
         ui::button(&format!("Try losing {name}"), "small", page.edit(move |scenario| scenario.edits.push(edit.clone())))
     };
+    // The autoscaler's nodes come after all the changes, so no change can name one.
+    let names = page.cluster().names();
+    let can_be_tried =
+        |name: &Name| !page.scenario().node_autoscaler || names.zones.contains(name) || names.nodes.contains(name);
     let cause = |group: &LossGroup| {
         let workloads: Vec<_> = group.workloads.iter().map(Name::to_string).collect();
-        let (shown, rest) = group.losses.split_at(group.losses.len().min(MOST_BUTTONS));
-        let rest: Vec<_> = rest.iter().map(Name::as_str).collect();
+        let shown: Vec<_> = group.losses.iter().filter(|name| can_be_tried(name)).take(MOST_BUTTONS).collect();
+        let rest: Vec<_> = group.losses.iter().filter(|name| !shown.contains(name)).map(Name::as_str).collect();
         html! {
-            <div class="part">
+            <div class="part cause">
                 <h4>{ group.cause.label() }</h4>
                 { hint(&phrase::first_of(&workloads, MOST_BUTTONS).join(", ")) }
-                { remedy_list(shown.iter().map(try_losing).collect()) }
+                { remedy_list(shown.into_iter().map(try_losing).collect()) }
                 if !rest.is_empty() {
                     <details class="more-lines">
                         <summary>{ format!("{} more that cannot be lost", rest.len()) }</summary>
@@ -137,7 +141,7 @@ fn survival(page: &Page, survival: &Survival, lose: fn(Name) -> Edit) -> Html {
             </div>
         }
     };
-    let worst = survival.worst.iter().filter(|_| survival.failures.is_empty());
+    let worst = survival.worst.iter().filter(|worst| survival.failures.is_empty() && can_be_tried(&worst.name));
     html! {
         <>
             { ui::note(tone, vec![plain(&survival.headline)]) }

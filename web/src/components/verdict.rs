@@ -171,11 +171,12 @@ fn set_by(gate: Gate) -> Option<String> {
 fn displacement_figures(summary: &Summary) -> Html {
     let sizes = |pods: &Displaced| (pods.moved.len(), pods.pending.len(), pods.not_replaced.len());
     let (moved, pending, not_replaced) = summary.displaced.as_ref().map(sizes).unwrap_or_default();
+    let only_grows = moved > 0 && summary.displaced.iter().flat_map(|pods| &pods.moved).all(|step| step.from.is_none());
     let known =
         |pods: usize| if summary.verdict == Verdict::Unverified { phrase::UNKNOWN.into() } else { pods.to_string() };
     html! {
         <div class="figures">
-            { ui::figure("Pods that move", &known(moved)) }
+            { ui::figure(if only_grows { "New pods placed" } else { "Pods that move" }, &known(moved)) }
             { ui::figure("Pods with no node", &known(pending)) }
             if not_replaced > 0 {
                 { ui::figure("Pods not replaced", &known(not_replaced)) }

@@ -42,7 +42,7 @@ pub(crate) fn title(edit: &Edit) -> &'static str {
         Edit::RemoveNode { .. } => "Remove a node",
         Edit::RollNodes { .. } => "Upgrade nodes",
         Edit::ScaleNamespace { .. } => "Grow a namespace",
-        Edit::MaxAutoscalers {} => "Running autoscalers at their maximum",
+        Edit::MaxAutoscalers {} => "Autoscalers at maximum",
         Edit::SetBudget { .. } => "Set a budget",
         Edit::Drain { .. } => "Drain a node",
         Edit::Cordon { .. } => "Cordon a node",

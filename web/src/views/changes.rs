@@ -88,9 +88,9 @@ fn of_changes(summary: &Summary) -> Headline {
     let (sentence, detail) = (summary.headline.clone(), summary.detail.clone());
     let label = match summary.verdict {
         _ if summary.roll.as_ref().is_some_and(|roll| !roll.completes) && summary.verdict.is_refusal() => {
-            "The upgrade stalls"
+            "This upgrade would not finish"
         }
-        Verdict::Fits if summary.roll.is_some() => "The upgrade goes through",
+        Verdict::Fits if summary.roll.is_some() => "This upgrade would finish",
         Verdict::Fits => "The cluster survives these changes",
         Verdict::FitsWithPreemption => "It survives only by evicting pods",
         Verdict::WaitsForJobs => "Some pods must wait for jobs",

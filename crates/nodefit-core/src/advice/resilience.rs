@@ -118,8 +118,8 @@ impl ResilienceCheck {
                 counted(loss.displaced, unit)
             ),
             Some((name, loss)) => format!(
-                "Losing {name} would leave {} of its {} {}. {failed} of {} cannot be lost.",
-                loss.causes.len(),
+                "Losing {name} would leave {}its {} {}. {failed} of {} cannot be lost.",
+                if loss.causes.len() == loss.displaced { String::new() } else { format!("{} of ", loss.causes.len()) },
                 counted(loss.displaced, unit),
                 if loss.pending.len() == loss.causes.len() { "Pending" } else { "out of service" },
                 counted(tried.len(), noun)

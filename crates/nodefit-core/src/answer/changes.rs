@@ -5,6 +5,7 @@ use super::outcome::Outcome;
 use crate::changes::EditedCluster;
 use crate::question::Question;
 use crate::report::{Cause, Code, Gate, Stall, Summary, Verdict};
+use crate::scenario::Edit;
 use crate::words::{counted, listed, unit_of_work};
 
 /// Fills in `displaced`, `blockers`, `stalled_by`, `rehearsals` and `roll`.
@@ -86,8 +87,14 @@ pub(super) fn headline(question: &Question, summary: &Summary) -> Option<String>
     })
 }
 
-/// For a stall that no node's reasons explain. `None` otherwise.
+/// For a stall that no node's reasons explain, and for evictions that met no budget. `None` otherwise.
 pub(super) fn detail(question: &Question, summary: &Summary) -> Option<String> {
+    let context = &question.context;
+    let evicts = context.scenario.edits.iter().any(|edit| matches!(edit, Edit::Drain { .. } | Edit::RollNodes { .. }));
+    let has_no_budgets = context.profile.has_controllers && context.snapshot.facts().budgets.is_empty();
+    if summary.verdict == Verdict::Fits && summary.workloads.is_empty() && evicts && has_no_budgets {
+        return Some("The input has no disruption budgets, so none was checked.".into());
+    }
     let (first, others) = summary.blockers.split_first().filter(|_| summary.verdict.is_refusal())?;
     if !question.edited.pending.is_empty() && first.cause.is_lack_of_a_node() {
         return None;

@@ -113,7 +113,9 @@ fn subject(question: &Question, summary: &Summary) -> (String, bool) {
         (_, None) => {
             let moved =
                 summary.displaced.as_ref().map_or(0, |displaced| displaced.moved.len() + displaced.pending.len());
-            let unit = format!("displaced {}", unit_of_work(summary.platform));
+            let mut moves = summary.displaced.iter().flat_map(|displaced| &displaced.moved).peekable();
+            let are_new = moves.peek().is_some() && moves.all(|step| step.from.is_none());
+            let unit = format!("{} {}", if are_new { "new" } else { "displaced" }, unit_of_work(summary.platform));
             if moved == 0 { (format!("the {unit}s"), false) } else { (counted(moved, &unit), moved == 1) }
         }
     }

@@ -83,6 +83,8 @@ impl Findings<'_> {
 
     async fn order(&mut self) {
         let (problem, summary) = (&self.explanation.problem, self.summary);
+        // A rollout or an upgrade takes the steps that it takes, whatever other placement may exist.
+        let is_rehearsed = summary.roll.is_some() || summary.ceiling_once_rolled_out.is_some();
         if let Some(Rehearsals { tried, stalled }) =
             summary.rehearsals.as_ref().filter(|it| (1..it.tried).contains(&it.stalled))
         {
@@ -109,7 +111,7 @@ impl Findings<'_> {
             let message = "The result depends on the order of arrival: a placement exists, but the scheduler does not \
                            reach it in this one.";
             self.add("order-dependent", message.into());
-        } else if summary.proof == Some(Proof::NoPlacementFound) {
+        } else if summary.proof == Some(Proof::NoPlacementFound) && !is_rehearsed {
             self.add("no-placement-found", "No placement was found, but it is not proved that none exists.".into());
         } else if summary.max_replicas.is_some()
             && problem.context.cluster.nodes.len() > 1
