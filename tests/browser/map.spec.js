@@ -11,7 +11,7 @@ const small = cluster(
   node("a", place("web", "east")),
   node("b", place("web", "west")),
   node("c", { ...place("batch", "east"), taints: [{ key: "batch", effect: "NoSchedule" }] }),
-  pod("db", "a", { cpu: "3", memory: "4Gi" }),
+  pod("db", "a", { cpu: "3", memory: "4Gi" }, { metadata: { ownerReferences: [{ kind: "Deployment", name: "db", controller: true }] } }),
 );
 const many = (count) => cluster(Array.from({ length: count }, (_, at) => node(`node-${at}`, place("web", "east"))));
 
@@ -41,7 +41,7 @@ test("in Changes it shows where displaced pods go", async ({ page }) => {
   await start(page, small);
   await addChange(page, "Drain a node");
   await expect(tile(page, "b")).toHaveAccessibleName("b: 75% of CPU and 25% of memory requested, gets 1 pod");
-  await expect(tile(page, "a")).toHaveCount(0);
+  await expect(tile(page, "a")).toHaveAccessibleName(/^a: 0% of CPU/);
 });
 
 test("a node whose use is unknown is not drawn as empty", async ({ page }) => {

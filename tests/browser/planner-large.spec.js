@@ -11,7 +11,6 @@ import {
   NO_PODS,
   node,
   nodeRows,
-  part,
   pod,
   showTab,
   slider,

@@ -130,6 +130,18 @@ fn a_search_in_steps_finds_what_it_finds_at_once() {
         let mut search = planner.remedy_search(&scenario);
         remedy_steps += std::iter::repeat_with(|| search.step()).take_while(|is_over| !is_over).count();
         assert_eq!(search.finish(), planner.remedies(&scenario));
+
+        // Two pieces of work that take turns share a planner's caches, as the page's answer and its report do.
+        let other = case.cluster.planner();
+        let (mut preparation, mut work) = (other.preparation(&scenario), other.report_in_steps(&scenario));
+        let (mut answer, mut report) = (None, None);
+        while answer.is_none() || report.is_none() {
+            answer = answer.or_else(|| preparation.step());
+            report = report.or_else(|| work.step());
+        }
+        assert_eq!(report.unwrap(), planner.report(&scenario));
+        let summary = |answer: nodefit_core::Answer| answer.summary().clone();
+        assert_eq!(answer.unwrap().map(summary), planner.evaluate(&scenario).map(summary));
     });
     assert!(slider_steps > 400 && remedy_steps > 400, "{slider_steps} and {remedy_steps} steps");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::{Desk, has_warning};
 
 /// Its capacity is 4 CPU, of which a DaemonSet's pod leaves room for three pods of 1 CPU.
 fn node(name: &str, pool_label: &str, pool: &str, zone: &str) -> [Value; 2] {
@@ -14,7 +14,7 @@ fn node(name: &str, pool_label: &str, pool: &str, zone: &str) -> [Value; 2] {
         json!({"kind": "Node", "metadata": {"name": name, "labels": labels}, "status": {"allocatable": size, "capacity": size}}),
         json!({
             "kind": "Pod",
-            "metadata": {"name": format!("agent-{name}"), "ownerReferences": owner},
+            "metadata": {"name": format!("agent-{name}"), "namespace": "kube-system", "ownerReferences": owner},
             "spec": {"nodeName": name, "containers": containers},
             "status": {"phase": "Running"},
         }),
@@ -108,10 +108,31 @@ fn the_cluster_autoscalers_status_gives_each_groups_maximum() {
 
 #[test]
 fn a_quota_stops_it_before_the_pool_does() {
-    let (hard, used) = (json!({"requests.cpu": "13500m"}), json!({"requests.cpu": "1500m"}));
+    let (hard, used) = (json!({"requests.cpu": "12"}), json!({"requests.cpu": "0"}));
     let quota = json!({"kind": "ResourceQuota", "metadata": {"name": "team"}, "spec": {"hard": hard}, "status": {"hard": hard, "used": used}});
     let (verdict, added, limit) = estimate(&desk("agentpool", &[quota]), "--replicas 30 --node-group general:20");
     assert_ne!(verdict, "fits");
     assert_eq!(added, ["1 general a"], "the quota admits 12 pods, so more nodes would stay empty");
     assert_eq!(limit, "the quota default/team has too little requests.cpu left");
+}
+
+#[test]
+fn a_refusal_says_that_the_cluster_autoscales() {
+    let desk = desk("karpenter.sh/nodepool", &[node_pool("general", json!({}))]);
+    assert!(has_warning(&desk.check("--cpu 1 --replicas 10"), "node-autoscaler"));
+    assert!(!has_warning(&desk.check("--cpu 1 --replicas 9"), "node-autoscaler"));
+}
+
+#[test]
+fn its_limits_are_read_from_yaml_in_a_file_of_their_own() {
+    let pool = "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata:\n  name: general\nspec:\n  limits:\n    cpu: \"16\"\n  \
+                template:\n    spec:\n      requirements:\n      - key: topology.kubernetes.io/zone\n        operator: In\n        \
+                values: [b]\n";
+    let status = "apiVersion: v1\ndata:\n  status: |\n    nodeGroups:\n    - name: general-b\n      health:\n        maxSize: 3\n\
+                  kind: ConfigMap\nmetadata:\n  name: cluster-autoscaler-status\n";
+    for (label, limits) in [("karpenter.sh/nodepool", pool), ("agentpool", status)] {
+        let desk = desk(label, &[]);
+        desk.write("limits.yaml", limits);
+        assert_eq!(estimate(&desk, "limits.yaml --replicas 30 --node-autoscaler").1, ["2 general b"], "{label}");
+    }
 }

@@ -161,3 +161,76 @@ fn a_change_that_names_nothing_is_an_error() {
         desk.assert_fails(&format!("check cluster.json {flags}"), words);
     }
 }
+
+/// Three nodes with room to spare, and these objects.
+fn three_nodes(objects: &[Value]) -> Desk {
+    let size = json!({"cpu": "4", "memory": "16Gi", "pods": "110"});
+    let node = |name| json!({"kind": "Node", "metadata": {"name": name}, "status": {"allocatable": size}});
+    let items = [&["a", "b", "c"].map(node), objects].concat();
+    let desk = Desk::new();
+    desk.write("cluster.json", json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string());
+    desk
+}
+
+fn replica(kind: &str, workload: &str, node: &str) -> Value {
+    let owner = json!([{"kind": kind, "name": workload, "controller": true}]);
+    json!({
+        "kind": "Pod",
+        "metadata": {"name": format!("{workload}-{node}"), "labels": {"app": workload}, "ownerReferences": owner},
+        "spec": {"nodeName": node, "containers": [{"name": "app", "resources": {"requests": {"cpu": "1"}}}]},
+        "status": {"phase": "Running"},
+    })
+}
+
+#[test]
+fn an_upgrade_lists_the_blockers_after_its_first_stall_and_one_fix_mends_them_all() {
+    let budget = |app: &str| {
+        let spec = json!({"maxUnavailable": 0, "selector": {"matchLabels": {"app": app}}});
+        json!({"kind": "PodDisruptionBudget", "metadata": {"name": app}, "spec": spec})
+    };
+    let pods = [replica("Deployment", "api", "a"), replica("Deployment", "web", "c")];
+    let report = three_nodes(&[&pods[..], &[budget("api"), budget("web")]].concat()).check("--roll-nodes all");
+    assert_eq!(report["roll"]["stalled_at"], "a");
+    assert_eq!(each(&report["blockers"], "budget"), ["default/api", "default/web"]);
+    assert_eq!(
+        each(&report["remedies"], "label"),
+        ["Give the budgets default/api and default/web a maxUnavailable of 1"]
+    );
+
+    let unchecked = three_nodes(&pods).check("--roll-nodes all");
+    assert_eq!(unchecked["detail"], "The input has no disruption budgets, so none was checked.");
+}
+
+#[test]
+fn a_volume_for_one_node_stays_attached_to_an_unreachable_one() {
+    for (mode, causes) in [("ReadWriteOnce", vec!["volume-attached"]), ("ReadWriteMany", vec![])] {
+        let mut pod = replica("Deployment", "wiki", "a");
+        pod["spec"]["volumes"] = json!([{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]);
+        let (size, bound) = (json!({"storage": "1Gi"}), json!({"phase": "Bound"}));
+        let claim = json!({
+            "kind": "PersistentVolumeClaim",
+            "metadata": {"name": "data", "annotations": {"pv.kubernetes.io/bind-completed": "yes"}},
+            "spec": {"accessModes": [mode], "volumeName": "disk", "resources": {"requests": size}},
+            "status": bound,
+        });
+        let volume = json!({
+            "kind": "PersistentVolume",
+            "metadata": {"name": "disk"},
+            "spec": {"accessModes": [mode], "capacity": size, "claimRef": {"namespace": "default", "name": "data"}},
+            "status": bound,
+        });
+        let desk = three_nodes(&[pod, claim, volume]);
+        assert_eq!(each(&desk.check("--fail-node a")["blockers"], "cause"), causes, "{mode}");
+        assert_eq!(desk.check("--drain a")["verdict"], "fits");
+    }
+}
+
+#[test]
+fn a_job_that_the_input_lacks_is_said_to_be_taken_to_have_retries() {
+    let pod = replica("Job", "report", "a");
+    let assumed = three_nodes(std::slice::from_ref(&pod)).check("--drain a");
+    assert!(assumed["verdict"] == "fits" && has_warning(&assumed, "job-retries"));
+    let job = |limit: u32| json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "report"}, "spec": {"backoffLimit": limit}});
+    assert!(!has_warning(&three_nodes(&[pod.clone(), job(1)]).check("--drain a"), "job-retries"));
+    assert_eq!(each(&three_nodes(&[pod, job(0)]).check("--drain a")["blockers"], "cause"), ["job-fails"]);
+}

@@ -143,7 +143,9 @@ impl Adviser<'_> {
             let tried = self.tried(&purchase.changes(cluster, count));
             tried.fits || left_out.is_some_and(|left_out| tried.unplaced <= left_out)
         };
-        let (guess, is_near) = match self.aim(cluster, purchase, guess, most.max(1)) {
+        // An aim is at room for all, which a quota or a pool's limit has put out of reach if some are left out.
+        let aim = if left_out > Some(0) { Aim::Rough(guess) } else { self.aim(cluster, purchase, guess, most.max(1)) };
+        let (guess, is_near) = match aim {
             Aim::Hopeless => return None,
             Aim::Near(count) => (count, true),
             Aim::Rough(count) => (count, false),

@@ -12,7 +12,7 @@ use crate::Name;
 use crate::amount::{PODS, Resources};
 use crate::cluster::RemainingPods;
 use crate::framework::Doubt;
-use crate::model::{Footprint, Node, NodeSize, Pod, Usage};
+use crate::model::{Footprint, Kind, Node, NodeSize, Pod, Usage};
 use crate::pausable::pause;
 use crate::report::{Cause, CheckName, Displaced, Move, Preemption, Roll, StepOutcome, Warning};
 use crate::scenario::Assumption;
@@ -244,6 +244,13 @@ impl Rehearsal<'_> {
                 "Displaced pods such as {name} use {uses}, which nodefit does not model and which may keep them from moving."
             );
             edited.warnings.push(Warning::new("not-modelled", message));
+        }
+        let is_of_unlisted_job = |&&id: &&u32| setup.pod(id).kind() == Kind::Job && setup.controller_of(id).is_none();
+        if let Some(&id) = ids.iter().find(is_of_unlisted_job).filter(|_| context.profile.has_controllers) {
+            let job = setup.pod(id).workload_path();
+            let message =
+                format!("The input does not have the Job {job}, so it is taken to have its default retries left.");
+            edited.warnings.push(Warning::new("job-retries", message));
         }
         if let Some(&id) = ids.iter().find(|&&id| self.has_unknown_constraints(id)) {
             let job = setup.pod(id).workload_path();

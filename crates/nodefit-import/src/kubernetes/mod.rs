@@ -38,7 +38,7 @@ use crate::tree::Value;
 /// The one command that prints a Kubernetes cluster. A report asks for volumes and devices only when it needs them.
 pub const SNAPSHOT_COMMAND: &str = "kubectl get nodes,pods,priorityclasses,namespaces,poddisruptionbudgets,\
                                     runtimeclasses,limitranges,resourcequotas,\
-    deployments,statefulsets,daemonsets,jobs,horizontalpodautoscalers -A -o json";
+                                    deployments,statefulsets,daemonsets,jobs,horizontalpodautoscalers -A -o json";
 
 /// If this line of kubectl's says that it could not list a kind other than nodes and pods, that kind's plural.
 pub(crate) fn unlisted_kind(line: &str) -> Option<&str> {
