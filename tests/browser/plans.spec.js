@@ -257,7 +257,7 @@ for (const fixture of ["storage-3.json", "storage-3-waiting.json"]) {
 test("a plan from a newer nodefit gets a message, and keeps its pieces", async ({ page }) => {
   await storeFixture(page, "storage-3.json");
   await page.evaluate(() => {
-    for (const key of Object.keys(localStorage)) localStorage[key] = localStorage[key].replace(":3,", ":5,");
+    for (const key of Object.keys(localStorage)) localStorage[key] = localStorage[key].replace(":3,", ":99,");
   });
   await page.goto("./");
   await expect(page.getByRole("alert")).toContainText("needs a newer nodefit");

@@ -146,7 +146,6 @@ test("growth is one control, and the autoscaler's nodes are an estimate up to it
   await expect(status(page)).toContainText("By estimate the autoscaler adds 2 nodes");
 
   await page.getByLabel("Open snapshot").setInputFiles("tests/samples/changes/page/surge.json");
-  await button(page, /^Replace/).click();
   await expect(page.getByText("Left out the maximum of 1 pool")).toBeVisible();
 });
 

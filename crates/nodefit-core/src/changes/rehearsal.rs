@@ -213,8 +213,8 @@ impl<'a> Rehearsal<'a> {
                 let mut evictions = Evictions::default();
                 let mut work = 1;
                 if node.is_none() {
-                    // It has asked every node, and now ranks their victims.
-                    work += setup.context.cluster.nodes.len().min(1000) / 50;
+                    // It has asked every node, and may now rank the victims on each.
+                    work += setup.context.cluster.nodes.len() / 100;
                     node = self.simulation.preempt_for_one(&mut cycle, only, &mut self.chance, &mut evictions);
                 }
                 match node {

@@ -175,6 +175,7 @@ impl Preemptor {
         let could_help = || !self.evictable.on(node).is_empty() && cycle.needs.iter().all(could_make_room);
         if !simulation.is_candidate(cycle, node)
             || (simulation.arrived_on(node).is_empty() && !could_help())
+            || (!self.victims_are_counted && !cycle.inter_pod.passes(node))
             // The scheduler evicts nobody for devices or volumes, but a job that ends gives its own back.
             || (self.mode != Evicting::Jobs && !simulation.claim_filters(cycle).passes(node))
         {
