@@ -77,7 +77,7 @@ export async function measurePauses() {
     await press(page, "Changes");
     await page.waitForTimeout(ADVICE_MS);
     await measureQuestion(page, "Largest, a drain", /displaced/, () => press(page, "Drain a node"));
-    await press(page, "Undo");
+    await page.locator("button[aria-label=Undo]").dispatchEvent("click");
     await measurePause(page, "Largest, every loss tried", async () => {
       await press(page, "Try every loss");
       await page.locator("h3", { hasText: "Any one zone" }).waitFor();

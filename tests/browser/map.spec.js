@@ -11,7 +11,12 @@ const small = cluster(
   node("a", place("web", "east")),
   node("b", place("web", "west")),
   node("c", { ...place("batch", "east"), taints: [{ key: "batch", effect: "NoSchedule" }] }),
-  pod("db", "a", { cpu: "3", memory: "4Gi" }, { metadata: { ownerReferences: [{ kind: "Deployment", name: "db", controller: true }] } }),
+  pod(
+    "db",
+    "a",
+    { cpu: "3", memory: "4Gi" },
+    { metadata: { ownerReferences: [{ kind: "Deployment", name: "db", controller: true }] } },
+  ),
 );
 const many = (count) => cluster(Array.from({ length: count }, (_, at) => node(`node-${at}`, place("web", "east"))));
 

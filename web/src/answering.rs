@@ -6,7 +6,7 @@ use std::rc::Rc;
 use nodefit_core::{Answer, Preparation, ScenarioError};
 use yew::prelude::*;
 
-use crate::deferred::{Slices, is_large, work_for};
+use crate::deferred::{SMALL_INSTALL_WORKLOADS, Slices, is_large, work_for};
 use crate::state::Work;
 
 /// How long a render waits for the answer. Most come well within it, and are drawn in the same frame as their question.
@@ -50,7 +50,10 @@ impl Job {
         }
         let mut job =
             Self { outcome: Rc::new(Outcome::Unfinished), preparation: Some(planner.preparation(&work.scenario)) };
-        work_for(WAIT_MS, &mut || job.step());
+        // Waiting for a large install would be in vain, and its list takes long enough to draw.
+        if work.scenario.workloads.len() <= SMALL_INSTALL_WORKLOADS {
+            work_for(WAIT_MS, &mut || job.step());
+        }
         job
     }
 

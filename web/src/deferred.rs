@@ -5,9 +5,11 @@ use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
 use js_sys::Date;
-use nodefit_core::{Answer, Readiness};
+use nodefit_core::{Answer, Pausable, Readiness};
 use yew::prelude::*;
 
+use crate::answering::Outcome;
+use crate::page::Page;
 use crate::state::{Advice, Cached, State, Wanted, Work};
 
 /// Advice leaves room for a frame, and work that the user waits for takes more.
@@ -17,7 +19,10 @@ const AWAITED_SLICE_MS: f64 = 25.0;
 const REDRAW_EVERY_MS: f64 = 150.0;
 /// Beyond either of these one step may outlast a frame, so steps wait until the slider has come to rest.
 const SMALL_CLUSTER_NODES: usize = 100;
-const SMALL_INSTALL_WORKLOADS: usize = 30;
+pub(crate) const SMALL_INSTALL_WORKLOADS: usize = 30;
+
+/// With more pods, the verdict, the lists of pods and the map together take longer than a page may pause.
+const MOST_PODS_AT_ONCE: usize = 30_000;
 
 /// A run of steps. Dropping it stops them.
 pub(crate) struct Slices {
@@ -64,6 +69,44 @@ pub(crate) fn work_for(milliseconds: f64, step: &mut dyn FnMut() -> bool) -> boo
         }
     }
     false
+}
+
+/// Does work that takes a few slices and cannot be cancelled, and hands its result over in a task of its own.
+pub(crate) fn finish_in_slices<T: 'static>(mut work: Pausable<T>, then: Box<dyn FnOnce(T)>) {
+    let mut result = None;
+    work_for(AWAITED_SLICE_MS, &mut || {
+        result = work.step();
+        result.is_none()
+    });
+    let next = move || match result {
+        Some(result) => then(result),
+        None => finish_in_slices(work, then),
+    };
+    Timeout::new(0, next).forget();
+}
+
+/// Whether a costly view of this answer may be built yet. On a large cluster each gets a frame of its own, after the
+/// verdict's.
+#[hook]
+pub(crate) fn use_own_frame(page: &Page) -> bool {
+    const FRAME_APART_MS: f64 = 40.0;
+    thread_local! {
+        static LATEST_FRAME: Cell<f64> = const { Cell::new(0.0) };
+    }
+    let is_slow = page.snapshot().pods().len() > MOST_PODS_AT_ONCE;
+    let due_for = use_state(Weak::<Outcome>::new);
+    let (outcome, setter) = (Rc::downgrade(&page.outcome), due_for.setter());
+    // Each move of a slider puts it off again.
+    use_effect_with(outcome.as_ptr(), move |_| {
+        let start = || {
+            let now = Date::now();
+            LATEST_FRAME.set(LATEST_FRAME.get().clamp(now, now + 10.0 * FRAME_APART_MS) + FRAME_APART_MS);
+            Timeout::new((LATEST_FRAME.get() - now) as u32, move || setter.set(outcome))
+        };
+        let timer = is_slow.then(start);
+        move || drop(timer)
+    });
+    !is_slow || due_for.as_ptr() == Rc::as_ptr(&page.outcome)
 }
 
 fn schedule(run: &Rc<Run>, delay_ms: u32) {

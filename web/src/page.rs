@@ -10,6 +10,7 @@ use nodefit_core::{Answer, CPU, MEMORY, Planner, Platform, Resources, Scenario, 
 use yew::prelude::*;
 
 use crate::answering::{Outcome, Unfinished};
+use crate::deferred::use_own_frame;
 use crate::host::{Host, Options};
 use crate::loader::Loader;
 use crate::state::{Action, Advice, Cluster, HAND_OVER, Origin, SIZING, State, View, Work, what_ifs};
@@ -67,13 +68,26 @@ impl Hash for Steady {
     }
 }
 
-/// A view that [`Page::settled`] builds once for each answer. It keeps that answer alive, so no other gets its address.
-struct OfAnswer(Page, fn(&Page) -> Html);
+#[derive(Properties)]
+struct SettledProps {
+    page: Page,
+    view: fn(&Page) -> Html,
+}
 
-impl Hash for OfAnswer {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        Rc::as_ptr(&self.0.outcome).hash(state);
+/// It keeps its answer alive, so no other gets that one's address.
+impl PartialEq for SettledProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.page.outcome, &other.page.outcome)
     }
+}
+
+#[function_component]
+fn Settled(SettledProps { page, view }: &SettledProps) -> Html {
+    let (is_due, shown) = (use_own_frame(page), use_mut_ref(Html::default));
+    if is_due {
+        *shown.borrow_mut() = view(page);
+    }
+    shown.borrow().clone()
 }
 
 impl PartialEq for Page {
@@ -218,9 +232,10 @@ impl Page {
 
     /// Like [`Self::steady`], for a costly view of the answer alone. It is not built again while advice comes in.
     pub(crate) fn settled(&self, view: fn(&Self) -> Html) -> Html {
-        ui::memo(Steady(self.clone(), view), |Steady(page, view)| {
-            ui::memo(OfAnswer(page.clone(), *view), |OfAnswer(page, view)| view(page))
-        })
+        ui::memo(
+            Steady(self.clone(), view),
+            |Steady(page, view)| html! { <Settled page={page.clone()} view={*view} /> },
+        )
     }
 
     /// A button that copies text, which is made only on a click.

@@ -43,3 +43,11 @@ pub(crate) async fn pause() {
     let mut has_paused = false;
     poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
 }
+
+/// For a loop whose turns are too short to be a step each.
+pub(crate) async fn pause_now_and_then(turn: usize) {
+    const TURNS_PER_STEP: usize = 256;
+    if turn % TURNS_PER_STEP == TURNS_PER_STEP - 1 {
+        pause().await;
+    }
+}

@@ -102,7 +102,7 @@ fn placed_again(page: &Page) -> Html {
     let displaced = page.answer().and_then(|answer| answer.summary().displaced.as_ref());
     let moves: &[Move] = displaced.map_or(&[], |displaced| &displaced.moved);
     let names: Vec<_> = moves.iter().map(|step| step.pod.as_str()).collect();
-    pod_list(page.snapshot(), &names, &moves.iter().map(phrase::moved).collect::<Vec<_>>(), "placed")
+    pod_list(page.snapshot(), &names, &|at| phrase::moved(&moves[at]), "placed")
 }
 
 fn alternatives(summary: &Summary) -> Html {

@@ -7,23 +7,25 @@ use yew::prelude::*;
 use super::name_list;
 use crate::state::pod_groups::group_by_workload;
 
-/// `lines` describes each of `names` in full. A pod that is alone in its workload is shown by its line.
-pub(super) fn pod_list(snapshot: &Snapshot, names: &[&str], lines: &[String], fate: &str) -> Html {
+/// `line` describes the pod at a position in full. A pod that is alone in its workload is shown by its line.
+pub(super) fn pod_list(snapshot: &Snapshot, names: &[&str], line: &dyn Fn(usize) -> String, fate: &str) -> Html {
     let groups = group_by_workload(snapshot, names);
     let mut summaries = Vec::new();
     for group in &groups {
         summaries.push(match group.pods[..] {
-            [only] => lines[only].clone(),
+            [only] => line(only),
             _ => format!("{}: {} {fate}", group.workload, group.pods.len()),
         });
     }
+    // Those past the first are only counted.
+    let lines: Vec<_> = (0..names.len()).map(|at| if at < SHOWN { line(at) } else { String::new() }).collect();
     html! {
         <>
             { name_list(&summaries) }
             if groups.len() < names.len() {
                 <details class="more-lines">
                     <summary>{ "Each pod" }</summary>
-                    <p>{ phrase::first_of(lines, SHOWN).join("\n") }</p>
+                    <p>{ phrase::first_of(&lines, SHOWN).join("\n") }</p>
                 </details>
             }
         </>
@@ -32,5 +34,5 @@ pub(super) fn pod_list(snapshot: &Snapshot, names: &[&str], lines: &[String], fa
 
 /// For pods that have nothing to show but their names.
 pub(super) fn named_pods(snapshot: &Snapshot, names: &[String], fate: &str) -> Html {
-    pod_list(snapshot, &names.iter().map(String::as_str).collect::<Vec<_>>(), names, fate)
+    pod_list(snapshot, &names.iter().map(String::as_str).collect::<Vec<_>>(), &|at| names[at].clone(), fate)
 }

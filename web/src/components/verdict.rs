@@ -1,7 +1,7 @@
 //! The verdict: one plain sentence, its figures and reasons, and remedies that apply with a click.
 
 use nodefit_core::{
-    Answer, CPU, Ceilings, Displaced, Gate, MEMORY, Platform, PoolOutcome, Summary, Verdict, manifest_floor,
+    Answer, CPU, Ceilings, Displaced, Gate, MEMORY, Platform, PoolOutcome, Report, Summary, Verdict, manifest_floor,
 };
 use nodefit_render::phrase;
 use yew::prelude::*;
@@ -11,7 +11,7 @@ use super::consequences::{blockers, consequences};
 use super::node_autoscaler::{LET_IT_ADD, nodes_added};
 use super::remedies::remedies;
 use super::{checks, reason_tally, reasons_by_node, remedy_button, remedy_list, section, tone, warnings};
-use crate::deferred::is_large;
+use crate::deferred::{finish_in_slices, is_large};
 use crate::page::Page;
 use crate::state::units::readable;
 use crate::state::{Action, View, Work, edits, workloads};
@@ -105,7 +105,7 @@ fn open_questions(page: &Page, summary: &Summary) -> Html {
     let mut answers: Vec<_> = summary.pools.iter().filter(|pool| pool.used.is_none()).map(unused).collect();
     if summary.warnings.iter().any(|warning| warning.code == "already-running") {
         let cluster = page.state.work.cluster.clone();
-        let answer = page.edit(move |scenario| workloads::replace_running(scenario, &cluster.names().running));
+        let answer = page.edit(move |scenario| workloads::replace_running(scenario, cluster.running()));
         answers.push(remedy_button("It replaces what is running", Some(answer)));
     }
     if summary.warnings.iter().any(|warning| warning.code == "node-autoscaler") {
@@ -193,33 +193,37 @@ fn actions(page: &Page) -> Html {
         ui::button("Pin to compare", "small", page.act(move || Action::Pin(summary())))
     };
     let can_pin = page.shows("compare", false) && page.view() != Some(View::Changes);
-    div("row", vec![ui::when(can_pin, &pin), page.copy_button("Copy as Markdown", move || markdown(&copied))])
+    div(
+        "row",
+        vec![
+            ui::when(can_pin, &pin),
+            ui::copy_button("Copy as Markdown", Callback::from(move |()| copy_as_markdown(&copied))),
+        ],
+    )
 }
 
 /// On a large cluster the advice takes too long to work out in a click, so it has what the page has found so far.
-fn markdown(page: &Page) -> String {
-    let Work { cluster, scenario } = &page.asked;
-    let mut note = "";
-    let report = match page.answer().filter(|_| is_large(&page.asked)) {
-        None => cluster.planner.report(scenario),
-        Some(answer) => {
-            let (mut report, advice) = (answer.report_without_advice(), page.advice.borrow());
-            match advice.fixes_for(&page.asked) {
-                (fixes, true) if !fixes.are_skipped => {
-                    (report.remedies, report.smallest_ratio) = (fixes.remedies.clone(), fixes.smallest_ratio.clone())
-                }
-                _ if report.summary.verdict != Verdict::Fits => note = "Remedies had not been tried yet.",
-                _ => {}
-            }
-            Ok(report)
-        }
+fn copy_as_markdown(page: &Page) {
+    let (Work { cluster, scenario }, host) = (page.asked.clone(), page.host.clone());
+    let input = cluster.summary.lines();
+    let copy = move |report: &Report, note: &str| {
+        host.copy(&nodefit_render::check(report).paragraph(note).heading("Input").list(input).markdown())
     };
-    match report {
-        Ok(report) => {
-            nodefit_render::check(&report).paragraph(note).heading("Input").list(cluster.summary.lines()).markdown()
-        }
-        Err(error) => error.to_string(),
-    }
+    let Some(answer) = page.outcome.answer().filter(|_| is_large(&page.asked)) else {
+        return cluster.planner.report(&scenario).map_or((), |report| copy(&report, ""));
+    };
+    let advice = page.advice.borrow();
+    let (fixes, are_current) = advice.fixes_for(&page.asked);
+    let found = (are_current && !fixes.are_skipped).then(|| (fixes.remedies.clone(), fixes.smallest_ratio.clone()));
+    let is_lacking = found.is_none() && answer.summary().verdict != Verdict::Fits;
+    let with_advice = move |report: Report| {
+        let (remedies, smallest_ratio) = found.unwrap_or_default();
+        copy(
+            &Report { remedies, smallest_ratio, ..report },
+            if is_lacking { "Remedies had not been tried yet." } else { "" },
+        )
+    };
+    finish_in_slices(answer.clone().report_without_advice(), Box::new(with_advice));
 }
 
 fn reasons(page: &Page, summary: &Summary) -> Html {

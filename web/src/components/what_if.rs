@@ -124,13 +124,13 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
         Edit::LoseZone { zone } => vec![subject("Zone", &names.zones, zone)],
         Edit::ResizeWorkload { workload, requests } => {
             let amounts = amounts(page, at, ["New CPU request", "New memory request"], requests);
-            vec![ui::wide(subject("Workload", &names.running, workload)), amounts]
+            vec![ui::wide(subject("Workload", page.cluster().running(), workload)), amounts]
         }
         Edit::ScaleWorkload { workload, replicas } => {
             vec![subject("Workload", &names.scalable, workload), count("Scale to", *replicas)]
         }
         Edit::Finish { workloads } => match workloads.as_slice() {
-            [only] => vec![subject("Workload", &names.running, only)],
+            [only] => vec![subject("Workload", page.cluster().running(), only)],
             many => vec![hint(&many.join(", "))],
         },
         Edit::SetQuota { quota, key, hard } => {

@@ -163,7 +163,7 @@ fn sources(page: &Page) -> Vec<Html> {
         ui::when(!names.is_empty(), &|| picker(label, prompt, names, current, ask_about(page)))
     };
     let (running, pending) = (
-        pick("Running workload", "Resize or scale…", &names.running),
+        pick("Running workload", "Resize or scale…", page.cluster().running()),
         pick("Pending pod", "See why it is stuck…", &names.pending),
     );
     let clear = page.edit(|scenario| workloads::replace(scenario, Vec::new()));

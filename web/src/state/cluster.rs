@@ -1,11 +1,12 @@
 use std::cell::{Cell, OnceCell};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use nodefit_core::{Name, Node, Planner, Resources, SelectorEvaluator, Snapshot};
 use nodefit_import::Summary;
 use nodefit_import::pieces::{Combined, Piece, Pieces};
+use rustc_hash::FxHashSet;
 
 use super::sample;
 
@@ -39,6 +40,7 @@ pub(crate) struct Cluster {
     /// It has devices, and its planner was made before selectors could be evaluated.
     pub awaits_selectors: bool,
     names: OnceCell<Names>,
+    running: OnceCell<Rc<[Name]>>,
 }
 
 /// What can be picked from a list.
@@ -47,7 +49,6 @@ pub(crate) struct Names {
     pub zones: Rc<[Name]>,
     pub pools: Rc<[Name]>,
     pub instance_types: Rc<[Name]>,
-    pub running: Rc<[Name]>,
     /// The running workloads that have a number of replicas, and their namespaces.
     pub scalable: Rc<[Name]>,
     pub namespaces: Rc<[Name]>,
@@ -118,6 +119,7 @@ impl Cluster {
             summary: Summary::default(),
             largest,
             names: OnceCell::new(),
+            running: OnceCell::new(),
         }
     }
 
@@ -134,6 +136,12 @@ impl Cluster {
         let name = quota.split_once('/')?;
         let found = self.snapshot.facts().objects.quotas.iter().find(|it| (&*it.namespace, &*it.name) == name)?;
         found.items.iter().find(|item| item.key == key).map(|item| item.hard)
+    }
+
+    /// Every workload and every pod that has none. It takes longer than the other names, so it waits to be needed.
+    pub(crate) fn running(&self) -> &Rc<[Name]> {
+        self.running
+            .get_or_init(|| self.planner.running_workloads().into_iter().map(|it| it.name).collect::<Vec<_>>().into())
     }
 
     pub(crate) fn names(&self) -> &Names {
@@ -155,7 +163,7 @@ impl Cluster {
                 );
             }
             // A workload's pods share a few templates, so most are skipped without reading their names.
-            let (mut seen, mut scalable) = (HashSet::new(), BTreeSet::new());
+            let (mut seen, mut scalable) = (FxHashSet::default(), BTreeSet::new());
             for pod in self.snapshot.pods() {
                 if seen.insert(Arc::as_ptr(&pod.template)) && pod.is_scalable() {
                     scalable.insert((&pod.template.namespace, pod.workload_name()));
@@ -174,7 +182,6 @@ impl Cluster {
                 zones: distinct(Node::zone),
                 pools: distinct(Node::pool),
                 instance_types: distinct(Node::instance_type),
-                running: self.planner.running_workloads().into_iter().map(|it| it.name).collect::<Vec<_>>().into(),
                 pending: self.planner.pending_pods().into(),
             }
         })

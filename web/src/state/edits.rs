@@ -87,7 +87,7 @@ pub(crate) fn filled(blank: &Edit, cluster: &Cluster, earlier: &[Edit]) -> Edit 
             .iter()
             .find(|name| !is_of_the_system(name))
             .or(names.scalable.first())
-            .or(names.running.first()),
+            .or_else(|| cluster.running().first()),
         Edit::ScaleNamespace { .. } => {
             names.namespaces.iter().find(|name| !is_of_the_system(name)).or(names.namespaces.first())
         }

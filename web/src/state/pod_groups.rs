@@ -1,9 +1,9 @@
 //! Lists of pods, grouped by the workload that each is a replica of.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use nodefit_core::{Pod, Snapshot};
+use rustc_hash::FxHashMap;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct PodGroup {
@@ -16,7 +16,7 @@ pub(crate) struct PodGroup {
 /// Groups pods that are named as reports name them. The largest group comes first.
 pub(crate) fn group_by_workload(snapshot: &Snapshot, names: &[&str]) -> Vec<PodGroup> {
     // Looking pods up by their own name saves writing a full name for each of the snapshot's.
-    let mut by_own_name = HashMap::<&str, Vec<usize>>::new();
+    let mut by_own_name = FxHashMap::<&str, Vec<usize>>::default();
     for (at, name) in names.iter().enumerate() {
         by_own_name.entry(name.split_once('/').map_or(name, |(_, own)| own)).or_default().push(at);
     }
@@ -30,15 +30,20 @@ pub(crate) fn group_by_workload(snapshot: &Snapshot, names: &[&str]) -> Vec<PodG
     }
 
     let mut groups: Vec<PodGroup> = Vec::new();
-    let mut positions = HashMap::<String, usize>::new();
+    let mut positions = FxHashMap::default();
     for (at, pod) in pods.into_iter().enumerate() {
         let workload = match pod {
-            Some(pod) => format!("{}/{}", pod.template.namespace, pod.workload_name()),
+            Some(pod) => (Some(pod.template.namespace.as_str()), pod.workload_name().as_str()),
             // A replica that a what-if adds is not in the snapshot. The engine calls it `WORKLOAD-new-NUMBER`.
-            None => names[at].rsplit_once("-new-").map_or(names[at], |(workload, _)| workload).to_owned(),
+            None => {
+                let path = names[at].rsplit_once("-new-").map_or(names[at], |(workload, _)| workload);
+                path.split_once('/').map_or((None, path), |(namespace, name)| (Some(namespace), name))
+            }
         };
-        let position = *positions.entry(workload.clone()).or_insert(groups.len());
+        let position = *positions.entry(workload).or_insert(groups.len());
         if position == groups.len() {
+            let (namespace, name) = workload;
+            let workload = namespace.map_or(name.to_owned(), |namespace| format!("{namespace}/{name}"));
             groups.push(PodGroup { workload, pods: Vec::new() });
         }
         groups[position].pods.push(at);

@@ -28,7 +28,7 @@ pub use self::shrink::describe_containers;
 use self::today::Today;
 pub use self::usage::{NamespaceUsage, NodeUsage, ResourceUsage};
 use crate::Name;
-use crate::pausable::{finish, pause};
+use crate::pausable::{Pausable, finish, pause};
 use crate::question::{Evaluator, Question, plans};
 use crate::report::{Alternative, AutoscalerEstimate, REPORT_VERSION, ReasonSet, Report, Summary, Verdict};
 use crate::scenario::{Scenario, ScenarioError};
@@ -182,8 +182,8 @@ impl Answer {
 
     /// The report with no advice in it: no remedies, smallest ratio or growth ceiling.
     #[doc(hidden)]
-    pub fn report_without_advice(&self) -> Report {
-        finish(self.report_in_steps())
+    pub fn report_without_advice(self: Rc<Self>) -> Pausable<Report> {
+        Pausable::new(async move { self.report_in_steps().await })
     }
 
     pub(crate) async fn report_in_steps(&self) -> Report {
@@ -192,11 +192,13 @@ impl Answer {
             pause().await;
             nodes.push(self.node(node));
         }
+        let levels = self.levels();
+        pause().await;
         Report {
             version: REPORT_VERSION,
             summary: self.summary.clone(),
             feasible_nodes: self.feasible_nodes(),
-            levels: self.levels(),
+            levels,
             nodes,
             remedies: Vec::new(),
             smallest_ratio: None,

@@ -12,7 +12,7 @@ use crate::Name;
 use crate::amount::Resources;
 use crate::cluster::{RemainingPods, Target};
 use crate::model::{Node, Pod, PodStatus};
-use crate::pausable::pause;
+use crate::pausable::{finish, pause};
 use crate::report::Warning;
 use crate::scenario::{Edit, ScenarioError};
 use crate::scheduler::{CachedCluster, SchedulingContext};
@@ -115,7 +115,7 @@ impl<'a> Editor<'a> {
             );
         }
         let Self { context, nodes, unlisted, pods, displaced, events, incomplete, mut warnings, .. } = self;
-        let (context, cluster) = (context.clone(), pods.to_cluster(nodes, unlisted, &[]));
+        let (context, cluster) = (context.clone(), finish(pods.to_cluster(nodes, unlisted, &[])));
         async move {
             pause().await;
             let mut edited = if displaced.is_empty() && events.is_empty() {

@@ -13,7 +13,7 @@ use crate::amount::{PODS, Resources};
 use crate::cluster::RemainingPods;
 use crate::framework::Doubt;
 use crate::model::{Footprint, Kind, Node, NodeSize, Pod, Usage};
-use crate::pausable::pause;
+use crate::pausable::{pause, pause_now_and_then};
 use crate::report::{Cause, CheckName, Displaced, Move, Preemption, Roll, StepOutcome, Warning};
 use crate::scenario::Assumption;
 use crate::scheduler::{CachedCluster, PodGroup};
@@ -26,8 +26,6 @@ const LEAST_BATCHES: usize = 20;
 const LEAST_NODES: usize = 100;
 /// The claims of this many displaced pods are told in the checks.
 const PODS_TOLD: usize = 5;
-/// How many pods are listed between two pauses.
-const PODS_PER_STEP: usize = 4000;
 
 const INSPECT_COMMAND: &str = "nomad job inspect -namespace NAMESPACE JOB";
 
@@ -92,27 +90,27 @@ impl Rehearsed<'_> {
                 Fate::Lost(Some(cause)) if cause.ends_with_the_node() => displaced.once_deleted.push(pod.full_name()),
                 _ => {}
             }
-            if count % PODS_PER_STEP == PODS_PER_STEP - 1 {
-                pause().await;
-            }
+            pause_now_and_then(count).await;
         }
         let pending = state.batches(&mut pending_ids).await;
         displaced.pending = pending.iter().flat_map(|batch| &batch.pods).map(|pod| pod.full_name()).collect();
+        pause().await;
         let mut remaining = RemainingPods::new(cluster);
         remaining.remove(&ids);
         let (nodes, unlisted) = state.nodes();
+        pause().await;
         let mut before_placement = None;
         let shapes: FxHashSet<_> = moved_ids.iter().map(|&id| setup.shape(id, true)).collect();
         if (shapes.len() + pending.len()).max(LEAST_BATCHES) * nodes.len().max(LEAST_NODES) <= MOST_SEARCHED_PAIRS {
             let batches = state.batches(&mut moved_ids).await;
             before_placement = Some(BeforePlacement {
-                cluster: CachedCluster::new(remaining.to_cluster(nodes.clone(), unlisted.clone(), &staying)),
+                cluster: CachedCluster::new(remaining.to_cluster(nodes.clone(), unlisted.clone(), &staying).await),
                 displaced: pending.iter().chain(&batches).map(|batch| batch.group.clone()).collect(),
             });
         }
         pause().await;
         staying.append(&mut moved);
-        let mut edited = EditedCluster::of(CachedCluster::new(remaining.to_cluster(nodes, unlisted, &staying)));
+        let mut edited = EditedCluster::of(CachedCluster::new(remaining.to_cluster(nodes, unlisted, &staying).await));
         pause().await;
         state.note_doubts(&[pending_ids, moved_ids].concat(), &mut edited).await;
         if !bare.is_empty() {

@@ -53,7 +53,7 @@ pub(crate) fn cluster_after(problem: &SchedulingProblem, attempt: &Attempt<'_>) 
     let mut remaining = RemainingPods::new(cluster);
     remaining.remove(&attempt.replaced);
     remaining.remove(&attempt.evictions.victims);
-    (remaining.to_cluster(cluster.nodes.clone(), cluster.unlisted.clone(), &placed), unplaced)
+    (finish(remaining.to_cluster(cluster.nodes.clone(), cluster.unlisted.clone(), &placed)), unplaced)
 }
 
 /// Rehearses the replacing of the attempt's victims.

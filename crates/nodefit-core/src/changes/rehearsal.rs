@@ -145,7 +145,10 @@ impl<'a> Rehearsal<'a> {
                 self.queue = refused;
                 return;
             }
+            // Sorting many pods is a step by itself.
+            self.setup.spend(due.len() / 50).await;
             self.put_in_order_of_arrival(&mut due);
+            self.setup.spend(due.len() / 50).await;
             let (placed_before, preemptions_before) = (self.placed, self.preemptions);
             refused.extend(self.schedule(&due).await);
 

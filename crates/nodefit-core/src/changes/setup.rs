@@ -56,6 +56,7 @@ pub(super) struct RunningWorkload {
     controller: Option<usize>,
     /// The lowest ordinal among its pods that are Pending in the snapshot.
     pub first_pending_ordinal: Option<u32>,
+    replica_count: OnceCell<usize>,
     siblings: OnceCell<Rc<Siblings>>,
 }
 
@@ -198,11 +199,8 @@ impl Setup {
     }
 
     pub(super) fn replica_count(&self, workload: usize) -> usize {
-        self.workloads[workload]
-            .templates
-            .iter()
-            .map(|&template| self.context.cluster.replicas_of(template).len())
-            .sum()
+        let RunningWorkload { templates, replica_count, .. } = &self.workloads[workload];
+        *replica_count.get_or_init(|| templates.iter().map(|&it| self.context.cluster.replicas_of(it).len()).sum())
     }
 
     /// Where those pods are.

@@ -30,6 +30,7 @@ use self::template_index::TemplateIndex;
 use crate::Name;
 use crate::amount::Resources;
 use crate::model::{Node, Phase, Pod, Selector, Snapshot, Template};
+use crate::pausable::{finish, pause_now_and_then};
 
 pub(crate) struct Cluster {
     pub nodes: Vec<Arc<Node>>,
@@ -62,7 +63,7 @@ pub(crate) struct Cluster {
 impl Cluster {
     pub(crate) fn of(snapshot: &Arc<Snapshot>) -> Self {
         let mut cluster = Self::without_pods(snapshot.nodes().to_vec(), PodTable::of(snapshot), Vec::new());
-        cluster.bind_pods(0, &|_, _| {});
+        finish(cluster.bind_pods(0, &|_, _| {}));
         cluster.index = Rc::new(TemplateIndex::new(&cluster.templates));
         cluster.unlisted = (0..cluster.nodes.len()).map(|node| cluster.held_beyond_listed_pods(node)).collect();
         cluster
@@ -113,7 +114,7 @@ impl Cluster {
     }
 
     /// A cluster of `nodes`, with the bound pods that have not left and the pods of `arriving`.
-    fn changed(
+    async fn changed(
         &self,
         nodes: Vec<Arc<Node>>,
         unlisted: Vec<Resources>,
@@ -134,13 +135,15 @@ impl Cluster {
                     pods.push(self.bound_pods[id as usize].on(node));
                 }
             }
-        });
+        })
+        .await;
         next
     }
 
     /// Gives each node the table's pods from `first` on, and whatever `add_staying` adds for it, which is in order.
-    fn bind_pods(&mut self, first: usize, add_staying: &dyn Fn(usize, &mut Vec<BoundPod>)) {
-        for (node, mut on_node) in self.arrivals_by_node(first).into_iter().enumerate() {
+    async fn bind_pods(&mut self, first: usize, add_staying: &dyn Fn(usize, &mut Vec<BoundPod>)) {
+        for (node, mut on_node) in self.arrivals_by_node(first).await.into_iter().enumerate() {
+            pause_now_and_then(node).await;
             if on_node.is_empty() {
                 add_staying(node, &mut self.bound_pods);
             } else {
@@ -155,12 +158,13 @@ impl Cluster {
     }
 
     /// Finished and unbound pods hold nothing, and nor do those on a node that is not there.
-    fn arrivals_by_node(&mut self, first: usize) -> Vec<Vec<BoundPod>> {
+    async fn arrivals_by_node(&mut self, first: usize) -> Vec<Vec<BoundPod>> {
         let node_position = positions(self.names.iter());
         let mut template_position = self.template_positions();
         let mut arrivals = vec![Vec::new(); self.nodes.len()];
         let mut sizes = KnownSizes::default();
         for position in first..self.table.len() {
+            pause_now_and_then(position).await;
             let pod = self.table.at(position);
             if pod.status.phase == Phase::Finished {
                 continue;

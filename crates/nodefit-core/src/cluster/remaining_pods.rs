@@ -59,7 +59,12 @@ impl<'a> RemainingPods<'a> {
     }
 
     /// With the bound pods of `arriving` as well.
-    pub(crate) fn to_cluster(&self, nodes: Vec<Arc<Node>>, unlisted: Vec<Resources>, arriving: &[Arc<Pod>]) -> Cluster {
-        self.cluster.changed(nodes, unlisted, &self.has_left, &[arriving, &self.unbound].concat())
+    pub(crate) async fn to_cluster(
+        &self,
+        nodes: Vec<Arc<Node>>,
+        unlisted: Vec<Resources>,
+        arriving: &[Arc<Pod>],
+    ) -> Cluster {
+        self.cluster.changed(nodes, unlisted, &self.has_left, &[arriving, &self.unbound].concat()).await
     }
 }

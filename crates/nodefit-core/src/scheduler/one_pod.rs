@@ -94,9 +94,11 @@ impl Siblings {
         }
         let weights = [nodes.len(), distinct_zones.len()].map(|domains| (domains as f64 + 2.0).ln());
         let crowding = |part: usize, count: i32| f64::from(count.max(0)) * weights[part] + DEFAULT_SKEWS[part] - 1.0;
+        let of_zone = |zone: &Option<usize>| (*zone, zone.map_or(0.0, |zone| crowding(1, self.in_zone(zone))));
+        let by_zone: Vec<_> = distinct_zones.iter().map(of_zone).collect();
         let mut scores = Vec::with_capacity(nodes.len());
         for &node in nodes {
-            let in_zone = zones.of(node).map_or(0.0, |zone| crowding(1, self.in_zone(zone)));
+            let in_zone = by_zone.iter().find(|(zone, _)| *zone == zones.of(node)).map_or(0.0, |(_, score)| *score);
             scores.push((crowding(0, self.on_node(node)) + in_zone + 0.5) as i64);
         }
         let (least, most) = (scores.iter().copied().min().unwrap_or(0), scores.iter().copied().max().unwrap_or(1));

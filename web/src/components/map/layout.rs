@@ -16,6 +16,7 @@ const POOL_PADDING: usize = 10;
 /// A zone is at least this many squares wide, and zones wrap where that leaves no room.
 const FEWEST_COLUMNS: usize = 8;
 
+#[derive(Default)]
 pub(super) struct Layout {
     /// By position in the answer.
     pub tiles: Vec<Tile>,

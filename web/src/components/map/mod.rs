@@ -14,6 +14,7 @@ use self::layout::Layout;
 use self::tiles::{Tiles, describe};
 use super::node_detail::node_detail;
 use crate::answering::Outcome;
+use crate::deferred::use_own_frame;
 use crate::page::{Page, PageProps};
 use crate::ui;
 
@@ -35,9 +36,10 @@ pub(crate) fn NodeMap(PageProps { page }: &PageProps) -> Html {
     // By name, since a what-if can move another node to a position.
     let chosen_name = use_state(|| None::<Name>);
     let pointed = use_state_eq(|| None::<usize>);
+    let is_due = use_own_frame(page);
     let Some(answer) = page.answer() else { return Html::default() };
 
-    let (layout, is_current) = layout_to_show(page, answer, &mut drawn.borrow_mut());
+    let (layout, is_current) = layout_to_show(page, answer, is_due, &mut drawn.borrow_mut());
     let chosen = chosen_name.as_ref().and_then(|name| layout.tiles.iter().position(|tile| tile.usage.name == *name));
     let on_choose = {
         let (layout, chosen_name) = (layout.clone(), chosen_name.setter());
@@ -71,14 +73,20 @@ pub(crate) fn NodeMap(PageProps { page }: &PageProps) -> Html {
 }
 
 /// The layout, and whether it is of the current answer.
-fn layout_to_show(page: &Page, answer: &Answer, drawn: &mut Option<Drawn>) -> (Rc<Layout>, bool) {
+fn layout_to_show(page: &Page, answer: &Answer, is_due: bool, drawn: &mut Option<Drawn>) -> (Rc<Layout>, bool) {
     if let Some(drawn) = drawn {
         let is_current = drawn.outcome.as_ptr() == Rc::as_ptr(&page.outcome);
         let is_moving = drawn.calm_renders == page.calm_renders || page.state.holds_chart;
+        if !is_due {
+            return (drawn.layout.clone(), is_current);
+        }
         drawn.calm_renders = page.calm_renders;
         if is_current || (is_moving && answer.node_count() > MOST_NODES_LIVE) {
             return (drawn.layout.clone(), is_current);
         }
+    }
+    if !is_due {
+        return (Rc::default(), false);
     }
     let layout = Rc::new(Layout::new(answer));
     let outcome = Rc::downgrade(&page.outcome);
