@@ -3,9 +3,8 @@
 import random
 
 from cases.build import HOSTNAME, ZONE, node
-from recorder.api import Json
-
 from changes.model import App, Case, Change, Drain, Install, Outage, Rollout, Upgrade
+from recorder.api import Json
 
 from .layout import Host, Plan, seat
 from .shapes import BY_REVISION, TOLERATES_ALL, amount, app, budget, even, one_per, rolling
