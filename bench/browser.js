@@ -153,7 +153,7 @@ async function measureRemedies(page) {
   await ask(page, { ...ENVELOPE, replicas: 20_000 });
   await page.locator(`.remedy:not([aria-disabled="true"])`, { hasText: /^Add \d{4} nodes/ }).waitFor();
   const [pause, heap] = [Number(await page.evaluate("longestPause()")), Number(await page.evaluate("pageHeap()"))];
-  row("Largest, 20,000 replicas: the longest pause while remedies are tried", "ms", pause, ["limit", 250], 1);
+  row("Largest, 20,000 replicas: the longest pause while remedies are tried", "ms", pause, ["limit", 100], 1);
   row("Largest: the page's wasm heap after those", "MiB", heap / MIB, ["limit", 200], 1);
 }
 

@@ -63,6 +63,12 @@ async function measureQuestion(page, name, headline, ask) {
 const press = (page, label) => page.locator("button", { hasText: label }).first().dispatchEvent("click");
 
 /** @type {(page: Page) => Promise<void>} */
+async function undo(page) {
+  await page.locator("button[aria-label=Undo]").dispatchEvent("click");
+  await page.waitForTimeout(2000);
+}
+
+/** @type {(page: Page) => Promise<void>} */
 const readReports = (page) =>
   page.locator("nodefit-planner").evaluate((planner) => {
     planner.addEventListener("nodefit-report", (event) => {
@@ -77,16 +83,18 @@ export async function measurePauses() {
     await press(page, "Changes");
     await page.waitForTimeout(ADVICE_MS);
     await measureQuestion(page, "Largest, a drain", /displaced/, () => press(page, "Drain a node"));
-    await page.locator("button[aria-label=Undo]").dispatchEvent("click");
+    await undo(page);
     await measurePause(page, "Largest, every loss tried", async () => {
       await press(page, "Try every loss");
       await page.locator("h3", { hasText: "Any one zone" }).waitFor();
     });
     await readReports(page);
-    await measureQuestion(page, "Largest, a lost zone", /After these changes/, () => press(page, "Lose a zone"));
-    await measurePause(page, "Largest, a lost zone, until its report event", () =>
-      page.locator("[data-reported^=After]").waitFor(),
-    );
+    await measureQuestion(page, "Largest, a lost zone and its report event", /After these changes/, async () => {
+      await press(page, "Lose a zone");
+      await page.locator("[data-reported^=After]").waitFor();
+    });
+    await undo(page);
+    await measureQuestion(page, "Largest, an upgrade", /The upgrade/, () => press(page, "Upgrade nodes"));
   });
   await inBrowser(async (page, url) => {
     await open(page, url, "mixed-1000.json");

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use nodefit_core::{Answer, Preparation, ScenarioError};
 use yew::prelude::*;
 
-use crate::deferred::{SMALL_INSTALL_WORKLOADS, Slices, is_large, work_for};
+use crate::deferred::{SMALL_INSTALL_WORKLOADS, Slices, has_many_pods, is_large, work_for};
 use crate::state::Work;
 
 /// How long a render waits for the answer. Most come well within it, and are drawn in the same frame as their question.
@@ -43,15 +43,16 @@ struct Job {
 }
 
 impl Job {
-    fn start(work: &Work) -> Self {
+    fn start(work: &Work, is_sliding: bool) -> Self {
         let planner = &work.cluster.planner;
         if !is_large(work) {
             return Self { outcome: Rc::new(Outcome::of(planner.evaluate(&work.scenario))), preparation: None };
         }
         let mut job =
             Self { outcome: Rc::new(Outcome::Unfinished), preparation: Some(planner.preparation(&work.scenario)) };
-        // Waiting for a large install would be in vain, and its list takes long enough to draw.
-        if work.scenario.workloads.len() <= SMALL_INSTALL_WORKLOADS {
+        // Waiting for these would be in vain, and would only add to the render's time. A slider finds its edits made.
+        let has_slow_edits = !work.scenario.edits.is_empty() && has_many_pods(work) && !is_sliding;
+        if !has_slow_edits && work.scenario.workloads.len() <= SMALL_INSTALL_WORKLOADS {
             work_for(WAIT_MS, &mut || job.step());
         }
         job
@@ -67,8 +68,8 @@ impl Job {
 }
 
 #[hook]
-pub(crate) fn use_answer(work: &Work) -> (Rc<Outcome>, Option<Unfinished>) {
-    let job = use_memo(work.clone(), |work| RefCell::new(Job::start(work)));
+pub(crate) fn use_answer(work: &Work, is_sliding: bool) -> (Rc<Outcome>, Option<Unfinished>) {
+    let job = use_memo(work.clone(), |work| RefCell::new(Job::start(work, is_sliding)));
     // It belongs to one question, so the next starts by itself.
     let cancelled = use_memo(work.clone(), |_| RefCell::new(false));
     let (is_cancelled, redraw) = (*cancelled.borrow(), use_force_update());

@@ -25,7 +25,7 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     let needs = needs(&state, options);
     let asked = use_asked(&state.work, needs.workload);
     // The one call to the engine in a slider's frame.
-    let (outcome, unfinished) = use_answer(&asked);
+    let (outcome, unfinished) = use_answer(&asked, state.is_sliding);
     host.set_answering(unfinished.is_some());
     let advice = use_advice(&asked, outcome.answer(), needs.advice);
 

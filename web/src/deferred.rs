@@ -60,6 +60,10 @@ pub(crate) fn is_large(work: &Work) -> bool {
     work.cluster.snapshot.nodes().len() > SMALL_CLUSTER_NODES || work.scenario.workloads.len() > SMALL_INSTALL_WORKLOADS
 }
 
+pub(crate) fn has_many_pods(work: &Work) -> bool {
+    work.cluster.snapshot.pods().len() > MOST_PODS_AT_ONCE
+}
+
 /// Takes steps for about this long, and says whether there is more to do.
 pub(crate) fn work_for(milliseconds: f64, step: &mut dyn FnMut() -> bool) -> bool {
     let deadline = Date::now() + milliseconds;
@@ -93,7 +97,7 @@ pub(crate) fn use_own_frame(page: &Page) -> bool {
     thread_local! {
         static LATEST_FRAME: Cell<f64> = const { Cell::new(0.0) };
     }
-    let is_slow = page.snapshot().pods().len() > MOST_PODS_AT_ONCE;
+    let is_slow = has_many_pods(&page.asked);
     let due_for = use_state(Weak::<Outcome>::new);
     let (outcome, setter) = (Rc::downgrade(&page.outcome), due_for.setter());
     // Each move of a slider puts it off again.
