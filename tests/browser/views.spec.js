@@ -28,7 +28,7 @@ import { expect, test } from "./support/test.js";
 
 const shownView = (page) => page.getByRole("tablist", { name: "Views" }).getByRole("tab", { selected: true });
 const section = (page, title) => page.locator("summary", { hasText: title });
-const owned = { metadata: { ownerReferences: [{ kind: "StatefulSet", name: "db", controller: true }] } };
+const owned = { metadata: { ownerReferences: [{ kind: "Deployment", name: "db", controller: true }] } };
 const web = { labels: { pool: "web" } };
 const threeNodes = [node("a", web), node("b", web), node("c", { labels: { pool: "batch" } })];
 const database = ["a", "b"].map((on, at) => pod(`db-${at}`, on, { cpu: "3", memory: "4Gi" }, owned));
@@ -83,8 +83,8 @@ test("a drain that a budget would hold up is not said to go through", async ({ p
   };
   await start(page, cluster(threeNodes, database, budget));
   await addChange(page, "Drain a node");
-  await expect(status(page)).toHaveAttribute("data-tone", "caution");
-  await expect(status(page)).toContainText("The disruption budget shop/db allows no eviction");
+  await expect(status(page)).toHaveAttribute("data-tone", "bad");
+  await expect(status(page)).toContainText("the budget shop/db allows no eviction");
 });
 
 test("Cluster sums requests by pool and namespace, and gives no share where use is unknown", async ({ page }) => {

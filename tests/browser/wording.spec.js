@@ -6,10 +6,11 @@ import {
   box,
   button,
   cluster,
+  deployment,
   expectVerdict,
-  list,
   node,
   nodeRows,
+  openManifest,
   part,
   pod,
   showTab,
@@ -18,7 +19,7 @@ import {
 } from "./support/planner.js";
 import { expect, test } from "./support/test.js";
 
-const catalog = { ownerReferences: [{ kind: "StatefulSet", name: "catalog", controller: true }] };
+const catalog = { ownerReferences: [{ kind: "Deployment", name: "catalog", controller: true }] };
 const replicas = (count, on, metadata = {}) =>
   Array.from({ length: count }, (_, at) =>
     pod(`catalog-${at}`, on, { cpu: "100m" }, { metadata: { ...catalog, ...metadata } }),
@@ -42,16 +43,15 @@ test("a stuck workload gets one question, and not one for each pod", async ({ pa
   await expect(button(page, /^Why is/)).toHaveCount(1);
 });
 
-test("a warning that holds for several nodes is said once, with a count", async ({ page }) => {
-  const names = ["a", "b", "c"];
-  const bare = names.map((name) => pod(`on-${name}`, name, { cpu: "1" }));
-  const nodes = [...names, "spare"].map((name) => node(name));
-  await start(page, cluster(nodes, bare));
-  for (const name of names) await list(await addChange(page, "Drain a node"), "Node").selectOption(name);
-  const warning = page.locator(".note", { hasText: "with no controller" });
+test("a warning that holds for several workloads is said once, with a count", async ({ page }) => {
+  const install = ["first", "second", "third"].map((name) => deployment(name, 1, { cpu: "100m" }));
+  for (const { spec } of install) spec.template.spec.schedulerName = "volcano";
+  await start(page);
+  await openManifest(page, install.map((item) => JSON.stringify(item)).join("\n---\n"));
+  const warning = page.getByRole("region", { name: "Verdict" }).locator(".note", { hasText: "scheduler" });
   await expect(warning).toHaveCount(1);
   await warning.getByText("2 more like this").click();
-  await expect(warning.getByText(/c has \d pods? with no controller/)).toBeVisible();
+  await expect(warning.getByText(/third/)).toBeVisible();
 });
 
 test("two different amounts are never shown as one figure", async ({ page }) => {
