@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { asFile, expectAnswer, saveFile, share } from "./support/embedding.js";
 import { show, watchDownloads } from "./support/embeds.js";
+import { testFormats } from "./support/formats.js";
 import { drop, load, pieces } from "./support/pieces.js";
 import {
   addChange,
@@ -25,7 +26,7 @@ import {
   status,
   strip,
 } from "./support/planner.js";
-import { storeFixture, untilWritten } from "./support/storage.js";
+import { untilWritten } from "./support/storage.js";
 import { expect, root, test } from "./support/test.js";
 
 const sample = (name) =>
@@ -197,20 +198,5 @@ test.describe("stored formats with a quota and an assumption", () => {
     await expect(strip(page)).toContainText("No sidecar is injected");
   }
 
-  test("document 2 opens", async ({ page }) => {
-    await start(page);
-    await drop(status(page), { "saved.json": fileText("tests/formats/document-2.json") });
-    await expectWhole(page);
-  });
-
-  test("link 2 opens", async ({ page }) => {
-    await page.goto(`./${fileText("tests/formats/link-2.txt").trim()}`);
-    await expectWhole(page);
-  });
-
-  test("storage 4 opens", async ({ page }) => {
-    await storeFixture(page, "storage-4.json");
-    await page.goto("./");
-    await expectWhole(page);
-  });
+  testFormats({ document: 2, storage: 4 }, expectWhole);
 });

@@ -1,6 +1,6 @@
 // The Changes view: drains, outages, upgrades and growth, and rollouts in Fit.
 
-import { drop } from "./support/pieces.js";
+import { testFormats } from "./support/formats.js";
 import {
   addChange,
   ask,
@@ -21,7 +21,6 @@ import {
   status,
   strip,
 } from "./support/planner.js";
-import { storeFixture } from "./support/storage.js";
 import { expect, test } from "./support/test.js";
 import { inPool, replica, shop } from "./support/upgrade.js";
 
@@ -212,20 +211,5 @@ test.describe("stored formats with an upgrade and the node autoscaler", () => {
     await expect(strip(page)).toContainText("The node autoscaler adds nodes");
   }
 
-  test("document 3 opens", async ({ page }) => {
-    await start(page);
-    await drop(status(page), { "saved.json": fileText("tests/formats/document-3.json") });
-    await expectWhole(page);
-  });
-
-  test("link 3 opens", async ({ page }) => {
-    await page.goto(`./${fileText("tests/formats/link-3.txt").trim()}`);
-    await expectWhole(page);
-  });
-
-  test("storage 5 opens", async ({ page }) => {
-    await storeFixture(page, "storage-5.json");
-    await page.goto("./");
-    await expectWhole(page);
-  });
+  testFormats({ document: 3, storage: 5 }, expectWhole);
 });

@@ -83,11 +83,8 @@ impl PartialEq for SettledProps {
 
 #[function_component]
 fn Settled(SettledProps { page, view }: &SettledProps) -> Html {
-    let (is_due, shown) = (use_own_frame(page), use_mut_ref(Html::default));
-    if is_due {
-        *shown.borrow_mut() = view(page);
-    }
-    shown.borrow().clone()
+    let is_due = use_own_frame(page);
+    ui::use_held(!is_due, || view(page))
 }
 
 impl PartialEq for Page {

@@ -70,11 +70,8 @@ fn write_consequences(page: &mut Page, summary: &Summary) {
     }
     page.heading("Waits for").list(phrase::first_of(&summary.waits_for, SHOWN));
     if let Some(displaced) = &summary.displaced {
-        let once_deleted: std::collections::HashSet<_> = displaced.once_deleted.iter().collect();
         page.heading("Left Pending").list(phrase::first_of(&displaced.pending, SHOWN));
-        let is_for_good = |pod: &&String| !once_deleted.contains(pod);
-        let for_good: Vec<_> = displaced.not_replaced.iter().filter(is_for_good).cloned().collect();
-        page.heading("Not replaced").list(phrase::first_of(&for_good, SHOWN));
+        page.heading("Not replaced").list(phrase::first_of(&displaced.lost_for_good(), SHOWN));
         page.heading("Back only once the Node is deleted").list(phrase::first_of(&displaced.once_deleted, SHOWN));
         let moves = displaced.moved.iter().map(phrase::moved);
         page.heading("Placed again").list(phrase::first_of(&moves.collect::<Vec<_>>(), SHOWN));

@@ -1,7 +1,5 @@
 //! What the answer means for each workload, and for the pods that are already there.
 
-use std::collections::HashSet;
-
 use nodefit_core::{Alternative, Displaced, Move, Preemption, Summary};
 use nodefit_render::phrase;
 use yew::prelude::*;
@@ -81,15 +79,9 @@ fn left_pending(page: &Page) -> Html {
     displaced.map_or(Html::default(), |displaced| named_pods(page.snapshot(), &displaced.pending, "Pending"))
 }
 
-/// Those that deleting a Node would not bring back either.
-fn lost_for_good(displaced: &Displaced) -> Vec<String> {
-    let once_deleted: HashSet<_> = displaced.once_deleted.iter().collect();
-    displaced.not_replaced.iter().filter(|pod| !once_deleted.contains(pod)).cloned().collect()
-}
-
 fn not_replaced(page: &Page) -> Html {
     let displaced = page.answer().and_then(|answer| answer.summary().displaced.as_ref());
-    let lost = displaced.map(lost_for_good).unwrap_or_default();
+    let lost = displaced.map(Displaced::lost_for_good).unwrap_or_default();
     ui::when(!lost.is_empty(), &|| section("Not replaced", vec![named_pods(page.snapshot(), &lost, "lost")]))
 }
 

@@ -43,7 +43,7 @@ pub(crate) fn RollCard(PageProps { page }: &PageProps) -> Html {
     };
     let body = vec![
         ui::when(is_long, &|| page.choice(ONLY_TROUBLE)),
-        div("steps", vec![ui::table("Upgrade steps", &[">Step", "Node", ">Pods evicted", "Outcome"], rows)]),
+        ui::table("Upgrade steps", &[">Step", "Node", ">Pods evicted", "Outcome"], rows),
         ui::when(last_page > 0, &pager),
         ui::when(!roll.completes, &|| hint(AFTER_A_STALL)),
     ];

@@ -88,11 +88,8 @@ struct StillProps {
 /// The details change in height, so they wait, dimmed, while the chart below them is being dragged.
 #[function_component]
 fn Still(props: &StillProps) -> Html {
-    let shown = use_mut_ref(Html::default);
-    if !props.holds {
-        *shown.borrow_mut() = props.details.clone();
-    }
-    div(if props.holds { "stack stale" } else { "stack" }, vec![shown.borrow().clone()])
+    let shown = ui::use_held(props.holds, || props.details.clone());
+    div(if props.holds { "stack stale" } else { "stack" }, vec![shown])
 }
 
 /// What no snapshot can show, so the user is asked.
@@ -171,7 +168,7 @@ fn set_by(gate: Gate) -> Option<String> {
 fn displacement_figures(summary: &Summary) -> Html {
     let sizes = |pods: &Displaced| (pods.moved.len(), pods.pending.len(), pods.not_replaced.len());
     let (moved, pending, not_replaced) = summary.displaced.as_ref().map(sizes).unwrap_or_default();
-    let only_grows = moved > 0 && summary.displaced.iter().flat_map(|pods| &pods.moved).all(|step| step.from.is_none());
+    let only_grows = summary.displaced.as_ref().is_some_and(Displaced::are_all_new);
     let known =
         |pods: usize| if summary.verdict == Verdict::Unverified { phrase::UNKNOWN.into() } else { pods.to_string() };
     html! {

@@ -33,3 +33,13 @@ impl PartialEq for MemoProps {
 fn Memo(props: &MemoProps) -> Html {
     (props.view)()
 }
+
+/// What `view` gives, or while `is_held` what it gave last.
+#[hook]
+pub(crate) fn use_held<F: FnOnce() -> Html>(is_held: bool, view: F) -> Html {
+    let shown = use_mut_ref(Html::default);
+    if !is_held {
+        *shown.borrow_mut() = view();
+    }
+    shown.borrow().clone()
+}

@@ -17,6 +17,7 @@ use crate::host::Options;
 use crate::loader::Target;
 use crate::page::{Page, has_views};
 use crate::state::{SLOW_REMEDIES, State, View, Wanted};
+use crate::ui::use_held;
 
 /// What the view on show needs from the engine.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,11 +85,7 @@ struct HeldProps {
 
 #[function_component]
 fn Held(props: &HeldProps) -> Html {
-    let shown = use_mut_ref(Html::default);
-    if !props.is_held {
-        *shown.borrow_mut() = props.cards.clone();
-    }
-    let cards = shown.borrow().clone();
+    let cards = use_held(props.is_held, || props.cards.clone());
     html! { <div class={classes!("details", props.is_held.then_some("stale"))} inert={props.is_held}>{ cards }</div> }
 }
 

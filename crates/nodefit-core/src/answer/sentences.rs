@@ -113,8 +113,7 @@ fn subject(question: &Question, summary: &Summary) -> (String, bool) {
         (_, None) => {
             let moved =
                 summary.displaced.as_ref().map_or(0, |displaced| displaced.moved.len() + displaced.pending.len());
-            let mut moves = summary.displaced.iter().flat_map(|displaced| &displaced.moved).peekable();
-            let are_new = moves.peek().is_some() && moves.all(|step| step.from.is_none());
+            let are_new = summary.displaced.as_ref().is_some_and(|displaced| displaced.are_all_new());
             let unit = format!("{} {}", if are_new { "new" } else { "displaced" }, unit_of_work(summary.platform));
             if moved == 0 { (format!("the {unit}s"), false) } else { (counted(moved, &unit), moved == 1) }
         }

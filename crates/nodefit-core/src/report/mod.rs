@@ -175,6 +175,21 @@ pub struct Displaced {
     pub once_deleted: Vec<String>,
 }
 
+impl Displaced {
+    /// The pods that are not replaced, and that deleting a Node would not bring back either.
+    #[doc(hidden)]
+    pub fn lost_for_good(&self) -> Vec<String> {
+        let once_deleted: rustc_hash::FxHashSet<_> = self.once_deleted.iter().collect();
+        self.not_replaced.iter().filter(|pod| !once_deleted.contains(pod)).cloned().collect()
+    }
+
+    /// Whether pods were placed, and none of them had a node before.
+    #[doc(hidden)]
+    pub fn are_all_new(&self) -> bool {
+        !self.moved.is_empty() && self.moved.iter().all(|step| step.from.is_none())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Move {
