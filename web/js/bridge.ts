@@ -36,12 +36,10 @@ export class Bridge {
     this.#planner = planner;
   }
 
-  read(sources: Source[], forWorkloads: boolean, listener: Listener): AbortController {
+  read(sources: Source[], forWorkloads: boolean, choices: string, listener: Listener): AbortController {
     const { controller, ended } = this.#start(listener, async (signal, post) => {
-      const pieces = await Promise.all(
-        sources.map(async (source) => ({ ...(await toPiece(source, signal)), columns: source.columns })),
-      );
-      const task: ReadTask = { kind: "read", converters: {}, pieces, forWorkloads };
+      const pieces = await Promise.all(sources.map((source) => toPiece(source, signal)));
+      const task: ReadTask = { kind: "read", converters: {}, pieces, forWorkloads, choices };
       for (;;) {
         const last = await perform({ ...task, ...this.#planner }, signal, post);
         if (last.kind !== "failed" || !last.addon || last.addon in task.converters) return last;

@@ -4,8 +4,6 @@ import type { Glue, Glues, Refusal } from "./wasm.ts";
 export interface Piece {
   name: string;
   blob: Blob;
-  /** What its tables' columns hold, each in JSON. */
-  columns?: string[] | undefined;
 }
 
 export interface ReadTask {
@@ -14,6 +12,8 @@ export interface ReadTask {
   converters: Record<string, WebAssembly.Module>;
   pieces: Piece[];
   forWorkloads: boolean;
+  /** How to read tables and job files, in JSON. */
+  choices: string;
 }
 
 interface RunTask {
@@ -30,6 +30,7 @@ export type Job = (ReadTask | RunTask | { kind: "warm-up" }) & {
 export type Update =
   | { kind: "progress"; data: Uint8Array | [done: number, total: number] }
   | { kind: "part"; data: Uint8Array }
+  | { kind: "tables"; data: string }
   | { kind: "done"; data: Uint8Array }
   | ({ kind: "failed"; data: string } & Omit<Refusal, "message">);
 
@@ -65,7 +66,7 @@ export async function runJob(
     }
     const next = async (): Promise<Uint8Array | undefined> => {
       const { done, value } = await reader.read(new Uint8Array(buffer)).catch(() => {
-        throw { message: `${name}: the file could not be read. Is it a folder, or has it been moved or changed?` };
+        throw { message: `${name}: the file could not be read. Has it been moved or changed? If it is a folder, zip it first.` };
       });
       if (done) return undefined;
       buffer = value.buffer;
@@ -80,8 +81,8 @@ export async function runJob(
     return { next, stop };
   };
 
-  const read = async (planner: Glue, { converters, pieces, forWorkloads }: ReadTask): Promise<Uint8Array> => {
-    let reader = new planner.Reader(forWorkloads);
+  const read = async (planner: Glue, { converters, pieces, forWorkloads, choices }: ReadTask): Promise<Uint8Array> => {
+    let reader = new planner.Reader(forWorkloads, choices);
     for (const [name, module] of Object.entries(converters)) {
       const { run } = await instantiate(name, module);
       reader = reader.withConverter(name, (bytes) => run(bytes, () => {}));
@@ -90,8 +91,7 @@ export async function runJob(
     const total = pieces.reduce((sum, piece) => sum + piece.blob.size, 0);
     let done = 0;
     let reported = performance.now();
-    for (const { name, blob, columns } of pieces) {
-      if (columns) reader = reader.withColumns(columns);
+    const readPiece = async ({ name, blob }: Piece): Promise<void> => {
       reader.begin(name);
       const chunks = chunksOf(name, blob);
       try {
@@ -109,7 +109,15 @@ export async function runJob(
         chunks.stop();
       }
       reader.end();
+    };
+    try {
+      for (const piece of pieces) await readPiece(piece);
+    } catch (error) {
+      // A reader that refused its input can still say how far it understood it. One that crashed cannot.
+      if (!(error instanceof Error)) post({ kind: "tables", data: reader.tables() });
+      throw error;
     }
+    post({ kind: "tables", data: reader.tables() });
     return reader.finish(onPart);
   };
 

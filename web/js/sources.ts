@@ -2,7 +2,7 @@
 import { messageOf } from "./modules.ts";
 import type { Piece } from "./runner.ts";
 
-export type Source = ({ name: string; content: Blob | string } | { url: string }) & Pick<Piece, "columns">;
+export type Source = { name: string; content: Blob | string } | { url: string };
 
 export async function toPiece(source: Source, signal: AbortSignal): Promise<Piece> {
   if ("content" in source) {

@@ -7,7 +7,7 @@ export type Glues = Record<string, () => Glue>;
 export interface Glue {
   (source: { module_or_path: WebAssembly.Module }): Promise<{ memory: WebAssembly.Memory }>;
   PlannerApp: new (root: Element, bridge: Bridge, options: string) => PlannerApp;
-  Reader: new (forWorkloads: boolean) => Reader;
+  Reader: new (forWorkloads: boolean, choices: string) => Reader;
   warmUp(): void;
   /** An add-on's one export. */
   run(request: Uint8Array, progress: (update: Uint8Array) => void): Uint8Array;
@@ -56,11 +56,12 @@ export interface PieceToStore {
 /** Each method throws a `Refusal` for bad input. */
 export interface Reader {
   withConverter(name: string, convert: (bytes: Uint8Array) => Uint8Array): Reader;
-  withColumns(columns: string[]): Reader;
   begin(name: string): void;
   /** A large snapshot is handed over as it is read. A part may replace what an earlier one held. */
   feed(chunk: Uint8Array, onPart: (part: Uint8Array) => void): void;
   end(): void;
+  /** How each table so far was understood, in JSON. */
+  tables(): string;
   /** Hands over the snapshot's last parts, and returns the rest of what was read. */
   finish(onPart: (part: Uint8Array) => void): Uint8Array;
 }

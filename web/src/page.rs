@@ -253,7 +253,15 @@ impl Page {
 
     /// A section that opens. Its body is made only while it is open. `in_use` marks one that hides a setting.
     pub(crate) fn disclosure(&self, title: &'static str, in_use: bool, body: &dyn Fn() -> Vec<Html>) -> Html {
-        let open = self.is_open(title);
+        self.section(title, self.is_open(title), in_use, body)
+    }
+
+    /// The same for one that is open until the user closes it.
+    pub(crate) fn open_disclosure(&self, title: &'static str, body: &dyn Fn() -> Vec<Html>) -> Html {
+        self.section(title, !self.is_open(title), false, body)
+    }
+
+    fn section(&self, title: &'static str, open: bool, in_use: bool, body: &dyn Fn() -> Vec<Html>) -> Html {
         let onclick = self.act(move || Action::Toggle(title)).reform(|event: MouseEvent| event.prevent_default());
         html! {
             <details class="disclosure" {open}>

@@ -54,7 +54,7 @@ pub(crate) struct Check {
     namespace: Option<Name>,
 
     #[command(flatten)]
-    session: SessionFlags,
+    pub(crate) session: SessionFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

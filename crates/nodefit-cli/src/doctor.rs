@@ -42,7 +42,7 @@ pub(crate) struct Doctor {
     margin: Option<ResourceList>,
 
     #[command(flatten)]
-    session: SessionFlags,
+    pub(crate) session: SessionFlags,
 }
 
 impl Doctor {
@@ -69,7 +69,8 @@ impl Doctor {
         let Session { planner, scenario, warnings, .. } = session;
         let platform = planner.snapshot().platform();
         let flags = &self.session.question.workload;
-        warnings.extend(flags.choose(scenario, planner)?);
+        warnings.extend(flags.choose(scenario, planner, &self.session.question.reading)?);
+        self.session.question.reading.check_rows()?;
         // `--memory 4Gi` alone changes the usual envelope; it does not drop its CPU.
         if scenario.workloads.is_empty() && flags.is_partial(platform)? {
             let envelope = planner.readiness(&Scenario::default())?.envelope;

@@ -1,4 +1,4 @@
-//! Files and standard input, streamed to the importer.
+//! Files, folders and standard input, streamed to the importer.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
 
-use nodefit_import::{ImportError, Imported, Importer};
+use nodefit_import::{ImportError, Importer, files_to_read};
+use walkdir::WalkDir;
 
 use crate::progress::Progress;
 
@@ -33,7 +34,7 @@ impl Source {
         }
         let name = path.display().to_string();
         if path.is_dir() {
-            bail!("{name} is a directory; name the files in it");
+            bail!("{name} is a directory; name a file");
         }
         let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
         let size = file.metadata().ok().map(|metadata| metadata.len()).filter(|&size| size > 0);
@@ -49,26 +50,53 @@ impl Source {
 }
 
 /// Reads each of `paths` in turn, holding one chunk at a time.
-pub(crate) fn import(mut importer: Importer, paths: &[PathBuf]) -> Result<Imported> {
-    let mut chunk = vec![0; CHUNK_BYTES];
+pub(crate) fn feed(importer: &mut Importer, paths: &[PathBuf]) -> Result<()> {
     let mut progress = Progress::start();
     for path in paths {
-        let mut source = Source::open(path)?;
-        let mut done = 0;
-        importer.begin(&source.name).map_err(explain)?;
-        loop {
-            let length = match source.reader.read(&mut chunk) {
-                Ok(0) => break,
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                read => read.with_context(|| format!("cannot read {}", source.name))?,
-            };
-            importer.feed(&chunk[..length]).map_err(explain)?;
-            done += length as u64;
-            progress.show(|| source.progress(done));
+        if path.is_dir() {
+            feed_folder(importer, path, &mut progress)?;
+        } else {
+            let source = Source::open(path)?;
+            importer.begin(&source.name).map_err(explain)?;
+            feed_source(importer, source, &mut progress)?;
         }
-        importer.end().map_err(explain)?;
     }
-    Ok(importer.finish()?)
+    Ok(())
+}
+
+fn feed_folder(importer: &mut Importer, folder: &Path, progress: &mut Progress) -> Result<()> {
+    let name = folder.display().to_string();
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true) {
+        let entry = entry.map_err(|error| anyhow::anyhow!("cannot read {name}: \"{error}\""))?;
+        if entry.file_type().is_file() {
+            files.push(entry.path().strip_prefix(folder)?.to_string_lossy().replace('\\', "/"));
+        }
+    }
+    let chosen = files_to_read(&files);
+    if chosen.is_empty() {
+        bail!("{name} is a directory with no file that nodefit reads");
+    }
+    for file in chosen {
+        if importer.begin_in_folder(&name, file).map_err(explain)? {
+            feed_source(importer, Source::open(&folder.join(file))?, progress)?;
+        }
+    }
+    Ok(())
+}
+
+fn feed_source(importer: &mut Importer, mut source: Source, progress: &mut Progress) -> Result<()> {
+    let (mut chunk, mut done) = (vec![0; CHUNK_BYTES], 0);
+    loop {
+        let length = match source.reader.read(&mut chunk) {
+            Ok(0) => return importer.end().map_err(explain),
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            read => read.with_context(|| format!("cannot read {}", source.name))?,
+        };
+        importer.feed(&chunk[..length]).map_err(explain)?;
+        done += length as u64;
+        progress.show(|| source.progress(done));
+    }
 }
 
 /// Adds the flag that would settle a table's column.

@@ -3,6 +3,7 @@
 mod check;
 mod doctor;
 mod document;
+mod hiding;
 mod input;
 mod output;
 mod progress;
@@ -53,6 +54,18 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+impl Command {
+    fn hides_names(&self) -> bool {
+        match self {
+            Self::Check(check) => check.session.hide_names,
+            Self::Doctor(doctor) => doctor.session.hide_names,
+            Self::Size(size) => size.hide_names,
+            Self::Upgrade(upgrade) => upgrade.session.hide_names,
+            Self::Completions { .. } => false,
+        }
+    }
+}
+
 /// How a command that ran to its end exits.
 #[derive(Clone, Copy)]
 enum Outcome {
@@ -75,11 +88,17 @@ fn main() -> ExitCode {
             return ExitCode::from(u8::from(usage.use_stderr()));
         }
     };
+    let hides_names = cli.command.hides_names();
     match run(cli.command) {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Refused) => ExitCode::from(2),
         Err(error) => {
-            let _ = writeln!(std::io::stderr(), "error: {}", nodefit_render::visible(&format!("{error:#}")));
+            let mut message = format!("{error:#}");
+            if hides_names {
+                let arguments: Vec<_> = std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
+                message = hiding::without_names(&message, &arguments);
+            }
+            let _ = writeln!(std::io::stderr(), "error: {}", nodefit_render::visible(&message));
             ExitCode::FAILURE
         }
     }

@@ -7,17 +7,20 @@ use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nodefit_core::{Assumption, Document, Planner, Platform, Scenario, Snapshot, SnapshotPart, Warning};
-use nodefit_import::{Importer, SNAPSHOT_COMMAND};
+use nodefit_import::SNAPSHOT_COMMAND;
 use nodefit_render::Page;
 
+use crate::document;
 use crate::question::{EditFlags, PolicyFlags, Question};
-use crate::{document, input};
 
 #[derive(Args)]
 pub(crate) struct SessionFlags {
-    /// Files that describe the cluster, in any mix of formats; - is standard input
+    /// Files or folders that describe the cluster, in any mix of formats; - is standard input
     #[arg(value_name = "SNAPSHOT", help_heading = None)]
     snapshots: Vec<PathBuf>,
+    /// A workbook's sheet that lists the nodes; repeatable [default: nodefit chooses]
+    #[arg(long, value_name = "NAME", requires = "snapshots", help_heading = "Tables")]
+    sheet: Vec<String>,
 
     #[command(flatten)]
     pub(crate) question: Question,
@@ -35,9 +38,9 @@ pub(crate) struct SessionFlags {
     /// Put the cluster in the saved file, reduced to what the answer needs
     #[arg(long, requires = "save", help_heading = "Scenario")]
     with_cluster: bool,
-    /// Replace names and labels, in the report and in the saved file
+    /// Replace names and labels, in the report, in errors and in the saved file
     #[arg(long, help_heading = "Scenario")]
-    hide_names: bool,
+    pub(crate) hide_names: bool,
 }
 
 fn assumption() -> impl TypedValueParser<Value = Assumption> {
@@ -64,10 +67,7 @@ impl SessionFlags {
         let cluster_is_in_document = self.snapshots.is_empty();
         let (planner, input) = match cluster {
             _ if !cluster_is_in_document => {
-                let imported = input::import(
-                    Importer::for_snapshot().with_columns(self.question.workload.column.clone()),
-                    &self.snapshots,
-                )?;
+                let imported = self.question.reading.read_snapshot(&self.snapshots, &self.sheet)?;
                 (planner_for(imported.snapshot), imported.summary.lines())
             }
             Some(part) => (planner_of(part)?, Vec::new()),
@@ -96,6 +96,7 @@ impl SessionFlags {
             // A mistyped name is reported as it was typed, and is not saved.
             session.planner.verdict(&session.scenario)?;
         }
+        session.input.extend(self.question.reading.describe());
         if self.hide_names {
             let (snapshot, scenario) = session.planner.hide_names(&session.scenario);
             (session.planner, session.scenario) = (planner_for(snapshot), scenario);

@@ -36,7 +36,7 @@ pub(crate) struct Size {
     output: Format,
     /// Replace the names of workloads and pools
     #[arg(long)]
-    hide_names: bool,
+    pub(crate) hide_names: bool,
 
     #[command(flatten)]
     nodes: NodeFlags,

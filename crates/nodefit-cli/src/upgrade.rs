@@ -34,7 +34,7 @@ pub(crate) struct Upgrade {
     first: Option<First>,
 
     #[command(flatten)]
-    session: SessionFlags,
+    pub(crate) session: SessionFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

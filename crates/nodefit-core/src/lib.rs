@@ -48,18 +48,18 @@ pub use answer::{Answer, NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSor
 pub use answer::{NamespaceUsage, NodeUsage, ResourceUsage, describe_containers};
 pub use hiding::hide_names;
 pub use model::{
-    AccessMode, ArmadaClass, ArmadaConfig, ArmadaJob, Attribute, AutoscaledPool, Autoscaler, CORES, Claim, Container,
-    Controller, Coverage, CsiDriver, CsiNode, CubeConfig, CubeMaster, CubeNode, CubeRatios, CubeTypeSettings, Cubelet,
-    DamagedPart, Device, DeviceAllocation, DeviceChoice, DeviceClaim, DeviceClass, DeviceId, DeviceRequest,
-    DisruptionBudget, DomainLimit, Envelope, Facts, Fault, FloatingResource, Footprint, HOSTNAME_LABEL, HostPort,
-    INSTANCE_TYPE_LABEL, Kind, Labels, LargeSandboxes, LimitItem, LimitRange, LimitScope, ListedJob, MatchAttribute,
-    Mesh, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, Namespace, Node, NodeDriver, NodeSize, NodeTerm, NomadConfig,
-    NomadConstraint, NomadJob, NomadNode, NomadScheduler, Objects, Operator, Owner, POOL_LABEL, PartSender, Phase,
-    Platform, Pod, PodGroup, PodStatus, PodTerm, Portion, PriorityClass, Protocol, QuotaItem, Requirement,
-    ResourceFault, ResourceQuota, ResourceSlice, Role, RuntimeClass, Selected, Selector, SelectorEvaluator,
-    SidecarSettings, Snapshot, SnapshotBuilder, SnapshotPart, Spread, StorageCapacity, StorageClass, Strategy,
-    TOPOLOGY_LABELS, Taint, TaintEffect, Template, Toleration, Usage, Volume, VolumeAttachment, VolumeClaim,
-    VolumeOffer, Waiting, ZONE_LABEL, nomad_label, unit_of_quota,
+    AccessMode, ArmadaClass, ArmadaConfig, ArmadaExecutor, ArmadaJob, ArmadaServer, Attribute, AutoscaledPool,
+    Autoscaler, CORES, Claim, Container, Controller, Coverage, CsiDriver, CsiNode, CubeConfig, CubeMaster, CubeNode,
+    CubeRatios, CubeTypeSettings, Cubelet, DamagedPart, Device, DeviceAllocation, DeviceChoice, DeviceClaim,
+    DeviceClass, DeviceId, DeviceRequest, DisruptionBudget, DomainLimit, Envelope, Facts, Fault, FloatingResource,
+    Footprint, HOSTNAME_LABEL, HostPort, INSTANCE_TYPE_LABEL, Kind, Labels, LargeSandboxes, LimitItem, LimitRange,
+    LimitScope, ListedJob, MatchAttribute, Mesh, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, NOMAD_DETAILS_COMMAND,
+    Namespace, Node, NodeDriver, NodeSize, NodeTerm, NomadConfig, NomadConstraint, NomadJob, NomadNode, NomadScheduler,
+    Objects, Operator, Owner, POOL_LABEL, PartSender, Phase, Platform, Pod, PodGroup, PodStatus, PodTerm, Portion,
+    PriorityClass, Protocol, QuotaItem, Requirement, ResourceFault, ResourceQuota, ResourceSlice, Role, RuntimeClass,
+    Selected, Selector, SelectorEvaluator, SidecarSettings, Snapshot, SnapshotBuilder, SnapshotPart, Spread,
+    StorageCapacity, StorageClass, Strategy, TOPOLOGY_LABELS, Taint, TaintEffect, Template, Toleration, Usage, Volume,
+    VolumeAttachment, VolumeClaim, VolumeOffer, Waiting, ZONE_LABEL, nomad_label, unit_of_quota,
 };
 pub use pausable::Pausable;
 pub use planner::Planner;

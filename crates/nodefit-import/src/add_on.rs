@@ -8,7 +8,7 @@ use crate::ImportError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum AddOn {
-    /// An Excel workbook, converted to CSV.
+    /// An Excel workbook or another zip archive, converted to its sheets or its files.
     Xlsx,
     /// A Nomad job in HCL, converted to the job's JSON.
     Hcl,

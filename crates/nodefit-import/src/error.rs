@@ -80,8 +80,22 @@ impl fmt::Display for ImportWarning {
 impl std::error::Error for ImportError {}
 
 /// The start of some input, in quotes, short and plain enough to show in a message.
+///
+/// An error repeats input only in quotes, and has none inside them, which is how `--hide-names` finds it.
 pub(crate) fn quote(text: &str) -> String {
     const SHOWN: usize = 40;
-    let shown: String = text.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let shown: String = text
+        .chars()
+        .take(SHOWN)
+        .map(|c| {
+            if c.is_control() {
+                ' '
+            } else if c == '"' {
+                '\''
+            } else {
+                c
+            }
+        })
+        .collect();
     format!("\"{shown}{}\"", if text.chars().nth(SHOWN).is_some() { "..." } else { "" })
 }

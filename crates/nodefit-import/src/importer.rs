@@ -4,11 +4,8 @@ use crate::error::Result;
 use crate::output::{Output, Purpose};
 use crate::pieces::Header;
 use crate::readers::Readers;
-use crate::text::Piece;
-use crate::{AddOn, ColumnMapping, Converter, ImportError, ImportWarning, Summary, limits};
-
-/// Large chunks are taken in slices that stay in the processor's cache from one stage to the next.
-const SLICE: usize = 128 << 10;
+use crate::text::{Piece, SLICE};
+use crate::{AddOn, Choices, ColumnMapping, Converter, ImportError, ImportWarning, Summary, TableReading, limits};
 
 /// Reads named pieces, a chunk at a time, and merges them. Each piece's format is told from its content.
 ///
@@ -93,8 +90,33 @@ impl Importer {
     /// Says what tables' columns mean, where their headers leave it open.
     #[must_use]
     pub fn with_columns(mut self, columns: Vec<ColumnMapping>) -> Self {
-        self.readers.output.columns = columns;
+        self.readers.output.choices.columns = columns;
         self
+    }
+
+    /// Says how to read tables and job files, in place of all that was said before.
+    #[must_use]
+    pub fn with_choices(mut self, choices: Choices) -> Self {
+        self.readers.output.choices = choices;
+        self
+    }
+
+    /// How each table so far was understood. After an error, the one at fault is the last.
+    pub fn tables(&self) -> &[TableReading] {
+        &self.readers.output.tables
+    }
+
+    /// Starts one of the [`files_to_read`](crate::files_to_read) of a folder, which is one piece with them all.
+    /// Returns whether its content is wanted.
+    #[doc(hidden)]
+    pub fn begin_in_folder(&mut self, folder: &str, path: &str) -> Result<bool> {
+        self.end()?;
+        if !self.readers.output.is_in(folder) {
+            self.readers.begin(folder);
+        }
+        let is_wanted = self.readers.begin_member(folder, path);
+        self.piece = is_wanted.then(Piece::new);
+        Ok(is_wanted)
     }
 
     /// Starts a piece, after ending the one before. The name appears in messages.

@@ -18,7 +18,10 @@
 
 mod add_on;
 mod armada;
+mod bundle;
+mod choices;
 mod cube;
+mod editable;
 mod error;
 mod format;
 mod importer;
@@ -27,18 +30,26 @@ mod kubernetes;
 pub mod limits;
 mod nomad;
 mod output;
+mod partial;
+mod parts;
 #[doc(hidden)]
 pub mod pieces;
 mod readers;
 mod scan;
 mod shape;
+mod spelling;
 mod summary;
 mod table;
 mod text;
 mod tree;
 mod yaml;
+#[cfg(feature = "xlsx")]
+mod zip;
 
 pub use add_on::{AddOn, Converter};
+#[doc(hidden)]
+pub use bundle::files_to_read;
+pub use choices::{Choices, RowChoice};
 pub use error::{ImportError, ImportWarning, Place};
 pub use importer::{Imported, Importer, read_snapshot, read_workloads};
 pub use kubernetes::SNAPSHOT_COMMAND;
@@ -48,8 +59,8 @@ pub use nomad::hcl::convert as convert_hcl;
 #[doc(hidden)]
 pub use summary::NO_NODES;
 pub use summary::{Count, Missing, Summary};
+pub use table::{ColumnMapping, ColumnQuestion, ColumnReading, RowReading, TableReading};
+pub use yaml::document_as_json;
 #[cfg(feature = "xlsx")]
 #[doc(hidden)]
-pub use table::xlsx::convert as convert_xlsx;
-pub use table::{ColumnMapping, ColumnQuestion};
-pub use yaml::document_as_json;
+pub use zip::convert as convert_xlsx;

@@ -28,6 +28,8 @@ pub const DECOMPRESSION: Limit = Limit { name: "decompression", most: 400, unit:
 pub(crate) const DECOMPRESSION_GRACE: u64 = 32 * MIB;
 /// What a job file's variables, loops and `dynamic` blocks may copy in all.
 pub const HCL_WORK: Limit = Limit { name: "work on HCL expressions", most: 256 * MIB, unit: BYTES };
+/// What is read of a zip archive, unpacked. The archive itself is one object.
+pub const ARCHIVE_SIZE: Limit = Limit { name: "files read from a zip archive", most: 512 * MIB, unit: BYTES };
 pub const NODES: Limit = Limit { name: "nodes", most: 100_000, unit: "nodes" };
 pub const PODS: Limit = Limit { name: "pods", most: 1_000_000, unit: "pods" };
 /// Of each kind: namespaces, disruption budgets, autoscalers and the like.

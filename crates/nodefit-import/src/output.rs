@@ -2,10 +2,11 @@
 
 use nodefit_core::{Node, Platform, Pod, Snapshot, SnapshotBuilder, Warning, Workload};
 
-use crate::error::Result;
+use crate::error::{Result, quote};
+use crate::partial::Scope;
 use crate::pieces::{self, Header};
 use crate::summary::{self, Count};
-use crate::{ColumnMapping, ImportError, ImportWarning, Imported, Place, Summary, limits};
+use crate::{Choices, ImportError, ImportWarning, Imported, Place, Summary, TableReading, bundle, limits};
 
 /// Past this many, warnings, gaps and skipped kinds are no longer listed one by one.
 const MOST_LISTED: usize = 50;
@@ -21,8 +22,14 @@ pub(crate) struct Output {
     /// Add nodes and pods through [`Self::add_node`] and [`Self::add_pod`], which keep to the limits.
     pub builder: SnapshotBuilder,
     pub workloads: Vec<Workload>,
-    /// What the user says that tables' columns mean.
-    pub columns: Vec<ColumnMapping>,
+    pub choices: Choices,
+    /// How each table was understood, even one that could not be read.
+    pub tables: Vec<TableReading>,
+    /// The sheet of a workbook that is being read.
+    pub sheet: Option<String>,
+    pub scope: Scope,
+    /// The current file's path shows that its pods are one namespace's.
+    pub is_one_namespace: bool,
     /// Why the current piece was not read, if it looks like a table.
     pub unknown_table: Option<ImportError>,
     /// Set when a part of a cluster is read by itself. What needs the other parts' nodes is left here.
@@ -53,13 +60,17 @@ pub(crate) enum Holds {
 impl Output {
     pub(crate) fn new(purpose: Purpose, builder: SnapshotBuilder) -> Self {
         let (workloads, pieces, file, warnings, gaps, unlisted, piece_gap, hint, skipped) = Default::default();
-        let (columns, unknown_table) = Default::default();
+        let (choices, tables, scope, unknown_table) = Default::default();
         Self {
             purpose,
             earlier_nodes: builder.nodes().len(),
             builder,
             workloads,
-            columns,
+            choices,
+            tables,
+            sheet: None,
+            scope,
+            is_one_namespace: false,
             unknown_table,
             header: None,
             pieces,
@@ -124,8 +135,21 @@ impl Output {
     }
 
     pub(crate) fn warn(&mut self, line: Option<u32>, code: &str, message: &str) {
-        let warning = self.warning(line, code, message);
-        self.unlisted += list(&mut self.warnings, warning);
+        self.warn_at(self.place(line), code, &self.on_sheet(message));
+    }
+
+    /// A place has a file and a line, so a message itself names the sheet that it is about.
+    pub(crate) fn on_sheet(&self, message: &str) -> String {
+        self.sheet.as_ref().map_or(message.into(), |sheet| format!("on the sheet {}, {message}", quote(sheet)))
+    }
+
+    pub(crate) fn warn_at(&mut self, place: Place, code: &str, message: &str) {
+        self.unlisted += list(&mut self.warnings, ImportWarning { code: code.into(), message: message.into(), place });
+    }
+
+    /// A line of the current piece.
+    pub(crate) fn place(&self, line: Option<u32>) -> Place {
+        Place { file: self.file.clone(), line }
     }
 
     /// Records that input was lost. A snapshot with a gap is never said to fit; for workloads a gap is an error.
@@ -155,7 +179,29 @@ impl Output {
     pub(crate) fn begin(&mut self, name: &str) {
         self.pieces.push(name.into());
         self.holds.push(Holds::Neither);
-        (self.file, self.piece_gap, self.unknown_table) = (name.into(), None, None);
+        self.begin_file(name.into());
+    }
+
+    /// Starts the current piece, or one of its files or sheets. Returns the name that messages had until now.
+    pub(crate) fn begin_file(&mut self, name: String) -> String {
+        (self.piece_gap, self.unknown_table) = (None, None);
+        let namespace = bundle::namespace_of_pods(&name);
+        self.is_one_namespace = namespace.is_some();
+        self.scope.namespaces.extend(namespace.map(Into::into));
+        std::mem::replace(&mut self.file, name)
+    }
+
+    /// Whether the current piece is this folder.
+    pub(crate) fn is_in(&self, folder: &str) -> bool {
+        self.pieces.last().is_some_and(|last| last == folder)
+    }
+
+    /// For a container's log in `kubectl cluster-info dump`.
+    pub(crate) fn skip_log(&mut self) {
+        self.skip("container log");
+        let message = "`kubectl cluster-info dump` lists the pods of only two namespaces, unless it is given \
+                       --all-namespaces; without that, the nodes hold more than is shown";
+        self.warn(None, "some-namespaces", message);
     }
 
     pub(crate) fn has_gaps(&self) -> bool {
@@ -183,7 +229,7 @@ impl Output {
     }
 
     fn warning(&self, line: Option<u32>, code: &str, message: &str) -> ImportWarning {
-        ImportWarning { code: code.into(), message: message.into(), place: Place { file: self.file.clone(), line } }
+        ImportWarning { code: code.into(), message: message.into(), place: self.place(line) }
     }
 
     pub(crate) fn finish(mut self) -> Result<Imported> {
@@ -208,7 +254,7 @@ impl Output {
                 header.pod_gaps.push(format!("{gap}."));
             }
         }
-        (header.files, header.skipped) = (self.pieces, self.skipped);
+        (header.files, header.skipped, header.scope) = (self.pieces, self.skipped, self.scope);
         Ok((header, self.builder.finish()))
     }
 
@@ -244,8 +290,11 @@ impl Output {
 
 /// Adds an item once, if there is room. Returns how many were left out for lack of it.
 fn list<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+    if items.contains(&item) {
+        return 0;
+    }
     let is_full = items.len() >= MOST_LISTED;
-    if !is_full && !items.contains(&item) {
+    if !is_full {
         items.push(item);
     }
     usize::from(is_full)

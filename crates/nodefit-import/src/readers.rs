@@ -2,9 +2,11 @@
 
 use crate::error::{Result, quote};
 use crate::format::{Format, Opening, Record, Section, formats};
-use crate::output::Output;
-use crate::text::Piece;
-use crate::{AddOn, Converter, ImportError, limits};
+use crate::output::{Output, Purpose};
+use crate::parts::{self, Part, PartKind};
+use crate::shape::Shape;
+use crate::text::{Piece, SLICE};
+use crate::{AddOn, Converter, ImportError, bundle, kubernetes, limits, nomad, partial, table};
 
 pub(crate) struct Readers {
     pub output: Output,
@@ -16,6 +18,9 @@ pub(crate) struct Readers {
     /// The error to give if none was.
     first_unknown: Option<ImportError>,
     unknown_count: usize,
+    /// The current file is one of a folder's or an archive's, which may be empty.
+    is_member: bool,
+    has_read_job: bool,
 }
 
 impl Readers {
@@ -29,12 +34,22 @@ impl Readers {
             is_recognised: false,
             first_unknown: None,
             unknown_count: 0,
+            is_member: false,
+            has_read_job: false,
         }
     }
 
     pub(crate) fn begin(&mut self, name: &str) {
         self.output.begin(name);
-        (self.is_recognised, self.first_unknown) = (false, None);
+        (self.is_recognised, self.first_unknown, self.is_member) = (false, None, false);
+    }
+
+    /// What to keep of each object. All of a manifest is needed, to find misplaced keys and operators' pods.
+    pub(crate) fn shape(&self) -> &'static Shape {
+        match self.output.purpose {
+            Purpose::Snapshot => &kubernetes::OBJECT,
+            Purpose::Workloads => &Shape::Any,
+        }
     }
 
     pub(crate) fn opens(&self, line: &str) -> Option<Opening> {
@@ -85,6 +100,10 @@ impl Readers {
 
     pub(crate) fn unrecognised(&mut self, line: u32, start: &str) {
         let message = format!("the text that starts {} is in no format that nodefit knows", quote(start));
+        // A collector writes this for a list with no items.
+        if self.is_member && start == "null" {
+            return;
+        }
         self.unknown(ImportError::at(line, message), "passage of other text");
     }
 
@@ -110,9 +129,17 @@ impl Readers {
         }
         let (_, converter) =
             self.converters.iter().rfind(|(known, _)| *known == add_on).ok_or_else(|| add_on.needed())?;
-        let text = converter(bytes).map_err(ImportError::from_converter)?;
-        let mut piece = Piece::new();
-        let outcome = piece.feed(&text, self).and_then(|()| piece.end(self));
+        self.has_read_job |= add_on == AddOn::Hcl;
+        let job = (add_on == AddOn::Hcl).then(|| nomad::with_variables(bytes, &self.output.choices)).flatten();
+        let converted = converter(job.as_deref().unwrap_or(bytes)).map_err(ImportError::from_converter)?;
+        let outcome = match parts::read(&converted) {
+            Some(parts) if parts.iter().all(|part| part.kind == PartKind::File) => self.read_archive(&parts),
+            Some(sheets) => {
+                self.is_recognised = true;
+                table::read_workbook(&sheets, &mut self.output)
+            }
+            None => self.read_whole(&converted),
+        };
         self.is_converting = false;
         outcome.map_err(|mut error| {
             // A workbook's rows keep their numbers, but lines of a job's JSON would mean nothing to its author.
@@ -121,19 +148,62 @@ impl Readers {
         })
     }
 
+    fn read_whole(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut piece = Piece::new();
+        for slice in bytes.chunks(SLICE) {
+            piece.feed(slice, self)?;
+        }
+        piece.end(self)
+    }
+
+    fn read_archive(&mut self, files: &[Part]) -> Result<()> {
+        let archive = self.output.place(None).file;
+        for file in files {
+            if self.begin_member(&archive, file.name) {
+                let outcome = self.read_whole(file.bytes).and_then(|()| self.end());
+                outcome.map_err(|error| self.output.locate(error))?;
+            }
+        }
+        self.output.begin_file(archive);
+        self.is_recognised = !files.is_empty();
+        Ok(())
+    }
+
+    /// Starts a file of a folder or an archive. Returns whether its content is wanted.
+    pub(crate) fn begin_member(&mut self, folder: &str, path: &str) -> bool {
+        self.output.begin_file(format!("{}/{path}", folder.trim_end_matches('/')));
+        (self.is_recognised, self.first_unknown, self.is_member) = (false, None, true);
+        let Some(resource) = bundle::reported_failure(&format!("{folder}/{path}")).map(str::to_owned) else {
+            return true;
+        };
+        self.output.gap(None, "command-failed", &format!("the bundle's collector could not list all {resource}"));
+        false
+    }
+
     /// A piece with nothing known in it is an error, however good the others are.
     pub(crate) fn end(&mut self) -> Result<()> {
         if self.is_recognised {
             return Ok(());
         }
         let cause = self.output.first_gap_of_piece().or(self.output.unknown_table.take()).or(self.first_unknown.take());
-        Err(cause.unwrap_or_else(|| ImportError::new("there is nothing to read in it")))
+        match cause {
+            None if self.is_member => Ok(()),
+            cause => Err(cause.unwrap_or_else(|| ImportError::new("there is nothing to read in it"))),
+        }
     }
 
     pub(crate) fn finish(mut self) -> Result<Output> {
         self.output.end_of_pieces();
         for format in &mut self.formats {
             format.finish(&mut self.output)?;
+        }
+        partial::settle(&mut self.output);
+        let choices = &self.output.choices;
+        if !self.has_read_job && choices.variables.len() + choices.variable_files.len() > 0 {
+            self.output.warn(None, "flag-ignored", "variables are for a Nomad job in HCL, so they change nothing here");
+        }
+        if !self.output.choices.sheets.is_empty() && self.output.tables.iter().all(|table| table.sheet.is_none()) {
+            self.output.warn(None, "flag-ignored", "sheets are for a workbook, so choosing one changes nothing here");
         }
         Ok(self.output)
     }

@@ -199,11 +199,11 @@ impl<'a> Value<'a> {
 
     /// A boolean in any of YAML 1.1's spellings, as Kubernetes reads them; `None` for null.
     pub(crate) fn boolean(self) -> Result<Option<bool>> {
-        let is_any = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(self.text()));
+        let is_any = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(self.text()));
         match self.kind() {
             Kind::Null => Ok(None),
-            _ if is_any(["true", "yes", "on"]) => Ok(Some(true)),
-            _ if is_any(["false", "no", "off"]) => Ok(Some(false)),
+            _ if is_any(["true", "yes", "y", "on"]) => Ok(Some(true)),
+            _ if is_any(["false", "no", "n", "off"]) => Ok(Some(false)),
             _ => Err(self.expected("true or false")),
         }
     }

@@ -102,6 +102,11 @@ pub(crate) fn split(scenario: &Scenario) -> Result<Vec<Pool>, SizingError> {
 fn member(scenario: &Scenario, workload: &Workload) -> Result<Member, SizingError> {
     let unsupported =
         |cause: &str| Err(SizingError::Unsupported { workload: workload.name.clone(), cause: cause.into() });
+    if let Some(kind) = workload.unknown_kind.as_ref().filter(|_| workload.is_unsized()) {
+        return unsupported(&format!(
+            "nodefit cannot work out the pods of the kind {kind}; give its CPU and memory, or leave it out"
+        ));
+    }
     if workload.tasks_per_node.is_some() {
         return unsupported(
             "it sets tasks per node; write one node's tasks as one replica, kept apart from the others",

@@ -55,6 +55,12 @@ impl<'a> Search<'a> {
         let (options, unfit) = ranking::rank(for_all_pools.map(|results| ranking::sum(results, &requested)));
         let mut warnings: Vec<Warning> = self.pools.iter().flat_map(|(_, rules)| rules.warnings.clone()).collect();
         warnings.extend(assumptions::about_workloads(self.scenario, &self.pools));
+        for note in self.scenario.workloads.iter().flat_map(|workload| &workload.notes) {
+            let warning = Warning::new("input-note", note.clone());
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
         let mut report = SizingReport {
             version: SIZING_VERSION,
             headline: String::new(),

@@ -1,4 +1,5 @@
 // The wasm-bindgen glue for ../src/lib.rs, which `cargo xtask dist` writes.
+import type { TableReading } from "./tables.js";
 import type {
   Calculation,
   Document,
@@ -12,6 +13,8 @@ import type {
 } from "./types.js";
 
 export interface Reader {
+  setChoices(choices: unknown): void;
+  tables(): TableReading[];
   begin(name: string): void;
   feed(chunk: Uint8Array): void;
   end(): void;

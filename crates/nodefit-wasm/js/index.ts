@@ -1,5 +1,6 @@
 // nodefit for JavaScript, in browsers and Node.js. docs/javascript.md describes it.
 import glue, { type Engine, type Cluster as EngineCluster, type Reader } from "#engine";
+import type { Choices, TableReading } from "./tables.js";
 import type {
   Calculation,
   Calculator,
@@ -13,14 +14,15 @@ import type {
   Workload,
 } from "./types.js";
 
+export type * from "./tables.js";
 export type * from "./types.js";
 
 /** Text, bytes, a file or a stream. Formats are detected from the content. */
 export type Content =
   string | Uint8Array | ArrayBuffer | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array | string>;
 
-/** Content, with the name that messages call it by if it is given one. */
-export type Input = Content | { name: string; content: Content };
+/** Content, with the name that messages call it by and your choices about it, if it is given them. */
+export type Input = Content | { name: string; content: Content; choices?: Choices };
 
 /** Input or a question that nodefit refuses. */
 export class NodefitError extends Error {
@@ -29,6 +31,8 @@ export class NodefitError extends Error {
   readonly file: string | undefined;
   /** Counted from 1. */
   readonly line: number | undefined;
+  /** How each table up to the fault was understood. */
+  tables: TableReading[] = [];
 
   constructor(message: string, place: { file?: string; line?: number } = {}) {
     super(message);
@@ -41,6 +45,8 @@ export class NodefitError extends Error {
 export interface Cluster {
   /** What was read with a doubt, or left out. */
   readonly warnings: string[];
+  /** How each table was understood. */
+  readonly tables: TableReading[];
   /** What `nodefit check --output json` prints. `warnings`, from `readWorkloads`, are added to its own. */
   check(scenario: Scenario, options?: { warnings?: Warning[] }): Report;
   /** The report without its nodes and remedies, quick enough to follow a slider. */
@@ -58,13 +64,15 @@ export interface Cluster {
 /** Reads the pieces of one cluster. */
 export async function readSnapshot(...inputs: Input[]): Promise<Cluster> {
   const reader = await read(inputs, false);
-  return wrap(call(() => reader.intoCluster()));
+  const tables = reader.tables();
+  return wrap(finish(() => reader.intoCluster(), tables), tables);
 }
 
 /** Reads manifests, Nomad jobs, Armada submit files or tables. */
-export async function readWorkloads(...inputs: Input[]): Promise<{ workloads: Workload[]; warnings: Warning[] }> {
+export async function readWorkloads(...inputs: Input[]): Promise<{ workloads: Workload[]; warnings: Warning[]; tables: TableReading[] }> {
   const reader = await read(inputs, true);
-  return call(() => reader.intoWorkloads());
+  const tables = reader.tables();
+  return { ...finish(() => reader.intoWorkloads(), tables), tables };
 }
 
 /** Opens a document that the page saved. */
@@ -93,7 +101,7 @@ export async function calculate(
   return call(() => engine.calculate(file, typed));
 }
 
-function wrap(held: EngineCluster): Cluster {
+function wrap(held: EngineCluster, tables: TableReading[] = []): Cluster {
   let cluster: EngineCluster | undefined = held;
   const ask = <T>(question: (cluster: EngineCluster) => T): T =>
     call(() => {
@@ -102,6 +110,7 @@ function wrap(held: EngineCluster): Cluster {
     });
   return {
     warnings: held.warnings(),
+    tables,
     check(scenario, options): Report {
       const report = ask((cluster) => cluster.check(asJson(scenario)));
       report.warnings.push(...(options?.warnings ?? []));
@@ -125,6 +134,7 @@ async function read(inputs: Input[], forWorkloads: boolean): Promise<Reader> {
   try {
     for (const [index, input] of inputs.entries()) {
       const { name, content } = named(input, `input ${index + 1}`);
+      call(() => reader.setChoices(choicesOf(input)));
       call(() => reader.begin(name));
       for await (const chunk of chunksOf(content)) {
         const bytes = typeof chunk === "string" ? new TextEncoder().encode(chunk) : chunk;
@@ -137,9 +147,29 @@ async function read(inputs: Input[], forWorkloads: boolean): Promise<Reader> {
     }
     return reader;
   } catch (error) {
+    if (error instanceof NodefitError) error.tables = reader.tables();
     reader.free();
     throw error;
   }
+}
+
+function finish<T>(action: () => T, tables: TableReading[]): T {
+  try {
+    return call(action);
+  } catch (error) {
+    if (error instanceof NodefitError) error.tables = tables;
+    throw error;
+  }
+}
+
+/** The engine takes variables and their files as pairs of a name and a text. */
+function choicesOf(input: Input): unknown {
+  const choices = typeof input === "object" && input !== null && "choices" in input ? input.choices : undefined;
+  return asJson({
+    ...choices,
+    variables: Object.entries(choices?.variables ?? {}).map(([name, value]) => [name, String(value)]),
+    variableFiles: (choices?.variableFiles ?? []).map((text, index) => [`file ${index + 1}`, text]),
+  });
 }
 
 function named(input: Input, fallback: string): { name: string; content: Content } {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use nodefit_calculator::Calculator;
 use nodefit_core::{Document, Planner, Scenario, Snapshot};
-use nodefit_import::{ImportError, Importer};
+use nodefit_import::{ImportError, Importer, TableReading};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -25,6 +25,17 @@ impl Reader {
     #[wasm_bindgen(constructor)]
     pub fn new(for_workloads: bool) -> Self {
         Self(if for_workloads { Importer::for_workloads() } else { Importer::for_snapshot() })
+    }
+
+    #[wasm_bindgen(js_name = setChoices)]
+    pub fn set_choices(&mut self, choices: JsValue) -> Result<(), JsValue> {
+        let choices = from_js("choices", choices)?;
+        self.0 = std::mem::replace(&mut self.0, Importer::for_snapshot()).with_choices(choices);
+        Ok(())
+    }
+
+    pub fn tables(&self) -> Result<JsValue, JsValue> {
+        to_js::<&[TableReading]>(&self.0.tables())
     }
 
     pub fn begin(&mut self, name: &str) -> Result<(), JsValue> {

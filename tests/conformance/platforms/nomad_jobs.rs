@@ -113,7 +113,7 @@ fn a_connect_service_brings_its_proxy_and_needs_consul() {
     assert_eq!((requests.amount(CPU), requests.amount(MEMORY)), (350, 428 * MIB));
     let (case, job) = (recording("reserved-cpu-exact"), one_group("", "service {}", ""));
     assert_eq!(ask(&snapshot(&case, &EXPORTS), &job).summary.verdict, Verdict::Blocked);
-    assert_eq!(ask(&snapshot(&case, &EXPORTS[..2]), &job).summary.verdict, Verdict::Fits);
+    assert_eq!(ask(&snapshot(&case, &EXPORTS[..2]), &job).summary.verdict, Verdict::Unverified);
 }
 
 #[test]
@@ -145,7 +145,10 @@ fn memory_above_memory_max_is_rejected() {
 fn mistakes_are_named_with_their_line() {
     for (task, cause) in [
         ("resources {\nmemory = var.size\n}", "line 8: \"memory\" cannot be worked out: \"size\" has no default"),
-        ("resources {\nmemroy = 512\n}", "line 8: \"memroy\" is not one of"),
+        (
+            "resources {\nmemroy = 512\n}",
+            "line 8: \"memroy\" is not a key that nodefit knows; did you mean \"memory\"?",
+        ),
         ("resources {\nmemory = \"2GB\"\n}", "line 8: \"memory\" must be a whole number"),
         ("resources {\ncpu = -5\n}", "line 8: \"cpu\" must be a whole number"),
         ("resources = { cpu = 1 }", "line 7: \"resources\" must be a block"),

@@ -164,8 +164,12 @@ fn vary_replicas(case: &mut Case, replicas: &mut [PodSpec], vocabulary: &Vocabul
         Platform::Armada if case.chance(65) && !template.is_node_bound() => {
             let gang = case.chance(25).then(|| "queue/running".into());
             let preemptible = case.pick(&[None, Some(true), Some(true), Some(false)]);
-            template.armada =
-                Some(Box::new(ArmadaJob { preemptible, pool: case.chance(30).then(|| "cpu".into()), gang }));
+            template.armada = Some(Box::new(ArmadaJob {
+                preemptible,
+                pool: case.chance(30).then(|| "cpu".into()),
+                gang,
+                ..ArmadaJob::default()
+            }));
             template.priority_class =
                 case.pick(&[None, Some("armada-default"), Some("low"), Some("middle")]).map(Name::from);
             template.batch = true;
@@ -354,6 +358,7 @@ fn make_cube(case: &mut Case, nodes: &mut [Node], pods: &mut Vec<PodSpec>) {
         filters: case
             .chance(30)
             .then(|| case.pick(&["cpu mem disk", "cpu", "mem"]).split(' ').map(Name::from).collect()),
+        has_unknown_filters: false,
         ignore_booked: case.chance(8),
         request_limit: if case.chance(15) { Resources::cpu_memory(4000, 16 * GIB) } else { Resources::default() },
         max_cpu_percent: case.chance(20).then_some(Ratio::percent(9000)),

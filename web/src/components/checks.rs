@@ -1,12 +1,13 @@
 //! The row of checks beside the verdict. Each opens into its working.
 
-use nodefit_core::{Assumption, Check, CheckName, CheckState, Summary};
+use nodefit_core::{Assumption, CPU, Check, CheckName, CheckState, MEMORY, Scenario, Summary};
+use nodefit_render::{count, phrase};
 use yew::prelude::*;
 
 use super::cluster::command;
 use super::{remedy_button, remedy_list, section};
 use crate::page::Page;
-use crate::state::Action;
+use crate::state::{Action, workloads};
 use crate::ui::{self, Tone, div, hint, text};
 
 /// The heading of a check's working, by which the page also remembers that it is open.
@@ -74,6 +75,9 @@ pub(super) fn ways_to_settle(page: &Page, summary: &Summary) -> Html {
         if let Some(text) = &check.command {
             ways.extend([hint("Paste what this prints into the cluster's box:"), command(page, text)]);
         }
+        if check.name == CheckName::Manifest {
+            ways.extend(ways_to_size(page));
+        }
         if !check.assumptions.is_empty() {
             ways.push(remedy_list(check.assumptions.iter().map(assume).collect()));
         }
@@ -82,4 +86,30 @@ pub(super) fn ways_to_settle(page: &Page, summary: &Summary) -> Html {
         }
     }
     ui::fragment(sections)
+}
+
+/// For the workloads of kinds that nodefit has no rule for.
+fn ways_to_size(page: &Page) -> Vec<Html> {
+    const MOST_LISTED: usize = 5;
+    let mut ways = Vec::new();
+    let all = page.scenario().workloads.iter().enumerate();
+    for (at, workload) in all.filter(|(_, workload)| workload.is_unsized()).take(MOST_LISTED) {
+        let (name, guess) = (&workload.name, workload.effective_requests());
+        let mut buttons = Vec::new();
+        if guess.amount(CPU) > 0 && guess.amount(MEMORY) > 0 {
+            let each = phrase::requests(page.platform(), &(&guess).into());
+            let label = format!("Size {name} as {} of {each}", count(workload.replicas as usize, "pod"));
+            let accept = move |scenario: &mut Scenario| {
+                scenario.focus = at;
+                if let Some(workload) = scenario.workloads.get_mut(at) {
+                    workload.requests.overlay(&guess);
+                }
+            };
+            buttons.push(remedy_button(&label, Some(page.edit(accept))));
+        }
+        let remove = page.edit(move |scenario| workloads::remove(scenario, at));
+        buttons.push(remedy_button(&format!("Leave {name} out"), Some(remove)));
+        ways.extend([hint(&format!("Set the CPU and memory of {name} with its sliders, or:")), remedy_list(buttons)]);
+    }
+    ways
 }

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::intake::{open_button, read_status};
 use super::paste_box::PasteBox;
 use super::pieces;
+use super::reading::reading;
 use crate::loader::Target;
 use crate::page::Page;
 use crate::state::Origin;
@@ -26,6 +27,7 @@ pub(crate) fn cluster_card(page: &Page) -> Html {
         ui::when(matches!(cluster.origin, Origin::Sample | Origin::Embedded), &|| sample_contents(page)),
         pieces::piece_list(page),
         listed("Skipped", &cluster.summary.skipped),
+        reading(page, target),
         pieces::last_change(page),
         pieces::left_out(page),
         empty_switch(page),

@@ -46,6 +46,6 @@ pub(super) fn what_was_read(page: &Page) -> Html {
     ui::fragment([div("row", read)].into_iter().chain(warnings).collect())
 }
 
-fn asked_manifest(page: &Page) -> Option<&Rc<Manifest>> {
+pub(super) fn asked_manifest(page: &Page) -> Option<&Rc<Manifest>> {
     page.state.manifest.as_ref().filter(|manifest| manifest.is_asked_in(page.scenario()))
 }

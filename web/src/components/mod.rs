@@ -27,6 +27,7 @@ mod pod_list;
 pub(crate) mod policy;
 pub(crate) mod priorities;
 pub(crate) mod readiness;
+mod reading;
 mod remedies;
 pub(crate) mod resilience;
 pub(crate) mod roll;

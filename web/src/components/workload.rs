@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::intake::{drop_zone, open_button, read_status};
 use super::manifest::{manifest_box, what_was_read};
 use super::picker;
+use super::reading::reading;
 use super::sliders::{ratio_slider, replicas_slider, request_slider};
 use crate::loader::Target;
 use crate::page::Page;
@@ -44,6 +45,7 @@ fn further_controls(page: &Page) -> Html {
         ui::when(page.shows_advanced("manifest"), &|| page.disclosure(title, false, &|| sources(page))),
         read_status(page, Target::Workloads),
         what_was_read(page),
+        reading(page, Target::Workloads),
     ])
 }
 
@@ -104,7 +106,7 @@ fn identity(page: &Page, workload: &Workload) -> Html {
         "row identity",
         vec![
             text("h3", "", &workload.name),
-            text("span", "tag", kind_name(workload.kind)),
+            text("span", "tag", workload.unknown_kind.as_deref().unwrap_or(kind_name(workload.kind))),
             if is_changed {
                 ui::button("Reset requests", "link small", reset)
             } else {

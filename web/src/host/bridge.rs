@@ -12,7 +12,8 @@ extern "C" {
     pub type Bridge;
 
     #[wasm_bindgen(method)]
-    pub(super) fn read(this: &Bridge, sources: Array, for_workloads: bool, listener: &Listener) -> Abort;
+    pub(super) fn read(this: &Bridge, sources: Array, for_workloads: bool, choices: &str, listener: &Listener)
+    -> Abort;
 
     #[wasm_bindgen(method)]
     pub(super) fn recognise(this: &Bridge, sources: Array, listener: &Listener) -> Abort;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use js_sys::{Array, Uint8Array};
 use nodefit_core::{Snapshot, SnapshotBuilder};
 use nodefit_import::pieces::Piece;
-use nodefit_import::{ColumnQuestion, Imported};
+use nodefit_import::{Choices, ColumnQuestion, Imported, TableReading};
 use wasm_bindgen::prelude::*;
 use yew::Callback;
 
-use super::json::from_json;
+use super::json::{from_json, to_json};
 use super::reader::add_part;
 use super::{Host, Source, Task, new_piece_id};
 
@@ -44,16 +44,21 @@ pub(crate) enum ReadEvent<T> {
         done: f64,
         total: f64,
     },
-    Done(T),
+    Done(T, Vec<TableReading>),
     /// With the table column in doubt, if that is the cause.
-    Failed(String, Option<ColumnQuestion>),
+    Failed(String, Option<ColumnQuestion>, Vec<TableReading>),
 }
 
 impl Host {
-    pub(crate) fn read<T: Readable>(&self, sources: &[Source], on_event: Callback<ReadEvent<T>>) -> Task {
-        let (mut snapshot, mut question) = (Ok(SnapshotBuilder::default()), None);
+    pub(crate) fn read<T: Readable>(
+        &self,
+        sources: &[Source],
+        choices: &Choices,
+        on_event: Callback<ReadEvent<T>>,
+    ) -> Task {
+        let (mut snapshot, mut question, mut tables) = (Ok(SnapshotBuilder::default()), None, Vec::new());
         Task::start(
-            |listener| self.0.bridge.read(Source::array(sources), T::IS_WORKLOADS, listener),
+            |listener| self.0.bridge.read(Source::array(sources), T::IS_WORKLOADS, &to_json(choices), listener),
             move |kind, data| match kind.as_str() {
                 "progress" => {
                     let [done, total] = [0, 1].map(|at| data.unchecked_ref::<Array>().get(at).as_f64().unwrap_or(0.0));
@@ -69,10 +74,17 @@ impl Host {
                 "done" => {
                     let snapshot = std::mem::replace(&mut snapshot, Err(String::new()));
                     let read = snapshot.and_then(|built| T::assemble(built.finish(), &Uint8Array::from(data).to_vec()));
-                    on_event.emit(read.map_or_else(|message| ReadEvent::Failed(message, None), ReadEvent::Done));
+                    on_event.emit(match read {
+                        Ok(read) => ReadEvent::Done(read, std::mem::take(&mut tables)),
+                        Err(message) => ReadEvent::Failed(message, None, Vec::new()),
+                    });
                 }
+                "tables" => tables = from_json(data.as_string().unwrap_or_default().as_bytes()).unwrap_or_default(),
                 "question" => question = data.as_string().and_then(|json| from_json(json.as_bytes()).ok()),
-                _ => on_event.emit(ReadEvent::Failed(data.as_string().unwrap_or_default(), question.take())),
+                _ => {
+                    let message = data.as_string().unwrap_or_default();
+                    on_event.emit(ReadEvent::Failed(message, question.take(), std::mem::take(&mut tables)));
+                }
             },
         )
     }

@@ -1,6 +1,6 @@
 //! The worker's side of reading input: the importer, as `web/js/runner.ts` drives it.
 
-use js_sys::{Array, Function, Uint8Array};
+use js_sys::{Function, Uint8Array};
 use nodefit_core::{PartSender, SnapshotBuilder, SnapshotPart};
 use nodefit_import::{AddOn, ImportError, Imported, Importer};
 use wasm_bindgen::prelude::*;
@@ -18,9 +18,10 @@ pub struct Reader {
 #[wasm_bindgen]
 impl Reader {
     #[wasm_bindgen(constructor)]
-    pub fn new(for_workloads: bool) -> Self {
+    pub fn new(for_workloads: bool, choices: &str) -> Result<Self, String> {
         let importer = if for_workloads { Importer::for_workloads() } else { Importer::for_piece() };
-        Self { importer, for_workloads, sender: PartSender::default() }
+        let importer = importer.with_choices(from_json(choices.as_bytes())?);
+        Ok(Self { importer, for_workloads, sender: PartSender::default() })
     }
 
     #[wasm_bindgen(js_name = withConverter)]
@@ -31,13 +32,6 @@ impl Reader {
             Err(error) => Err(error.as_string().unwrap_or_else(|| "it is too large or too complex to read".into())),
         };
         Self { importer: self.importer.with_converter(add_on, Box::new(converter)), ..self }
-    }
-
-    /// Takes each mapping as JSON.
-    #[wasm_bindgen(js_name = withColumns)]
-    pub fn with_columns(self, columns: Array) -> Result<Self, String> {
-        let columns = columns.iter().map(|json| from_json(json.as_string().unwrap_or_default().as_bytes()));
-        Ok(Self { importer: self.importer.with_columns(columns.collect::<Result<_, _>>()?), ..self })
     }
 
     pub fn begin(&mut self, name: &str) -> Result<(), JsValue> {
@@ -54,6 +48,10 @@ impl Reader {
 
     pub fn end(&mut self) -> Result<(), JsValue> {
         self.importer.end().map_err(refusal)
+    }
+
+    pub fn tables(&self) -> String {
+        to_json(&self.importer.tables())
     }
 
     pub fn finish(self, on_part: &Function) -> Result<Vec<u8>, JsValue> {

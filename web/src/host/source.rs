@@ -1,12 +1,10 @@
 //! Input as `web/js/sources.ts` takes it.
 
-use js_sys::{Array, JsString, Object, Reflect};
-use nodefit_import::ColumnMapping;
+use js_sys::{Array, JsString, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 
 use super::bridge::object;
-use super::json::to_json;
 
 /// One file or text. Its content stays on the JavaScript side, so size costs the page nothing.
 #[derive(Clone, PartialEq)]
@@ -22,16 +20,6 @@ impl Source {
 
     pub(crate) fn text(name: &str, text: impl Into<JsString>) -> Self {
         Self::new(name, &text.into())
-    }
-
-    /// The same piece, to be read with one more of its table's columns mapped.
-    pub(crate) fn with_column(&self, mapping: &ColumnMapping) -> Self {
-        let earlier = Reflect::get(&self.0, &"columns".into()).ok().filter(Array::is_array);
-        let columns = earlier
-            .map_or_else(Array::new, |columns| Array::from(&columns))
-            .concat(&Array::of1(&to_json(mapping).into()));
-        let copy = Object::assign(&Object::new(), self.0.unchecked_ref());
-        Self(Object::assign(&copy, object(&[("columns", &columns)]).unchecked_ref()).into())
     }
 
     pub(crate) fn name(&self) -> String {

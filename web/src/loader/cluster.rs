@@ -5,9 +5,9 @@ use std::sync::{Arc, Weak};
 
 use nodefit_core::{Scenario, Snapshot};
 use nodefit_import::pieces::{Effect, Piece, Pieces};
-use nodefit_import::{Imported, NO_NODES};
+use nodefit_import::{Choices, Imported, NO_NODES};
 
-use super::{Arrival, Failure, Input, Loader, Status, Target};
+use super::{Arrival, Failure, Input, Loader, Read, Status, Target};
 use crate::host::{Source, new_piece_id};
 use crate::state::{Action, Cluster, Origin};
 
@@ -70,8 +70,8 @@ impl Loader {
 
     fn read_alone(&self, sources: &[Source], origin: Origin, action: impl Fn(Rc<Cluster>) -> Action + 'static) {
         self.slot(Target::Cluster, |slot| slot.draft = None);
-        self.read(Target::Cluster, sources, move |loader, result: Result<Piece, Failure>| {
-            let status = match result {
+        self.read(Target::Cluster, sources, &Choices::default(), move |loader, result: Read<Piece>| {
+            let status = match result.map(|(piece, _)| piece) {
                 Ok(piece) if !piece.has_nodes() => failed(format!("{}: {NO_NODES}", piece.name())),
                 Ok(piece) => Cluster::of(Pieces::of(piece), origin).map_or_else(failed, |cluster| {
                     loader.dispatcher.dispatch(action(Rc::new(cluster)));
@@ -84,20 +84,30 @@ impl Loader {
     }
 
     pub(super) fn read_cluster(&self, input: Input) {
-        self.read(
-            Target::Cluster,
-            &input.sources.clone(),
-            move |loader, result: Result<Piece, Failure>| match result {
-                Ok(piece) if piece.header.manifests.is_empty() => {
-                    loader.end(Target::Cluster, loader.place(piece, input.arrival).unwrap_or_else(failed));
+        let (sources, choices) = (input.sources.clone(), input.choices.clone());
+        self.read(Target::Cluster, &sources, &choices, move |loader, result: Read<Piece>| {
+            let base = loader.base_of(&input);
+            let input = Input { base: Some(base.clone()), ..input.clone() };
+            match result {
+                Ok((piece, tables)) if piece.header.manifests.is_empty() => {
+                    let status = loader.place(piece, input.arrival, &base).unwrap_or_else(failed);
+                    loader.remember(Target::Cluster, &input, tables);
+                    loader.end(Target::Cluster, status);
                 }
-                Ok(piece) => loader.part_with_manifests(&input, &piece.header.manifests),
+                Ok((piece, _)) => loader.part_with_manifests(&input, &piece.header.manifests),
                 Err(failure) if loader.takes_manifests && loader.may_try_other_target(&input, &failure) => {
-                    loader.try_as_workloads(input.clone(), failure);
+                    loader.try_as_workloads(input, failure);
                 }
-                Err(failure) => loader.end(Target::Cluster, Status::Failed(failure)),
-            },
-        );
+                Err(failure) => loader.fail(Target::Cluster, &input, failure),
+            }
+        });
+    }
+
+    /// The cluster that the input joins. Text that is typed over, or read again, takes the place of what it gave before.
+    fn base_of(&self, input: &Input) -> Rc<Cluster> {
+        let typed_over = self.slot(Target::Cluster, |slot| slot.draft.as_ref().map(|draft| draft.base.clone()));
+        let base = input.base.clone().or(typed_over.filter(|_| input.arrival == Arrival::Keystroke));
+        base.unwrap_or_else(|| self.shared.borrow().cluster.clone())
     }
 
     /// A chart's test pod would pass for the cluster's pod list, so the cluster is read again without those files.
@@ -113,27 +123,34 @@ impl Loader {
     }
 
     fn try_as_workloads(&self, input: Input, as_cluster: Failure) {
-        self.read(Target::Cluster, &input.sources.clone(), move |loader, result: Result<Box<Imported>, Failure>| {
+        let (sources, choices) = (input.sources.clone(), input.choices.clone());
+        self.read(Target::Cluster, &sources, &choices, move |loader, result: Read<Box<Imported>>| {
             let status = match result {
-                Ok(imported) if input.arrival == Arrival::Anywhere => {
-                    loader.use_workloads(*imported, &input);
+                Ok((imported, tables)) if input.arrival == Arrival::Anywhere => {
+                    loader.use_workloads(*imported, tables, &input);
                     Status::Idle
                 }
                 Ok(_) => Status::Misplaced(input.sources.clone()),
-                // It has no nodes and a fault at some line, so it is most likely a manifest with that fault.
+                // It has no nodes and a fault at some line, so it is most likely a workload with that fault.
                 Err(fault) if as_cluster.message.contains(NO_NODES) && fault.message.contains(", line ") => {
-                    Status::Failed(Failure { question: None, ..fault })
+                    let can_be_settled = !fault.tables.is_empty() || fault.message.contains("variable");
+                    if can_be_settled && input.arrival == Arrival::Anywhere {
+                        loader.fail(Target::Workloads, &input, fault);
+                        Status::Idle
+                    } else if can_be_settled {
+                        Status::Misplaced(input.sources.clone())
+                    } else {
+                        failed(fault.message)
+                    }
                 }
-                Err(_) => Status::Failed(as_cluster.clone()),
+                Err(_) => return loader.fail(Target::Cluster, &input, as_cluster.clone()),
             };
             loader.end(Target::Cluster, status);
         });
     }
 
-    fn place(&self, piece: Piece, arrival: Arrival) -> Result<Status, String> {
-        let typed_over = self.slot(Target::Cluster, |slot| slot.draft.as_ref().map(|draft| draft.base.clone()));
+    fn place(&self, piece: Piece, arrival: Arrival, cluster: &Cluster) -> Result<Status, String> {
         let is_keystroke = arrival == Arrival::Keystroke;
-        let cluster = typed_over.filter(|_| is_keystroke).unwrap_or_else(|| self.shared.borrow().cluster.clone());
         let control = is_keystroke.then_some("Cluster snapshot");
         let (earlier, waiting) = (cluster.users_pieces(), self.waiting());
 
@@ -164,5 +181,5 @@ impl Loader {
 }
 
 fn failed(message: String) -> Status {
-    Status::Failed(Failure { message, sources: Vec::new(), question: None })
+    Status::Failed(Failure::plain(message))
 }

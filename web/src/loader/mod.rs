@@ -1,17 +1,19 @@
 //! Reads what is pasted, dropped or opened, one input after another, and works out what each is.
 
 mod cluster;
+mod reading;
 mod workloads;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use nodefit_import::ColumnQuestion;
 use nodefit_import::pieces::Pieces;
+use nodefit_import::{Choices, ColumnQuestion, TableReading};
 use yew::prelude::*;
 
 pub(crate) use self::cluster::Change;
+pub(crate) use self::reading::Reading;
 use crate::host::{Host, Options, OwnFile, ReadEvent, Readable, Source, Task};
 use crate::state::{Action, Cluster, State};
 
@@ -40,15 +42,27 @@ struct Input {
     target: Target,
     arrival: Arrival,
     sources: Vec<Source>,
+    choices: Choices,
+    /// The cluster to put it in, when it is read again in place of an earlier reading.
+    base: Option<Rc<Cluster>>,
 }
+
+/// What was read, with how its tables were understood.
+type Read<T> = Result<(T, Vec<TableReading>), Failure>;
 
 /// Input that could not be read. Nothing was changed.
 #[derive(Clone)]
 pub(crate) struct Failure {
     pub message: String,
-    pub sources: Vec<Source>,
     /// The table column in doubt, if that is the cause.
     pub question: Option<ColumnQuestion>,
+    tables: Vec<TableReading>,
+}
+
+impl Failure {
+    fn plain(message: String) -> Self {
+        Self { message, question: None, tables: Vec::new() }
+    }
 }
 
 /// The read that is running for one target, or how the last one ended.
@@ -94,6 +108,7 @@ struct Slot {
     /// What came while the task ran. Read together with it, two clusters would be merged.
     queue: VecDeque<Input>,
     draft: Option<Draft>,
+    reading: Option<Rc<Reading>>,
 }
 
 /// The text in a target's box.
@@ -150,14 +165,19 @@ impl Loader {
 
     /// Cancels a read and those behind it, or dismisses the message about one.
     pub(crate) fn clear(&self, target: Target) {
-        self.slot(target, |slot| slot.queue.clear());
+        self.slot(target, |slot| {
+            slot.queue.clear();
+            if matches!(slot.status, Status::Failed(_)) && slot.draft.is_none() {
+                slot.reading = None;
+            }
+        });
         self.end(target, Status::Idle);
     }
 
     /// Takes files, or text that did not go into a box.
     pub(crate) fn take(&self, target: Target, arrival: Arrival, sources: Vec<Source>) {
         self.slot(target, |slot| slot.draft = None);
-        self.enqueue(Input { target, arrival, sources });
+        self.enqueue(Input { target, arrival, sources, choices: Choices::default(), base: None });
     }
 
     /// Takes the whole text of the target's box.
@@ -170,7 +190,11 @@ impl Loader {
         let base = earlier.map_or(cluster, |draft| draft.base);
         self.slot(target, |slot| slot.draft = Some(Draft { text: text.into(), source: source.clone(), base }));
         if !text.trim().is_empty() {
-            return self.enqueue(Input { target, arrival, sources: vec![source] });
+            let earlier = self.reading(target).filter(|_| arrival == Arrival::Keystroke);
+            let mut choices = earlier.map(|reading| reading.choices().clone()).unwrap_or_default();
+            // Typing may have moved the rows.
+            choices.rows.clear();
+            return self.enqueue(Input { target, arrival, sources: vec![source], choices, base: None });
         }
         if target == Target::Workloads {
             self.slot(target, |slot| slot.draft = None);
@@ -214,7 +238,7 @@ impl Loader {
             };
             if let Err(cause) = self.host.open_own_file(&source.name(), &file) {
                 let message = format!("{} could not be opened: {cause}.", source.name());
-                return self.end(input.target, Status::Failed(Failure { message, sources, question: None }));
+                return self.end(input.target, Status::Failed(Failure::plain(message)));
             }
             self.slot(input.target, |slot| slot.draft = None);
         }
@@ -230,7 +254,9 @@ impl Loader {
 
     fn may_try_other_target(&self, input: &Input, failure: &Failure) -> bool {
         let size: f64 = input.sources.iter().map(Source::size).sum();
-        input.arrival != Arrival::Keystroke && failure.question.is_none() && size <= LARGEST_TRIED_TWICE
+        // Input that the user has made choices about is known to be for this target.
+        let is_settled = input.arrival == Arrival::Keystroke || input.choices != Choices::default();
+        !is_settled && failure.question.is_none() && size <= LARGEST_TRIED_TWICE
     }
 
     /// Shows the read's progress at the target. `then` must start another read there, or call [`Self::end`].
@@ -238,20 +264,19 @@ impl Loader {
         &self,
         target: Target,
         sources: &[Source],
-        then: impl Fn(&Self, Result<T, Failure>) + 'static,
+        choices: &Choices,
+        then: impl Fn(&Self, Read<T>) + 'static,
     ) {
-        let (loader, asked) = (self.clone(), sources.to_vec());
+        let loader = self.clone();
         let on_event = move |event| match event {
             ReadEvent::Progress { done, total } => {
                 loader.slot(target, |slot| slot.status = Status::Reading { done, total });
                 loader.redraw.force_update();
             }
-            ReadEvent::Done(read) => then(&loader, Ok(read)),
-            ReadEvent::Failed(message, question) => {
-                then(&loader, Err(Failure { message, sources: asked.clone(), question }))
-            }
+            ReadEvent::Done(read, tables) => then(&loader, Ok((read, tables))),
+            ReadEvent::Failed(message, question, tables) => then(&loader, Err(Failure { message, question, tables })),
         };
-        self.run(target, self.host.read(sources, on_event.into()));
+        self.run(target, self.host.read(sources, choices, on_event.into()));
     }
 
     fn run(&self, target: Target, task: Task) {

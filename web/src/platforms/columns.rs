@@ -3,17 +3,17 @@
 use nodefit_import::{ColumnMapping, ColumnQuestion};
 use yew::prelude::*;
 
-use crate::loader::{Arrival, Failure, Target};
+use crate::loader::{Failure, Target};
 use crate::page::Page;
 use crate::ui::{self, div};
 
 /// For a read that failed on a column.
 pub(crate) fn column_mapping(page: &Page, target: Target, failure: &Failure) -> Html {
-    let Some(question) = failure.question.clone() else { return Html::default() };
-    let (loader, sources) = (page.loader.clone(), failure.sources.clone());
+    let question = failure.question.clone().filter(|_| page.loader.reading(target).is_some());
+    let Some(question) = question else { return Html::default() };
+    let loader = page.loader.clone();
     let on_map = Callback::from(move |mapping: ColumnMapping| {
-        let sources = sources.iter().map(|source| source.with_column(&mapping)).collect();
-        loader.take(target, Arrival::Addressed, sources);
+        loader.read_again(target, &|choices| choices.columns.push(mapping.clone()));
     });
     html! { <Mapper {question} {on_map} /> }
 }

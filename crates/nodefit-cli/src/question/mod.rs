@@ -3,6 +3,7 @@
 mod calculator;
 mod edits;
 mod policy;
+mod reading;
 mod workload;
 
 use std::cell::OnceCell;
@@ -17,6 +18,7 @@ use nodefit_render::Page;
 use calculator::CalculatorFlags;
 pub(crate) use edits::EditFlags;
 pub(crate) use policy::PolicyFlags;
+use reading::ReadingFlags;
 use workload::WorkloadFlags;
 
 use crate::document;
@@ -26,6 +28,8 @@ use crate::document;
 pub(crate) struct Question {
     #[command(flatten)]
     pub(crate) workload: WorkloadFlags,
+    #[command(flatten)]
+    pub(crate) reading: ReadingFlags,
     #[command(flatten)]
     calculator: CalculatorFlags,
     #[arg(skip)]
@@ -46,7 +50,8 @@ impl Question {
     ///
     /// `planner` holds the cluster, which may be empty. The warnings belong in the report.
     pub(crate) fn ask(&self, scenario: &mut Scenario, planner: &Planner) -> Result<Vec<Warning>> {
-        let mut warnings = self.workload.choose(scenario, planner)?;
+        let mut warnings = self.workload.choose(scenario, planner, &self.reading)?;
+        self.reading.check_rows()?;
         if let Some(calculation) = self.calculator.apply(scenario)? {
             self.calculation.get_or_init(|| calculation);
         }

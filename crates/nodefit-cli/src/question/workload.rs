@@ -8,9 +8,8 @@ use nodefit_core::{
     CPU, Change, DISK, GPU, Gang, MEMORY, Name, PODS, Planner, Platform, Portion, Ratio, Resources, Scenario,
     Toleration, Warning, Workload,
 };
-use nodefit_import::{ColumnMapping, Importer};
 
-use crate::input;
+use super::ReadingFlags;
 use crate::values::{self, ResourceList};
 
 #[derive(Args)]
@@ -31,7 +30,7 @@ pub(crate) struct WorkloadFlags {
     /// One replica's request of any resource; repeatable
     #[arg(long, value_name = "NAME=Q")]
     resource: Vec<ResourceList>,
-    /// Manifests, a Nomad job, an Armada submit file or a table; repeatable
+    /// Manifests, a Nomad job, an Armada submit file, a table or a folder; repeatable
     #[arg(long, short = 'f', value_name = "FILE")]
     workload: Vec<PathBuf>,
     /// A workload already running, which is rolled out by its strategy
@@ -70,9 +69,9 @@ pub(crate) struct WorkloadFlags {
     /// Ask for each autoscaler's maximum. With no workload, it is --max-autoscalers
     #[arg(long)]
     autoscale: bool,
-    /// What a table's column holds, for nodes or workloads: "RAM=memory GiB"; repeatable
-    #[arg(long, value_name = "HEADER=MEANING", help_heading = "Tables")]
-    pub(crate) column: Vec<ColumnMapping>,
+    /// Leave out the workloads of this name, or of this kind if nodefit does not know it; repeatable
+    #[arg(long, value_name = "NAME|KIND")]
+    leave_out: Vec<Name>,
 
     #[command(flatten)]
     placement: PlacementFlags,
@@ -109,10 +108,15 @@ struct PlacementFlags {
 
 impl WorkloadFlags {
     /// Replaces the scenario's workloads with those that the flags name, if they name any.
-    pub(crate) fn choose(&self, scenario: &mut Scenario, planner: &Planner) -> Result<Vec<Warning>> {
+    pub(crate) fn choose(
+        &self,
+        scenario: &mut Scenario,
+        planner: &Planner,
+        reading: &ReadingFlags,
+    ) -> Result<Vec<Warning>> {
         let mut warnings = Vec::new();
         if !self.workload.is_empty() {
-            let imported = input::import(Importer::for_workloads().with_columns(self.column.clone()), &self.workload)?;
+            let imported = reading.read_workloads(&self.workload)?;
             warnings = imported.workload_warnings();
             (scenario.workloads, scenario.focus) = (imported.workloads, 0);
         } else if let Some(name) = self.resize.as_ref().or(self.pending.as_ref()) {
@@ -133,6 +137,7 @@ impl WorkloadFlags {
 
     /// Applies the overrides. With no workload yet, the requests make an envelope.
     pub(crate) fn adjust(&self, scenario: &mut Scenario, platform: Platform) -> Result<Vec<Warning>> {
+        let mut warnings = self.leave_out(scenario)?;
         let requests = self.requests(platform)?;
         if scenario.workloads.is_empty() && !requests.is_empty() {
             scenario.workloads.push(Workload::default());
@@ -151,7 +156,23 @@ impl WorkloadFlags {
             workload.requests.overlay(&requests);
             self.adjust_focused(workload, platform)?;
         }
-        Ok(self.doubt(scenario).into_iter().collect())
+        warnings.extend(self.doubt(scenario));
+        Ok(warnings)
+    }
+
+    fn leave_out(&self, scenario: &mut Scenario) -> Result<Vec<Warning>> {
+        let mut warnings = Vec::new();
+        for name in &self.leave_out {
+            let is_meant = |it: &Workload| is_named(it, name) || it.unknown_kind.as_ref() == Some(name);
+            if !scenario.workloads.iter().any(is_meant) {
+                bail!("--leave-out: there is no workload named \"{name}\"; {}", choices(&names_of(scenario)));
+            }
+            let focus = scenario.focus_position();
+            scenario.focus = scenario.workloads[..focus].iter().filter(|it| !is_meant(it)).count();
+            scenario.workloads.retain(|it| !is_meant(it));
+            warnings.push(Warning::new("left-out", format!("{name} was left out, as asked.")));
+        }
+        Ok(warnings)
     }
 
     fn adjust_focused(&self, workload: &mut Workload, platform: Platform) -> Result<()> {
@@ -201,17 +222,12 @@ impl WorkloadFlags {
 
     /// The workload that `--focus` names, else the one that `--resize` names, else the scenario's own.
     fn find_focus(&self, scenario: &Scenario) -> Result<usize> {
-        let position = |name: &Name| {
-            let is_named =
-                |it: &Workload| it.name == *name || format!("{}/{}", it.template.namespace, it.name) == *name;
-            scenario.workloads.iter().position(is_named)
-        };
+        let position = |name: &Name| scenario.workloads.iter().position(|it| is_named(it, name));
         let Some(name) = &self.focus else {
             return Ok(self.resize.as_ref().and_then(position).unwrap_or(scenario.focus_position()));
         };
         position(name).with_context(|| {
-            let names: Vec<_> = scenario.workloads.iter().map(|workload| workload.name.clone()).collect();
-            format!("--focus: there is no workload named \"{name}\"; {}", choices(&names))
+            format!("--focus: there is no workload named \"{name}\"; {}", choices(&names_of(scenario)))
         })
     }
 
@@ -238,6 +254,14 @@ impl PlacementFlags {
             gang.uniform_by = self.uniform_by.clone().or(gang.uniform_by.take());
         }
     }
+}
+
+fn is_named(workload: &Workload, name: &Name) -> bool {
+    workload.name == *name || format!("{}/{}", workload.template.namespace, workload.name) == *name
+}
+
+fn names_of(scenario: &Scenario) -> Vec<Name> {
+    scenario.workloads.iter().map(|workload| workload.name.clone()).collect()
 }
 
 fn require_pending(planner: &Planner, name: &Name) -> Result<()> {

@@ -47,8 +47,8 @@ fn a_file_saved_another_way_gives_the_same_report() {
 fn a_damaged_or_newer_file_is_named_and_never_overwritten() {
     let desk = Desk::new();
     for (content, words) in [
-        (r#"{"version": 4, "scenario": {"new": 1}}"#, "needs a newer nodefit"),
-        (r#"{"scenario": {"new": 1}, "version": 4}"#, "needs a newer nodefit"),
+        (r#"{"version": 99, "scenario": {"new": 1}}"#, "needs a newer nodefit"),
+        (r#"{"scenario": {"new": 1}, "version": 99}"#, "needs a newer nodefit"),
         ("{\"version\": 1,\n\"scenario\": {\"workloads\": [{\"replica\": 2}]}}", "unknown field `replica`"),
         (r#"{"version": 1, "scenario": {"workl"#, "line 1"),
     ] {
@@ -73,7 +73,7 @@ fn hidden_names_are_in_neither_the_report_nor_the_file() {
     for field in ["verdict", "max_replicas", "ceiling"] {
         assert_eq!(hidden[field], plain[field]);
     }
-    desk.assert_fails("check cluster.json --drain worker-9 --hide-names", "worker-9");
+    desk.assert_fails("check cluster.json --drain worker-9 --hide-names", "no node named \"...\"");
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn bad_input_exits_1_and_names_the_place() {
     desk.assert_fails("check cluster.json --workload broken.yaml", "broken.yaml, line 18");
     desk.assert_fails("check absent.json --cpu 1", "cannot open absent.json");
     desk.assert_fails("check empty.json --cpu 1", "empty.json");
-    desk.assert_fails("check . --cpu 1", "is a directory");
+    desk.assert_fails("check cluster.json --scenario .", "is a directory");
     assert!(desk.pipe(&desk.read("cluster.json"), "check - --workload -").stderr.contains("only once"));
 }
 

@@ -1,5 +1,6 @@
 //! How a platform gets from a node's size to what it may schedule there.
 
+use crate::Name;
 use crate::amount::Ratio;
 use crate::amount::ledger::{Allocatable, Capacity, Schedulable};
 use crate::model::{Node, Template};
@@ -25,6 +26,11 @@ pub(crate) trait LedgerRules {
     /// A resource is requested in whole multiples of this.
     fn step(&self, _resource: &str) -> i64 {
         1
+    }
+
+    /// The resources by which the scheduler sorts nodes, in order, each with the step that it rounds free room down to.
+    fn index(&self) -> &[(Name, i64)] {
+        &[]
     }
 
     /// Whether a ratio only scales its own resource. Where it does more, a higher one may fit less.

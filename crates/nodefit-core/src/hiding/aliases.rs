@@ -24,8 +24,14 @@ const PUBLIC_KEY_PREFIXES: [&str; 11] = [
     "attr.",
     "node.",
 ];
-const PUBLIC_KEYS: [&str; 8] = [
+const PUBLIC_KEYS: [&str; 14] = [
     "CriticalAddonsOnly",
+    "armadaproject.io/armada",
+    "armadaproject.io/gpu",
+    "armadaproject.io/pc-armada-default",
+    "armadaproject.io/pc-armada-preemptible",
+    "armadaproject.io/pool",
+    "armadaproject.io/reservation",
     "controller-revision-hash",
     "controller-uid",
     "eks.amazonaws.com/compute-type",
@@ -197,7 +203,7 @@ impl<'a> Aliases<'a> {
         let sort = match key {
             _ if KEYS_WITH_PUBLIC_VALUES.contains(&key) => return,
             _ if value.parse::<i64>().is_ok() && self.numeric_keys.iter().any(|numeric| numeric == key) => return,
-            _ if POOL_LABELS.contains(&key) => Sort::Pool,
+            _ if POOL_LABELS.contains(&key) || key == "armadaproject.io/pool" => Sort::Pool,
             _ if key.ends_with(".kubernetes.io/zone") => Sort::Zone,
             HOSTNAME_LABEL => Sort::Node,
             "job-name" | "batch.kubernetes.io/job-name" => Sort::Workload,
@@ -208,7 +214,8 @@ impl<'a> Aliases<'a> {
     }
 
     pub(super) fn taint_value(&mut self, key: &Name, value: &mut Name) {
-        if !self.numeric_keys.contains(key) || value.parse::<i64>().is_err() {
+        // Armada's shipped tolerations, which no input holds, have this value.
+        if value != "true" && (!self.numeric_keys.contains(key) || value.parse::<i64>().is_err()) {
             self.replace(Sort::Value, value);
         }
     }

@@ -2,8 +2,8 @@
 
 use super::{Aliases, Sort};
 use crate::model::{
-    ArmadaClass, ArmadaConfig, CubeConfig, CubeMaster, Cubelet, DisruptionBudget, Envelope, Facts, FloatingResource,
-    Namespace, PriorityClass, RuntimeClass,
+    ArmadaClass, ArmadaConfig, ArmadaExecutor, ArmadaServer, CubeConfig, CubeMaster, Cubelet, DisruptionBudget,
+    Envelope, Facts, FloatingResource, Namespace, PriorityClass, RuntimeClass,
 };
 use crate::report::Warning;
 
@@ -92,7 +92,32 @@ impl Aliases<'_> {
             non_armada_minimum: _,
             // These are Armada's own keys.
             unmodelled: _,
+            pools,
+            index: _,
+            indexed_taints,
+            executor,
+            server,
+            lacks_scheduler: _,
         } = config;
+        let pool_label = executor.clone().unwrap_or_default().pool_label;
+        for pool in pools {
+            let stem = pool.strip_suffix("-reserved").unwrap_or(pool);
+            let (mut hidden, suffix) = (stem.into(), pool[stem.len()..].to_owned());
+            self.value(&pool_label, &mut hidden);
+            *pool = format!("{hidden}{suffix}").into();
+        }
+        self.keys(indexed_taints);
+        if let Some(ArmadaExecutor { tracked_labels, tolerated_taints, pool, pool_label, has_reserved_pools: _ }) =
+            executor
+        {
+            self.keys(tracked_labels);
+            self.keys(tolerated_taints);
+            self.value(pool_label, pool);
+            self.key(pool_label);
+        }
+        if let Some(server) = server {
+            self.armada_server(server);
+        }
         for ArmadaClass { name, priority: _, preemptible: _ } in priority_classes {
             self.replace(Sort::Class, name);
         }
@@ -103,6 +128,30 @@ impl Aliases<'_> {
         for FloatingResource { name: _, pool, quantity: _ } in floating {
             self.replace(Sort::Pool, pool);
         }
+    }
+
+    fn armada_server(&mut self, server: &mut ArmadaServer) {
+        let ArmadaServer {
+            allowed_classes,
+            default_limits: _,
+            tolerations,
+            tolerations_by_class,
+            tolerations_by_resource,
+            restricted_tolerations,
+            oversubscription: _,
+            least_requests: _,
+            grace_period: _,
+            needs_fractional_init_cpu: _,
+        } = server;
+        self.replace_all(Sort::Class, allowed_classes);
+        self.tolerations(tolerations);
+        for (class, _) in tolerations_by_class.iter_mut() {
+            self.replace(Sort::Class, class);
+        }
+        for (_, toleration) in tolerations_by_class.iter_mut().chain(tolerations_by_resource) {
+            self.tolerations(std::slice::from_mut(toleration));
+        }
+        self.keys(restricted_tolerations);
     }
 }
 
@@ -119,6 +168,7 @@ fn has_no_private_names(CubeConfig { master, cubelets }: &CubeConfig) {
         max_cpu_percent: _,
         max_disk_percent: _,
         metrics_timeout: _,
+        has_unknown_filters: _,
     })) = master;
     let (None | Some(Cubelet { limits: _, ratios: _, factors: _ })) = cubelets.first();
 }

@@ -72,6 +72,8 @@ impl Aliases<'_> {
             own_namespace,
             objects,
             object_counts,
+            notes,
+            unknown_kind,
         } = workload;
         self.replace(Sort::Workload, name);
         self.footprint(footprint);
@@ -88,6 +90,9 @@ impl Aliases<'_> {
         for Fault { resource: _, message } in faults {
             *message = "it has a fault, whose words are hidden with the names".into();
         }
+        notes.fill("A workload has a note on its input, whose words are hidden with the names.".into());
+        notes.dedup();
+        self.replace_some(Sort::Value, unknown_kind);
         if let Some(namespace) = own_namespace {
             self.namespace(namespace);
         }

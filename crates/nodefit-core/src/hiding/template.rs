@@ -65,7 +65,7 @@ impl Aliases<'_> {
             self.keys(topology_key.as_mut_slice());
             self.selectors(std::slice::from_mut(selector));
         }
-        if let Some(ArmadaJob { preemptible: _, pool, gang }) = armada.as_deref_mut() {
+        if let Some(ArmadaJob { preemptible: _, pool, gang, grace_period: _ }) = armada.as_deref_mut() {
             self.replace_some(Sort::Pool, pool);
             self.replace_some(Sort::Value, gang);
         }

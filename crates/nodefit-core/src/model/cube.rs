@@ -60,6 +60,9 @@ pub struct CubeMaster {
     /// `metric_update_timeout`, in seconds.
     #[serde(skip_serializing_if = "is_default")]
     pub metrics_timeout: Option<i64>,
+    /// `profiles` has filters that nodefit cannot evaluate.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_unknown_filters: bool,
 }
 
 /// The master's settings that an instance type may have for itself.

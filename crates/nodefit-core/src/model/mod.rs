@@ -23,7 +23,7 @@ mod storage;
 mod template;
 mod validation;
 
-pub use self::armada::{ArmadaClass, ArmadaConfig, ArmadaJob, FloatingResource};
+pub use self::armada::{ArmadaClass, ArmadaConfig, ArmadaExecutor, ArmadaJob, ArmadaServer, FloatingResource};
 pub use self::builder::SnapshotBuilder;
 pub use self::claims::Claim;
 pub(crate) use self::claims::split_ordinal;
@@ -43,8 +43,8 @@ pub use self::node_pools::AutoscaledPool;
 pub(crate) use self::node_pools::KARPENTER_POOL_LABEL;
 pub(crate) use self::node_rules::NodeRules;
 pub use self::nomad::{
-    ListedJob, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, NomadConfig, NomadConstraint, NomadJob, NomadNode,
-    NomadScheduler, nomad_label,
+    ListedJob, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, NOMAD_DETAILS_COMMAND, NomadConfig, NomadConstraint,
+    NomadJob, NomadNode, NomadScheduler, nomad_label,
 };
 pub use self::objects::{
     DisruptionBudget, Envelope, Mesh, Namespace, Objects, PodGroup, PriorityClass, RuntimeClass, SidecarSettings,

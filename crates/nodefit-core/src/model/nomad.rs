@@ -7,6 +7,10 @@ use crate::{Name, is_default};
 pub const NOMAD_DEFAULT_POOL: &str = "default";
 /// The priority of a job that names none.
 pub const NOMAD_DEFAULT_PRIORITY: i32 = 50;
+/// Prints each node's attributes and metadata, which the node list lacks.
+#[doc(hidden)]
+pub const NOMAD_DETAILS_COMMAND: &str =
+    "for id in $(nomad node status -quiet); do nomad operator api -X GET /v1/node/$id; done";
 
 /// The node label that holds a Nomad variable such as `${meta.rack}`; `None` for plain text.
 pub fn nomad_label(target: &str) -> Option<&str> {
@@ -91,7 +95,7 @@ pub struct NomadConstraint {
     pub operator: Name,
     #[serde(skip_serializing_if = "is_default")]
     pub value: Name,
-    /// Nomad adds it by itself, as for a Consul service. It is tested only on nodes whose attributes are known.
+    /// Nomad adds it by itself, as for a Consul service. A node from a table is taken to meet it.
     #[serde(skip_serializing_if = "is_default")]
     pub implied: bool,
 }

@@ -65,7 +65,7 @@ impl Platforms {
         let mut profile = match platform {
             Platform::Kubernetes => kubernetes::profile(Lookup::new(&self.index, scenario)?, scenario),
             Platform::Armada => armada::profile(snapshot, scenario),
-            Platform::Nomad => nomad::profile(snapshot),
+            Platform::Nomad => nomad::profile(snapshot, scenario),
             Platform::CubeSandbox => cube::profile(snapshot, &scenario.policy),
         };
         profile.plugins.push(Box::new(SharedPools::new(snapshot, scenario)?));

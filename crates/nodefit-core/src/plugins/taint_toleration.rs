@@ -42,7 +42,7 @@ pub(crate) fn untolerated<'a>(node: &'a Node, tolerations: &'a [Toleration]) -> 
         .filter(|taint| taint.effect != TaintEffect::PreferNoSchedule && !is_tolerated(taint, tolerations))
 }
 
-pub(super) fn is_tolerated(taint: &Taint, tolerations: &[Toleration]) -> bool {
+pub(crate) fn is_tolerated(taint: &Taint, tolerations: &[Toleration]) -> bool {
     first_match(taint, tolerations).is_some()
 }
 

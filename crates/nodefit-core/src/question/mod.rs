@@ -17,6 +17,7 @@ pub(crate) use self::plans::plans;
 use crate::changes::EditedCluster;
 use crate::framework::Notes;
 use crate::report::{Cause, Warning};
+use crate::scenario::Workload;
 use crate::scheduler::{Evicting, Extent, Outlook, PodGroup, SchedulingContext, SchedulingProblem};
 
 /// How many kinds of Pending pod are tried with preemption and waiting. Past that, the cluster is over-committed.
@@ -78,7 +79,9 @@ impl Question {
 
     /// Whether something is missing that could take room on any node.
     pub(crate) fn has_gaps(&self) -> bool {
-        self.edited.incomplete || !self.context.snapshot.facts().gaps.is_empty()
+        self.edited.incomplete
+            || !self.context.snapshot.facts().gaps.is_empty()
+            || self.context.scenario.workloads.iter().any(Workload::is_unsized)
     }
 
     /// Whether some size of the workloads could be said to fit.

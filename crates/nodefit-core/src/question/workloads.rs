@@ -46,6 +46,13 @@ impl Question {
         rollout: Option<Rollout>,
         pending: Option<PendingPod>,
     ) {
+        for note in &workload.notes {
+            self.warnings.push(Warning::new("input-note", note.clone()));
+            self.notes.add(CheckName::Manifest, note.clone());
+        }
+        if workload.is_unsized() {
+            return self.add_unsized(position, workload);
+        }
         let mut admission = Admission::of(workload);
         if let Some(pending) = pending {
             pending.apply(&mut admission);
@@ -74,6 +81,19 @@ impl Question {
                 self.groups.push(group.clone());
             }
         }
+        self.groups.push(group);
+    }
+
+    /// A guess must not cause a refusal, so none of its replicas is placed. They could take any room, as a gap could.
+    fn add_unsized(&mut self, position: usize, workload: &Workload) {
+        let message = format!(
+            "{} is of the kind {}, whose pods nodefit cannot work out. Give its CPU and memory, or leave it out.",
+            workload.name,
+            workload.unknown_kind.as_deref().unwrap_or_default()
+        );
+        self.notes.doubts.push(Doubt::new(CheckName::Manifest, Warning::new("kind-unknown", message)));
+        let mut group = PodGroup::of_workload(&self.context, position, Admission::of(workload));
+        group.set_replicas(0);
         self.groups.push(group);
     }
 

@@ -16,6 +16,7 @@ pub enum Assumption {
     FeatureGates,
     StaleMessage,
     NoConstraints,
+    ImpliedConstraints,
 }
 
 impl Assumption {
@@ -32,7 +33,7 @@ impl Assumption {
     ];
 
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().chain([Self::NoConstraints])
+        Self::ALL.into_iter().chain([Self::NoConstraints, Self::ImpliedConstraints])
     }
 
     /// As in JSON, and after `--assume`.
@@ -47,6 +48,7 @@ impl Assumption {
             Self::FeatureGates => "feature-gates",
             Self::StaleMessage => "stale-message",
             Self::NoConstraints => "no-constraints",
+            Self::ImpliedConstraints => "implied-constraints",
         }
     }
 
@@ -62,6 +64,7 @@ impl Assumption {
             Self::FeatureGates => "The feature gates that the manifest needs are on",
             Self::StaleMessage => "The scheduler's message on the Pending pod is out of date",
             Self::NoConstraints => "Nomad jobs that the input does not show have no constraints",
+            Self::ImpliedConstraints => "Nomad's nodes have the Consul, Vault and plugins that the job needs",
         }
     }
 }

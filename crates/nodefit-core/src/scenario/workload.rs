@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Claim, Fault, Footprint, Kind, Labels, Name, Namespace, Objects, PodTerm, Portion, Resources, Selector,
-    SidecarSettings, Spread, Strategy, Template, is_default,
+    CPU, Claim, Fault, Footprint, Kind, Labels, MEMORY, Name, Namespace, Objects, PodTerm, Portion, Resources,
+    Selector, SidecarSettings, Spread, Strategy, Template, is_default,
 };
 
 /// Replicas of one shape.
@@ -70,6 +70,13 @@ pub struct Workload {
     /// `count/services`. Of a namespace's workloads in one input, the first has them all.
     #[serde(skip_serializing_if = "is_default")]
     pub object_counts: Vec<(Name, u32)>,
+    /// What its input could not show, such as a sidecar that its operator adds. A sentence each.
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: Vec<String>,
+    /// The kind of the resource that it stands for, if nodefit has no rule for that kind. Its size and count are then
+    /// a guess, and nothing is said to fit until `requests` has its CPU and memory.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unknown_kind: Option<Name>,
 }
 
 impl Default for Workload {
@@ -97,6 +104,8 @@ impl Default for Workload {
             own_namespace: None,
             objects: Objects::default(),
             object_counts: Vec::new(),
+            notes: Vec::new(),
+            unknown_kind: None,
         }
     }
 }
@@ -122,6 +131,11 @@ impl Workload {
         let mut requests = self.footprint.requests();
         requests.overlay(&self.requests);
         requests
+    }
+
+    /// Whether it is of an unknown kind, and the user has not yet said how large it is.
+    pub fn is_unsized(&self) -> bool {
+        self.unknown_kind.is_some() && (self.requests.get(CPU).is_none() || self.requests.get(MEMORY).is_none())
     }
 
     /// Sets how many extra replicas run at once, or with `None` leaves that to the strategy.

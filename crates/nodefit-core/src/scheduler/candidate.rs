@@ -25,8 +25,11 @@ impl<'a, 'g> CandidateNode<'a, 'g> {
         preemptor: &'a Preemptor,
         node: usize,
     ) -> Self {
-        let missing =
-            cycle.needs.iter().map(|need| need.on(node).saturating_sub(simulation.room[need.column][node])).collect();
+        let missing = cycle
+            .needs
+            .iter()
+            .map(|need| need.on(node).saturating_sub(need.usable(simulation.room[need.column][node], node)))
+            .collect();
         Self { simulation, cycle, preemptor, node, missing, victims: Vec::new() }
     }
 

@@ -136,7 +136,9 @@ impl<'a> Sizer<'a> {
             Some(counter) => self.upper_bound(counter, self.needs(&with(1)), column, step)?,
             None => (self.simulation.largest_request[column].iter().max()? / step, None),
         };
-        let is_exact = self.counter.as_ref().is_some_and(|counter| counter.is_exact);
+        // An index's margins depend on the size, so the bound leaves them out.
+        let is_exact =
+            self.counter.as_ref().is_some_and(|counter| counter.is_exact) && context.profile.ledger.index().is_empty();
         if is_exact || (high > 0 && self.fits(&with(high)).await) {
             return Some(Ceiling {
                 amount: high * step,
@@ -162,6 +164,7 @@ impl<'a> Sizer<'a> {
         step: i64,
     ) -> Option<(i64, Option<usize>)> {
         let wanted = self.wanted();
+        needs.iter_mut().for_each(|need| need.margins = None);
         let mut varied = needs.remove(needs.iter().position(|need| need.column == column)?);
         // What each node takes by all but the resource that is varied.
         let mut counts = counter.node_counts(&needs);

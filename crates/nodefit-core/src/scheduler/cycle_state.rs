@@ -37,6 +37,8 @@ pub(super) struct Need {
     pub amount: i64,
     /// By node, what it takes there on top of `amount`.
     pub extra: Option<Rc<[i64]>>,
+    /// By node, what must be free beyond what it takes. See `node_index.rs`.
+    pub margins: Option<Rc<[i64]>>,
 }
 
 impl Need {
@@ -47,12 +49,22 @@ impl Need {
             let amount = group.demand.amount(&ledger.resource);
             if group.varies_by_node(&ledger.resource) {
                 let extra = context.cluster.nodes.iter().map(|node| group.demand_on(node, &ledger.resource) - amount);
-                needs.push(Self { column, amount, extra: Some(extra.collect()) });
+                needs.push(Self { column, amount, extra: Some(extra.collect()), margins: None });
             } else if amount > 0 {
-                needs.push(Self { column, amount, extra: None });
+                needs.push(Self { column, amount, extra: None, margins: None });
             }
         }
+        super::node_index::add_margins(context, &mut needs);
         needs
+    }
+
+    /// The part of a node's free room that counts towards this need.
+    #[inline(always)]
+    pub(super) fn usable(&self, room: i64, node: usize) -> i64 {
+        match &self.margins {
+            Some(margins) => room.saturating_sub(margins[node]),
+            None => room,
+        }
     }
 
     #[inline(always)]

@@ -28,6 +28,7 @@ mod inter_pod;
 mod ledger;
 mod moves;
 mod node_changes;
+mod node_index;
 mod node_reasons;
 mod one_pod;
 mod pod_group;

@@ -146,13 +146,14 @@ impl<'a> ReasonCollector<'a> {
         let ledger = &simulation.context.ledgers[need.column];
         let needed = need.on(node);
         let taken_by_own = needed.saturating_mul(taken);
-        let room = simulation.room[need.column][node].saturating_sub(taken_by_own);
+        let room = need.usable(simulation.room[need.column][node], node).saturating_sub(taken_by_own);
         let largest_request = simulation.largest_request[need.column][node];
         let available = room.min(largest_request);
         if needed == 0 || needed <= available {
             return None;
         }
-        let when_empty = ledger.rooms(Basis { empty: true, ..simulation.basis })[node].saturating_sub(taken_by_own);
+        let when_empty = ledger.rooms(Basis { empty: true, ..simulation.basis })[node];
+        let when_empty = need.usable(when_empty, node).saturating_sub(taken_by_own);
         let after_jobs = room.saturating_add(ledger.requested.batch[node]);
         let code = if ledger.resource == PODS {
             Code::CountCap

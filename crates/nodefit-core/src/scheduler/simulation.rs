@@ -175,7 +175,7 @@ impl<'a> Simulation<'a> {
             // No branch depends on a node's figures, since the processor cannot predict those.
             for position in 0..counts.len() {
                 let NodeCount { node, replicas } = counts[position];
-                let replicas = replicas_in(room[node], largest[node], need.on(node), replicas);
+                let replicas = replicas_in(need.usable(room[node], node), largest[node], need.on(node), replicas);
                 counts[kept] = NodeCount { node, replicas };
                 kept += usize::from(replicas > 0);
             }
@@ -187,7 +187,8 @@ impl<'a> Simulation<'a> {
     /// How many of `most` replicas one resource of a node has room for.
     #[inline(always)]
     pub(super) fn replicas_by(&self, need: &Need, node: usize, most: u64) -> u64 {
-        replicas_in(self.room[need.column][node], self.largest_request[need.column][node], need.on(node), most)
+        let room = need.usable(self.room[need.column][node], node);
+        replicas_in(room, self.largest_request[need.column][node], need.on(node), most)
     }
 
     /// The most of one resource that one more replica could take on a node.
@@ -200,7 +201,9 @@ impl<'a> Simulation<'a> {
     pub(super) fn has_room(&self, needs: &[Need], node: usize) -> bool {
         for need in needs {
             let amount = need.on(node);
-            if amount != 0 && amount > self.available(need.column, node) {
+            if amount != 0
+                && amount > need.usable(self.room[need.column][node], node).min(self.largest_request[need.column][node])
+            {
                 return false;
             }
         }

@@ -1,7 +1,9 @@
-//! Armada's scheduler config and submit files. Its pods are read with the rest of a Kubernetes snapshot.
+//! Armada's configs and submit files. Its pods are read with the rest of a Kubernetes snapshot.
 
 mod config;
+mod server;
 mod submit;
+mod validation;
 
 use nodefit_core::Workload;
 use rustc_hash::FxHashSet;
@@ -21,7 +23,7 @@ impl Format for Armada {
         if !submit::is_submit_file(value) {
             let is_config = config::read(value, &mut output.builder.facts.armada)?;
             if is_config && output.purpose == Purpose::Workloads {
-                output.unusable(value.line(), "this is Armada's scheduler config; give it with the cluster");
+                output.unusable(value.line(), "this is Armada's config; give it with the cluster");
             }
             return Ok(is_config);
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Result, quote};
 use crate::kubernetes::fields::{optional_name, required_name};
-use crate::kubernetes::{ARMADA_GANG, POD_SPEC, footprint, template};
+use crate::kubernetes::{ARMADA_GANG, POD_SPEC, check_pod_spec, footprint, template};
 use crate::limits;
 use crate::output::Output;
 use crate::tree::Value;
@@ -31,7 +31,7 @@ pub(super) fn workloads(document: Value, output: &mut Output) -> Result<Vec<Work
     let set = optional_name(document.get("jobSetId")).unwrap_or(queue.clone());
     let (mut workloads, mut gangs) = (Vec::<Workload>::new(), FxHashMap::<Name, Members>::default());
     for job in document.get("jobs").children() {
-        let (workload, cardinality) = workload(job, &queue)?;
+        let (workload, cardinality) = workload(document, job, &queue)?;
         let terms = (cardinality, workload.template.priority_class.clone(), workload.gang.clone());
         match workloads.last_mut() {
             Some(last) if *last == Workload { replicas: last.replicas, ..workload.clone() } => last.replicas += 1,
@@ -68,17 +68,22 @@ fn pod_spec(job: Value) -> Value {
 }
 
 /// One job, and the cardinality of its gang.
-fn workload(job: Value, queue: &str) -> Result<(Workload, u32)> {
+fn workload(document: Value, job: Value, queue: &str) -> Result<(Workload, u32)> {
     let spec = pod_spec(job);
+    check_pod_spec(spec)?;
     POD_SPEC.check(spec)?;
     let footprint = footprint(spec)?;
     let (gang, cardinality) = gang(job.get("annotations"), queue)?;
     let mut template = template(job, spec)?;
     template.batch = true;
     template.priority_class = template.priority_class.or(optional_name(job.get("priorityClassName")));
-    template.armada =
-        Some(Box::new(ArmadaJob { gang: gang.as_ref().map(|gang| gang.id.clone()), ..Default::default() }));
-    Ok((Workload { kind: Kind::ArmadaJob, footprint, template, gang, ..Workload::default() }, cardinality))
+    template.armada = Some(Box::new(ArmadaJob {
+        gang: gang.as_ref().map(|gang| gang.id.clone()),
+        grace_period: spec.get("terminationGracePeriodSeconds").integer()?,
+        ..Default::default()
+    }));
+    let faults = super::validation::faults(document, job, spec);
+    Ok((Workload { kind: Kind::ArmadaJob, footprint, template, gang, faults, ..Workload::default() }, cardinality))
 }
 
 fn gang(annotations: Value, queue: &str) -> Result<(Option<Gang>, u32)> {

@@ -7,12 +7,13 @@ use nodefit_core::{
 
 use super::{decimal, positive, ratio};
 use crate::error::{Result, quote};
-use crate::kubernetes::fields::{flag, names, quantity};
+use crate::kubernetes::fields::{duration, flag, names, quantity};
 use crate::limits;
 use crate::output::Output;
 use crate::tree::Value;
 
-const MASTER_KEYS: [&str; 9] = [
+const MASTER_KEYS: [&str; 10] = [
+    "profiles",
     "overcommit_ratio",
     "node_max_",
     "max_mvm_",
@@ -35,6 +36,7 @@ pub(super) fn read_master(scheduler: Value, output: &mut Output) -> Result<()> {
     if filters.as_str().is_some() {
         return Err(filters.expected("a list"));
     }
+    let profiles = scheduler.get("profiles");
     let mut master = CubeMaster {
         all: CubeTypeSettings {
             ratios: master_ratios(scheduler.get("overcommit_ratio"), output),
@@ -50,7 +52,12 @@ pub(super) fn read_master(scheduler: Value, output: &mut Output) -> Result<()> {
         max_cpu_percent: decimal(scheduler.get("node_max_cpu_util"))?,
         max_disk_percent: decimal(scheduler.get("disk_usage_max_percent"))?,
         metrics_timeout: duration(scheduler.get("metric_update_timeout"))?,
+        has_unknown_filters: profiles.children().any(|profile| profile.get("filters").has_children()),
     };
+    if profiles.has_children() {
+        // Every profile runs these, whatever `enable_filters` says.
+        master.filters.get_or_insert_default().extend(["cpu", "mem", "disk"].map(Name::new_static));
+    }
     for entry in TYPE_KEYS.iter().flat_map(|key| scheduler.get(key).children()) {
         if master.by_type.iter().all(|(name, _)| name != entry.key()) {
             master.by_type.push((Name::new(entry.key()), type_settings(scheduler, entry.key(), output)?));
@@ -153,18 +160,4 @@ fn sizes(map: Value, cpu: &str, memory: &str) -> Result<Resources> {
     let given =
         [(CPU, map.get(cpu)), (MEMORY, map.get(memory))].into_iter().filter(|(_, size)| !size.text().is_empty());
     given.map(|(resource, size)| Ok((resource, quantity(resource, size)?))).collect()
-}
-
-/// The seconds in a Go duration such as `300s` or `1h30m`. Zero is not set.
-fn duration(value: Value) -> Result<Option<i64>> {
-    let part = |part: &str| {
-        let (number, unit) = part.split_at_checked(part.len() - 1)?;
-        let seconds = [("h", 3600), ("m", 60), ("s", 1)].into_iter().find(|(name, _)| *name == unit)?.1;
-        Some(parse_quantity(CPU, number).ok()?.checked_mul(seconds)? / 1000)
-    };
-    let mut parts = value.text().split_inclusive(['h', 'm', 's']).filter(|part| *part != "0");
-    let total = parts.try_fold(0, |sum: i64, text| sum.checked_add(part(text)?));
-    total
-        .map(|seconds| Some(seconds).filter(|&seconds| seconds > 0))
-        .ok_or_else(|| value.expected("a duration such as 300s"))
 }

@@ -9,6 +9,7 @@ use super::about;
 use super::footprint::settle_resizes;
 use super::kinds::{self, InManifests, InSnapshot, ObjectKind, pod};
 use super::lists::Lists;
+use super::pages::Pages;
 use super::shape::OBJECT;
 use super::tables::Tables;
 use crate::error::Result;
@@ -28,8 +29,10 @@ pub(super) struct Cluster {
     has_lost_pods: bool,
     /// Pods read since the last list ended. If the piece then has a gap, their list was cut short.
     open_list: bool,
-    /// For each of `PAGED` that was seen, whether a page came that promised no other.
-    has_last_page: [Option<bool>; 2],
+    /// For each of `PAGED`.
+    pages: [Pages; 2],
+    /// The items read since the last list ended.
+    items: u64,
     /// The jobs manager's Deployment was read, so its pods, which may be of an older version, are not asked.
     pub has_declared_envelope: bool,
     pub lists: Lists,
@@ -44,6 +47,7 @@ impl Cluster {
             InSnapshot::Hint(add) => return Ok(add(self, object, output)? || skip(kind, output)),
             InSnapshot::Object { add, .. } => add,
         };
+        self.items += u64::from(record.is_item);
         self.has_pod_list |= record.is_item && kind.name == pod::KIND.name;
         let in_shape = if record.is_in_shape { Ok(()) } else { OBJECT.check(object) };
         match in_shape.and_then(|()| add(self, object, output)) {
@@ -70,27 +74,32 @@ impl Cluster {
     }
 
     /// Notes the list itself, which comes after its items.
-    pub(super) fn end_list(&mut self, kind: &str, list: Value) {
+    pub(super) fn end_list(&mut self, kind: &str, list: Value, output: &mut Output) {
         if kind == "PodList" {
             (self.has_pods, self.has_pod_list) = (true, true);
             self.lists.note_pods();
         }
+        let link = list.get("metadata").get("selfLink").text();
+        match link.strip_prefix("/api/v1/namespaces/").and_then(|rest| rest.strip_suffix("/pods")) {
+            Some(namespace) => output.scope.namespaces.push(namespace.into()),
+            None if kind == "PodList" || self.open_list => output.scope.has_unscoped_list |= !output.is_one_namespace,
+            None => {}
+        }
         self.lists.end_list();
         self.open_list = false;
-        let is_last_page = list.get("metadata").get("continue").text().is_empty();
+        let items = std::mem::take(&mut self.items);
         if let Some(index) = PAGED.iter().position(|paged| *paged == kind) {
-            *self.has_last_page[index].get_or_insert(false) |= is_last_page;
+            self.pages[index].add(list, items);
         }
     }
 
     pub(super) fn finish(&mut self, output: &mut Output) {
-        for (kind, has_last_page) in PAGED.iter().zip(self.has_last_page) {
-            if has_last_page == Some(false) {
-                output.gap(None, "cut-short", &format!("the {kind} is one page of several, and the last is missing"));
+        for (kind, pages) in PAGED.iter().zip(&self.pages) {
+            if let Some(page) = pages.missing() {
+                output.gap(None, "cut-short", &format!("the {kind} is one page of several, and {page} is missing"));
             }
         }
-        let is_partial =
-            self.has_lost_pods || self.has_last_page[0] == Some(false) || self.open_list && output.has_gaps();
+        let is_partial = self.has_lost_pods || self.pages[0].missing().is_some() || self.open_list && output.has_gaps();
         let facts = &mut output.builder.facts;
         let was_complete = facts.pod_list == Coverage::Complete;
         if is_partial {

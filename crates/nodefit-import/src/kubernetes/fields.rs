@@ -1,6 +1,6 @@
 //! The small values that all Kubernetes objects are made of.
 
-use nodefit_core::{Labels, Name, QuantityError, Resources, parse_quantity};
+use nodefit_core::{CPU, Labels, Name, QuantityError, Resources, parse_quantity};
 
 use crate::error::{Result, quote};
 use crate::limits;
@@ -90,4 +90,18 @@ pub(crate) fn seconds(value: Value) -> Option<i64> {
         b'-' => Some(local + offset()?),
         _ => Some(local),
     }
+}
+
+/// The seconds in a Go duration such as `300s` or `1h30m`. Zero is not set.
+pub(crate) fn duration(value: Value) -> Result<Option<i64>> {
+    let part = |part: &str| {
+        let (number, unit) = part.split_at_checked(part.len() - 1)?;
+        let seconds = [("h", 3600), ("m", 60), ("s", 1)].into_iter().find(|(name, _)| *name == unit)?.1;
+        Some(parse_quantity(CPU, number).ok()?.checked_mul(seconds)? / 1000)
+    };
+    let mut parts = value.text().split_inclusive(['h', 'm', 's']).filter(|part| *part != "0");
+    let total = parts.try_fold(0, |sum: i64, text| sum.checked_add(part(text)?));
+    total
+        .map(|seconds| Some(seconds).filter(|&seconds| seconds > 0))
+        .ok_or_else(|| value.expected("a duration such as 300s"))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nodefit_core::{Container, Footprint, MEMORY, Pod, Resources, Role, SnapshotBuilder, parse_quantity_exact};
 
 use super::fields::{only_keys, resources};
-use crate::error::{Result, quote};
+use crate::error::Result;
 use crate::limits;
 use crate::tree::Value;
 
@@ -40,9 +40,6 @@ pub(crate) fn footprint(spec: Value) -> Result<Footprint> {
 }
 
 fn container(value: Value, role: Role) -> Result<Container> {
-    if let Some(stray) = value.children().find(|child| matches!(child.key(), "requests" | "limits")) {
-        return Err(stray.error(format!("{} belongs under \"resources\"; check its indentation", quote(stray.key()))));
-    }
     let (mut requests, limits) = requests_and_limits(value)?;
     let memory_from = if requests.get(MEMORY).is_some() { "requests" } else { "limits" };
     let memory = value.get("resources").get(memory_from).get(MEMORY).as_str();

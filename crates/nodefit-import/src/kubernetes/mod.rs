@@ -13,7 +13,11 @@ mod kinds;
 mod lists;
 mod manifest;
 mod mesh;
+mod misplaced;
 mod object_counts;
+mod operators;
+mod owners;
+mod pages;
 mod shape;
 mod tables;
 mod template;
@@ -27,12 +31,13 @@ pub(crate) use self::footprint::footprint;
 pub(crate) use self::kinds::pod::POD_SPEC;
 use self::kinds::{Namesakes, ObjectKind};
 use self::manifest::Manifests;
+pub(crate) use self::misplaced::check_pod_spec;
 pub(crate) use self::shape::{ARMADA_GANG, OBJECT};
-pub(crate) use self::template::template;
+pub(crate) use self::template::{template, toleration};
 use crate::ImportError;
 use crate::error::{Result, quote};
 use crate::format::{Format, Opening, Record, Section};
-use crate::output::{Output, Purpose};
+use crate::output::{Holds, Output, Purpose};
 use crate::tree::Value;
 
 /// The one command that prints a Kubernetes cluster. A report asks for volumes and devices only when it needs them.
@@ -62,14 +67,15 @@ pub(crate) struct Kubernetes {
 
 impl Format for Kubernetes {
     fn opens(&self, line: &str) -> Option<Opening> {
-        (describe::opens(line) || tables::opens(line)).then_some(Opening::Output)
+        (describe::opens(line) || describe::kube_capacity::opens(line) || tables::opens(line))
+            .then_some(Opening::Output)
     }
 
     fn read_record(&mut self, record: Record, output: &mut Output) -> Result<bool> {
         let object = record.value;
         let Some(kind) = kind_of(record) else { return Ok(false) };
         if kind.ends_with("List") && !object.get("spec").exists() {
-            self.cluster.end_list(kind, object);
+            self.cluster.end_list(kind, object, output);
             let items = object.get("items").children();
             for value in items.filter(|_| record.is_item) {
                 self.read_record(Record { value, list_kind: kind, is_item: true, is_in_shape: false }, output)?;
@@ -81,18 +87,20 @@ impl Format for Kubernetes {
             output.gap(Some(object.line()), "command-failed", &message);
             return Ok(true);
         }
-        if is_namesake(object) {
-            return Ok(false);
-        }
-        if is_misspelled(kind, object) {
+        if !is_namesake(object) && is_misspelled(kind, object) {
             let message = format!("{} is not a kind as Kubernetes spells them", quote(kind));
             output.gap(Some(object.get("kind").line()), "unreadable-object", &message);
             return Ok(true);
         }
         match output.purpose {
-            Purpose::Snapshot => match kinds::named(kind) {
+            Purpose::Snapshot => match kinds::named(kind).filter(|_| !is_namesake(object)) {
                 Some(kind) => self.cluster.read(kind, record, output),
-                None => Ok(false),
+                None => {
+                    if may_be_a_manifest(kind, object) {
+                        output.note(Holds::Workloads);
+                    }
+                    Ok(false)
+                }
             },
             Purpose::Workloads => self.manifests.read(kind, object, output),
         }
@@ -100,7 +108,7 @@ impl Format for Kubernetes {
 
     fn read_text(&mut self, section: Section, output: &mut Output) -> Result<bool> {
         if output.purpose == Purpose::Workloads {
-            return Ok(false);
+            return describe::workload::read(section, &mut self.manifests, output);
         }
         Ok(self.cluster.tables.read(section, output)? || self.descriptions.read(section, output)?)
     }
@@ -122,9 +130,19 @@ fn kind_of(record: Record<'_>) -> Option<&str> {
     recognised.map(|kind| kind.name)
 }
 
+fn group_of(object: Value<'_>) -> &str {
+    object.get("apiVersion").text().rsplit_once('/').map_or("", |(group, _)| group)
+}
+
+/// For a kind that is not built in. What comes from a cluster has a creation time, and what is to go there has none.
+fn may_be_a_manifest(kind: &str, object: Value) -> bool {
+    kind == operators::RULES_KIND
+        || object.get("spec").exists() && !object.get("metadata").get("creationTimestamp").exists()
+}
+
 /// Whether the object is a custom resource that only shares its name with a kind that is read.
 fn is_namesake(object: Value) -> bool {
-    let group = object.get("apiVersion").text().rsplit_once('/').map_or("", |(group, _)| group);
+    let group = group_of(object);
     if !group.contains('.') || group.ends_with(".k8s.io") {
         return false;
     }

@@ -19,7 +19,7 @@ impl ObjectCounts {
     pub(super) fn add(&mut self, kind: &str, object: Value) {
         let metadata = object.get("metadata");
         let Some(name) = metadata.get("name").as_str() else { return };
-        let group = object.get("apiVersion").text().rsplit_once('/').map(|(group, _)| group);
+        let group = Some(super::group_of(object)).filter(|group| !group.is_empty());
         let key: Name = match group {
             Some(group) => format!("count/{}.{group}", plural(kind)).into(),
             None => format!("count/{}", plural(kind)).into(),

@@ -37,10 +37,16 @@ pub(super) const METADATA: Shape = Only(&[
     ("deletionTimestamp", Scalar),
     ("ownerReferences", List(&Only(&[("kind", Scalar), ("name", Scalar), ("controller", Scalar)]))),
     ("continue", Scalar),
+    ("remainingItemCount", Scalar),
+    ("selfLink", Scalar),
 ]);
+
+/// A kubelet puts this on its node as it registers it.
+pub(super) const SET_BY_KUBELET: &str = "volumes.kubernetes.io/controller-managed-attach-detach";
 
 const ANNOTATIONS: Shape = Only(&[
     (MIRROR_POD, Any),
+    (SET_BY_KUBELET, Any),
     (ARMADA_POOL, Any),
     (ARMADA_GANG, Any),
     (SELECTED_NODE, Any),

@@ -69,7 +69,7 @@ pub(super) fn effect(owner: Value) -> Result<Option<TaintEffect>> {
     Ok(choice(owner.get("effect"), &TaintEffect::NAMES)?.map(|at| TaintEffect::ALL[at]))
 }
 
-pub(super) fn toleration(value: Value) -> Result<Toleration> {
+pub(crate) fn toleration(value: Value) -> Result<Toleration> {
     let operator = choice(value.get("operator"), &["Equal", "Exists", "Gt", "Lt"])?.unwrap_or(0);
     let effect = effect(value)?;
     Ok(Toleration {

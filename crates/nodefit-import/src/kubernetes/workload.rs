@@ -1,6 +1,6 @@
 //! What all manifests of workloads have in common.
 
-use nodefit_core::Workload;
+use nodefit_core::{Name, Workload};
 
 use super::fields::optional_name;
 use super::footprint::footprint;
@@ -9,16 +9,19 @@ use super::{claims, mesh, validation};
 use crate::error::Result;
 use crate::tree::Value;
 
+pub(super) fn name(metadata: Value) -> Name {
+    let name = optional_name(metadata.get("name")).or(optional_name(metadata.get("generateName")));
+    name.map_or(Workload::default().name, |name| name.trim_end_matches('-').into())
+}
+
 /// One replica of `pod`, which is a Pod or a pod template, under the name in `metadata`.
 pub(super) fn one_replica(metadata: Value, pod: Value) -> Result<Workload> {
-    let name = optional_name(metadata.get("name")).or(optional_name(metadata.get("generateName")));
-    let name = name.map_or(Workload::default().name, |name| name.trim_end_matches('-').into());
     let footprint = footprint(pod.get("spec"))?;
     let mut template = template(pod.get("metadata"), pod.get("spec"))?;
     template.namespace = namespace(metadata);
     template.node_name = optional_name(pod.get("spec").get("nodeName"));
     Ok(Workload {
-        name,
+        name: name(metadata),
         replicas: 1,
         claims: claims::of_pod(pod.get("spec"))?,
         sidecars: mesh::of_pod(pod.get("metadata"))?,

@@ -4,6 +4,7 @@ use nodefit_core::{
     CORES, CPU, Container, DISK, Footprint, HostPort, MEMORY, Name, Phase, PodStatus, Resources, Template,
 };
 
+use super::node::model_of;
 use super::{megabytes, number, task};
 use crate::error::Result;
 use crate::kubernetes::fields::required_name;
@@ -82,7 +83,9 @@ fn footprint(resources: Value) -> Result<Footprint> {
         }
         for device in task.get("Devices").children() {
             let count = device.get("DeviceIDs").children().count() as i64;
-            footprint.overhead.add(&Resources::default().with(&required_name(device, "Type")?, count));
+            footprint
+                .overhead
+                .add(&Resources::default().with(&required_name(device, "Type")?, count).with(&model_of(device), count));
         }
         // The API prints tasks in any order, and equal allocations should share one footprint.
         let at = footprint.containers.partition_point(|known| known.name < container.name);

@@ -5,7 +5,7 @@ use nodefit_core::{
     Template, Workload,
 };
 
-use super::{constraints, megabytes, number, task};
+use super::{constraints, keys, megabytes, number, task};
 use crate::ImportError;
 use crate::error::{Result, quote};
 use crate::kubernetes::fields::{names, optional_name, required_name};
@@ -22,6 +22,7 @@ pub(super) fn read(job: Value, output: &mut Output) -> Result<()> {
     if !job.get("TaskGroups").has_children() {
         return Err(job.error(format!("the job {} has no group", quote(&id))));
     }
+    keys::check_json(job, "job")?;
     for group in job.get("TaskGroups").children() {
         let workload = workload(job, &id, group).map_err(|error| {
             let message = format!("group {} of job {}: {}", quote(group.get("Name").text()), quote(&id), error.message);
@@ -72,7 +73,9 @@ fn workload(job: Value, id: &Name, group: Value) -> Result<Workload> {
             tasks.clone().any(|task| task.get("Kind").text().split_once(':').is_some_and(|(_, of)| of == name));
         if !is_added && (connect.get("SidecarService").exists() || connect.get("Gateway").exists()) {
             let (proxy, name) = (connect.get("SidecarTask"), format!("connect-proxy-{name}").into());
-            add_task(name, Role::PrestartSidecar, proxy.get("Resources"), PROXY_DEFAULTS, &mut footprint)?;
+            // Any `sidecar_task` block brings a task's usual defaults with it.
+            let defaults = if proxy.exists() { TASK_DEFAULTS } else { PROXY_DEFAULTS };
+            add_task(name, Role::PrestartSidecar, proxy.get("Resources"), defaults, &mut footprint)?;
             add_driver(&optional_name(proxy.get("Driver")).unwrap_or("docker".into()), &mut template);
         }
     }

@@ -6,27 +6,28 @@ mod constraints;
 #[cfg(feature = "hcl")]
 pub(crate) mod hcl;
 mod job;
+mod keys;
 mod node;
 mod status;
 mod task;
 
-use nodefit_core::{Coverage, MIB, NomadScheduler, Snapshot};
+use nodefit_core::{Coverage, MIB, NOMAD_DETAILS_COMMAND, NomadScheduler, Snapshot};
 
 use self::cluster::Cluster;
 pub(crate) use self::cluster::join;
 pub(crate) use self::node::merge as merge_nodes;
-use crate::AddOn;
 use crate::error::Result;
 use crate::format::{Format, Opening, Record, Section};
 use crate::kubernetes::fields::flag;
 use crate::output::{Holds, Output, Purpose};
+use crate::parts::{self, Part, PartKind};
 use crate::tree::{Kind, Value};
+use crate::{AddOn, Choices};
 
 const NODES_COMMAND: &str = "nomad operator api -X GET '/v1/nodes?resources=true'";
 const ALLOCATIONS_COMMAND: &str = "nomad operator api -X GET '/v1/allocations?resources=true&namespace=*'";
 const JOBS_COMMAND: &str = "nomad operator api -X GET '/v1/jobs?namespace=*'";
 const SCHEDULER_COMMAND: &str = "nomad operator api -X GET /v1/operator/scheduler/configuration";
-const DETAILS_COMMAND: &str = "for id in $(nomad node status -quiet); do nomad operator api -X GET /v1/node/$id; done";
 
 #[derive(Default)]
 pub(crate) struct Nomad {
@@ -83,15 +84,38 @@ pub(crate) fn missing(snapshot: &Snapshot) -> Vec<(&'static str, &'static str)> 
     let wanted = [
         (nodes().any(|node| !node.exact), "the nodes' exact sizes and ports", NODES_COMMAND),
         (facts.pod_list != Coverage::Complete, "the full list of allocations", ALLOCATIONS_COMMAND),
-        (nodes().any(|node| !node.detailed), "the nodes' attributes and allocation limits", DETAILS_COMMAND),
+        (nodes().any(|node| !node.detailed), "the nodes' attributes and allocation limits", NOMAD_DETAILS_COMMAND),
         (config.preempting.is_none(), "whether preemption is on", SCHEDULER_COMMAND),
         (!snapshot.pods().is_empty() && config.jobs.is_empty(), "job priorities", JOBS_COMMAND),
     ];
     wanted.into_iter().filter(|(is_missing, ..)| *is_missing).map(|(_, what, command)| (what, command)).collect()
 }
 
+/// What to give the converter, if the user has set any variable.
+pub(crate) fn with_variables(job: &[u8], choices: &Choices) -> Option<Vec<u8>> {
+    let mut all = parts::none();
+    parts::add(&mut all, Part { kind: PartKind::File, name: "", bytes: job });
+    for (kind, given) in [(PartKind::VariableFile, &choices.variable_files), (PartKind::Variable, &choices.variables)] {
+        for (name, text) in given {
+            parts::add(&mut all, Part { kind, name, bytes: text.as_bytes() });
+        }
+    }
+    (choices.variables.len() + choices.variable_files.len() > 0).then_some(all)
+}
+
+/// Whether the text has an action of Go's templates in nomad-pack's double brackets.
+fn is_pack_template(text: &str) -> bool {
+    const STARTS: [&str; 9] = [".", "$", "/*", "var ", "meta ", "template ", "if ", "range ", "define "];
+    let mut actions = text.split("[[").skip(1).map(|action| action.trim_start_matches([' ', '-']));
+    actions.any(|action| STARTS.iter().any(|start| action.starts_with(start)))
+}
+
 /// The first line of a block that a job file can begin with.
 fn opens_hcl(line: &str) -> bool {
+    // The converter names a nomad-pack template for what it is.
+    if line.starts_with("job [[") || line.starts_with("[[") && line.contains("]]") && is_pack_template(line) {
+        return true;
+    }
     let Some((head, _)) = line.split_once('{') else { return false };
     let (keyword, label) = head.split_at(head.find([' ', '\t', '"']).unwrap_or(head.len()));
     match (keyword, label.trim()) {

@@ -9,8 +9,11 @@ use rustc_hash::FxHashSet;
 use super::{megabytes, number};
 use crate::error::Result;
 use crate::kubernetes::fields::{flag, labels, optional_name, required_name};
+use crate::limits;
 use crate::tree::Value;
 
+/// The value of a host volume's label, if the node offers the volume only for reading.
+pub(super) const READ_ONLY: &str = "read-only";
 const INSTANCE_TYPE_ATTRIBUTES: [&str; 3] =
     ["attr.platform.aws.instance-type", "attr.platform.gce.machine-type", "attr.platform.azure.vm-size"];
 
@@ -26,7 +29,8 @@ pub(super) fn read(value: Value) -> Result<Node> {
         }
     }
     for volume in value.get("HostVolumes").children() {
-        node.labels.insert(format!("volume.{}", volume.key()), "true");
+        node.labels
+            .insert(format!("volume.{}", volume.key()), if flag(volume.get("ReadOnly"))? { READ_ONLY } else { "true" });
     }
     let [datacenter, pool, class] = ["Datacenter", "NodePool", "NodeClass"].map(|key| value.get(key).text());
     label(&mut node, &id, datacenter, pool, class);
@@ -114,16 +118,30 @@ fn drivers(drivers: Value) -> Option<Vec<Name>> {
     drivers.exists().then(|| drivers.children().filter(is_usable).map(|driver| driver.key().into()).collect())
 }
 
-/// Devices count under their type, such as `gpu`. A label for each longer name lets a job ask for a vendor or model.
+/// Devices count under their type, such as `gpu`, and where a type has several groups, under each model too. Each name
+/// that a job may ask for is a label, whose value is the largest group of that name.
 fn add_devices(devices: Value, capacity: &mut Resources, labels: &mut Labels) -> Result<()> {
+    limits::RESOURCES.check(devices.children().count(), devices.line())?;
     for device in devices.children() {
-        let [vendor, kind, model] = ["Vendor", "Type", "Name"].map(|key| device.get(key).text());
+        let (kind, model) = (required_name(device, "Type")?, model_of(device));
         let healthy = device.get("Instances").children().filter(|instance| instance.get("Healthy").text() == "true");
-        capacity.add(&Resources::default().with(&required_name(device, "Type")?, healthy.count() as i64));
-        labels.insert(format!("device.{vendor}/{kind}"), "true");
-        labels.insert(format!("device.{vendor}/{kind}/{model}"), "true");
+        let count = healthy.count() as i64;
+        capacity.add(&Resources::default().with(&kind, count));
+        if devices.children().filter(|other| other.get("Type").text() == kind).count() > 1 {
+            capacity.add(&Resources::default().with(&model, count));
+        }
+        for name in [kind.to_string(), format!("{}/{kind}", device.get("Vendor").text()), model] {
+            let label = format!("device.{name}");
+            let largest = labels.get(&label).and_then(|known| known.parse().ok()).unwrap_or(0).max(count);
+            labels.insert(label, largest.to_string());
+        }
     }
     Ok(())
+}
+
+/// Such as `nvidia/gpu/A100`.
+pub(super) fn model_of(device: Value) -> String {
+    ["Vendor", "Type", "Name"].map(|key| device.get(key).text()).join("/")
 }
 
 /// Before Nomad 1.7 there is no topology, and a core is an equal share of the total.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use nodefit_core::{Facts, Name, Node, Platform, Resources, Snapshot, SnapshotBuilder, Usage};
+use nodefit_core::{ArmadaConfig, Facts, Name, Node, Platform, Snapshot, SnapshotBuilder, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Content, Pieces, Supplier, coverage};
 use crate::error::Result;
 use crate::output::{Output, Purpose};
-use crate::{Count, Missing, SNAPSHOT_COMMAND, Summary, kubernetes, nomad};
+use crate::{Count, Missing, SNAPSHOT_COMMAND, Summary, kubernetes, nomad, partial};
 
 pub struct Combined {
     pub snapshot: Arc<Snapshot>,
@@ -73,6 +73,15 @@ fn join(suppliers: &[Supplier]) -> Result<Snapshot> {
     } else {
         kubernetes::settle(&mut output);
     }
+    for supplier in suppliers {
+        let own = &supplier.piece.header.scope;
+        output.scope.has_real_nodes |= own.has_real_nodes && supplier.gives(Content::Nodes);
+        if supplier.gives(Content::Pods) {
+            output.scope.namespaces.extend_from_slice(&own.namespaces);
+            output.scope.has_unscoped_list |= own.has_unscoped_list || own.namespaces.is_empty();
+        }
+    }
+    partial::settle(&mut output);
     output.store_warnings();
     Ok(output.builder.finish())
 }
@@ -156,15 +165,9 @@ fn add_facts(supplier: &Supplier, facts: &mut Facts) {
     if supplier.gives(Content::JobsManager) {
         facts.envelope = envelope;
     }
-    if let Some(mut armada) = armada {
-        let minimum = std::mem::take(&mut armada.non_armada_minimum);
-        if supplier.gives(Content::ArmadaScheduler) {
-            armada.non_armada_minimum = facts.armada.take().map_or(Resources::default(), |it| it.non_armada_minimum);
-            facts.armada = Some(armada);
-        }
-        if supplier.gives(Content::ArmadaExecutor) {
-            facts.armada.get_or_insert_default().non_armada_minimum = minimum;
-        }
+    if let Some(armada) = armada {
+        let known = facts.armada.get_or_insert_with(|| ArmadaConfig { lacks_scheduler: true, ..Default::default() });
+        add_armada_config(supplier, armada, known);
     }
     if let Some(nomad) = nomad {
         let config = facts.nomad.get_or_insert_default();
@@ -186,6 +189,19 @@ fn add_facts(supplier: &Supplier, facts: &mut Facts) {
             config.cubelets.retain(|known| !cube.cubelets.contains(known));
             config.cubelets.extend(cube.cubelets);
         }
+    }
+}
+
+fn add_armada_config(supplier: &Supplier, own: ArmadaConfig, known: &mut ArmadaConfig) {
+    if supplier.gives(Content::ArmadaExecutor) {
+        (known.executor, known.non_armada_minimum) = (own.executor.clone(), own.non_armada_minimum.clone());
+    }
+    if supplier.gives(Content::ArmadaServer) {
+        known.server.clone_from(&own.server);
+    }
+    if supplier.gives(Content::ArmadaScheduler) {
+        let ArmadaConfig { executor, server, non_armada_minimum, .. } = std::mem::take(known);
+        *known = ArmadaConfig { executor, server, non_armada_minimum, ..own };
     }
 }
 

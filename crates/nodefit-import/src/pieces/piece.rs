@@ -8,6 +8,7 @@ use nodefit_core::{
 use serde::{Deserialize, Serialize};
 
 use crate::Count;
+use crate::partial::Scope;
 
 /// Cheap to clone, but for its header.
 #[derive(Clone, Debug)]
@@ -37,6 +38,8 @@ pub struct Header {
     pub(crate) dynamic_ports: Vec<(Name, HostPort)>,
     /// The jobs that Nomad's job list says have a running allocation.
     pub(crate) running_jobs: Vec<Name>,
+    /// What shows that its pods, or another piece's, are only some namespaces'.
+    pub(crate) scope: Scope,
     /// It stands beside the older pieces, and replaces nothing of them.
     pub(crate) is_addition: bool,
     /// Its nodes that the older pieces' pod list did not cover when it came.
@@ -62,6 +65,7 @@ pub(super) enum Content {
     JobsManager,
     ArmadaScheduler,
     ArmadaExecutor,
+    ArmadaServer,
     NomadJobs,
     /// Whole jobs, which the job list does not replace.
     NomadJobRules,
@@ -148,6 +152,7 @@ impl Piece {
             Content::JobsManager => Some("the jobs manager's settings".into()),
             Content::ArmadaScheduler => Some("Armada's scheduler config".into()),
             Content::ArmadaExecutor => Some("Armada's executor config".into()),
+            Content::ArmadaServer => Some("Armada's server config".into()),
             Content::NomadJobs => counted("job", facts.nomad.as_ref()?.jobs.len()),
             Content::NomadJobRules => Some("the jobs' constraints".into()),
             Content::NomadScheduler => Some("the scheduler's config".into()),
@@ -176,7 +181,8 @@ fn contents(header: &Header, nodes: &[Arc<Node>], pods: &[Arc<Pod>], facts: &Fac
         (Content::Budgets, !facts.budgets.is_empty()),
         (Content::JobsManager, facts.envelope.is_some()),
         (Content::ArmadaScheduler, facts.armada.as_ref().is_some_and(has_scheduler_settings)),
-        (Content::ArmadaExecutor, facts.armada.as_ref().is_some_and(|it| !it.non_armada_minimum.is_empty())),
+        (Content::ArmadaExecutor, facts.armada.as_ref().is_some_and(has_executor_settings)),
+        (Content::ArmadaServer, facts.armada.as_ref().is_some_and(|it| it.server.is_some())),
         (Content::NomadJobs, nomad.is_some_and(|config| config.jobs.iter().any(|job| job.groups.is_empty()))),
         (Content::NomadJobRules, nomad.is_some_and(|config| config.jobs.iter().any(|job| !job.groups.is_empty()))),
         (Content::NomadScheduler, nomad.is_some_and(|config| config.preempting.is_some())),
@@ -197,8 +203,11 @@ fn contents(header: &Header, nodes: &[Arc<Node>], pods: &[Arc<Pod>], facts: &Fac
     contents
 }
 
-/// False for a config that holds only the executor's one setting.
 fn has_scheduler_settings(config: &ArmadaConfig) -> bool {
-    let executor_only = ArmadaConfig { non_armada_minimum: config.non_armada_minimum.clone(), ..Default::default() };
-    config.non_armada_minimum.is_empty() || *config != executor_only
+    !config.lacks_scheduler
+}
+
+/// Storage version 5 kept only the minimum.
+fn has_executor_settings(config: &ArmadaConfig) -> bool {
+    config.executor.is_some() || config.non_armada_minimum != ArmadaConfig::default().non_armada_minimum
 }

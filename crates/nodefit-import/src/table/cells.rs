@@ -1,170 +1,81 @@
 //! The values in a table whose columns are settled.
 
-use nodefit_core::{CPU, Labels, Name, TaintEffect, is_size, parse_quantity_exact};
+use nodefit_core::{CPU, Labels, Name, TaintEffect, format_quantity};
 
 use super::columns::Grid;
-use super::grid::{Row, Separator};
-use super::header::{self, Field, Stage};
-use super::mapping::{ask, meanings};
-use super::number::{self, Fault, Notation};
+use super::grid::Row;
+use super::header::{Field, Stage};
+use super::number::{self, Notation};
 use super::unit::Unit;
 use crate::error::{ImportError, Result, quote};
-use crate::output::Output;
-
-/// A size with no unit and this many digits can only be bytes.
-const DIGITS_OF_BYTES: usize = 9;
 
 pub(super) struct Table {
     pub grid: Grid,
-    notation: Notation,
-    of_nodes: bool,
-}
-
-/// A cell's amount.
-#[derive(Clone, Copy)]
-pub(super) struct Measure {
-    pub down: i64,
-    pub up: i64,
-    pub unit: Unit,
+    pub of_nodes: bool,
+    /// For each column.
+    notations: Vec<Notation>,
+    may_hold_fractions: Vec<bool>,
 }
 
 impl Table {
-    pub(super) fn new(mut grid: Grid, of_nodes: bool) -> Result<Self> {
-        grid.settle(of_nodes)?;
-        let numeric = |at: &usize| grid.columns[*at].amount().is_some();
-        let cells = grid.rows.iter().flat_map(|row| (0..grid.columns.len()).filter(numeric).map(|at| row.cell(at)));
-        let mut marks = cells.filter_map(|cell| number::decimal_mark_in(number::split(cell).0));
+    pub(super) fn new(grid: Grid, of_nodes: bool) -> Self {
+        let numbers = |at: usize| grid.rows.iter().map(move |row| number::split(row.cell(at)));
+        let marks_in = |at: usize| numbers(at).filter_map(|(number, _)| number::decimal_mark_in(number));
+        let mut marks = (0..grid.columns.len()).filter(|&at| grid.columns[at].amount().is_some()).flat_map(marks_in);
         let mark = marks.next().filter(|&first| marks.all(|mark| mark == first));
-        Ok(Self { notation: Notation { mark, separator: grid.separator }, grid, of_nodes })
+        let (mut notations, mut may_hold_fractions) = (Vec::new(), Vec::new());
+        for (at, column) in grid.columns.iter().enumerate() {
+            let has_fractions = marks_in(at).next().is_some();
+            notations.push(Notation { mark, has_fractions, separator: grid.separator });
+            let bare = numbers(at).filter(|(_, unit)| unit.is_empty());
+            let values = bare.filter_map(|(number, _)| number.replace(',', ".").parse::<f64>().ok());
+            let most = values.fold(0.0, f64::max);
+            may_hold_fractions.push(!column.is_mapped && most > 0.0 && most <= 1.0 && has_fractions);
+        }
+        Self { grid, of_nodes, notations, may_hold_fractions }
     }
 
-    /// The rows that are nodes or workloads, without totals and notes.
-    pub(super) fn entries(&self, output: &mut Output) -> Result<Vec<&Row>> {
-        let mut entries: Vec<&Row> = Vec::new();
-        let amounts = || (0..self.grid.columns.len()).filter(|&at| self.grid.columns[at].amount().is_some());
-        for row in &self.grid.rows {
-            let first = row.filled().next().unwrap_or_default();
-            let is_note = row.filled().count() == 1 && number::split(first).0.is_empty();
-            if is_note || first.starts_with('#') && !first[1..].starts_with(|c: char| c.is_ascii_digit()) {
-                output.warn(
-                    Some(row.line),
-                    "row-skipped",
-                    &format!("the row {} has no figures, and was left out", quote(first)),
-                );
-            } else if is_total(first) || is_total(self.text(row, &Field::Name)) || self.is_nameless_sum(row, &entries) {
-                output.skip("total row");
-            } else if row.cells.iter().skip(self.grid.columns.len()).any(|cell| !cell.is_empty()) {
-                let message =
-                    "this row has more cells than the header; put quotes around a cell that holds a separator";
-                return Err(ImportError::at(row.line, message));
-            } else if self.grid.separator == Separator::Spaces && row.cells.len() < self.grid.columns.len()
-                || self.grid.separator != Separator::Tab && amounts().any(|at| at >= row.cells.len())
-            {
-                return Err(ImportError::at(row.line, "this row has fewer cells than the header; was it cut short?"));
-            } else {
-                entries.push(row);
+    pub(super) fn notation(&self, at: usize) -> Notation {
+        self.notations[at]
+    }
+
+    /// A spreadsheet stores 90% as 0.9, and may export it so.
+    pub(super) fn may_hold_fractions(&self, at: usize) -> bool {
+        self.may_hold_fractions[at]
+    }
+
+    /// How a cell was read, if it is more than a number and its unit.
+    pub(super) fn remark(&self, row: &Row, at: usize) -> Option<String> {
+        let (column, cell) = (&self.grid.columns[at], value(row, at));
+        let is_bare = || number::split(cell).1.is_empty() && !cell.ends_with('+');
+        let meaning = match &column.field {
+            Field::Name if self.has_count_in_name(row) => format!("a count of {}", self.count(row).ok()?),
+            Field::Count if !is_bare() && self.is_on_every_node(row) => "one on every node".into(),
+            Field::Count | Field::MaxReplicas if !is_bare() => self.whole(row, &column.field).ok()??.to_string(),
+            Field::Amount(amount) if cell.is_empty() && amount.stage == Stage::Reserved => {
+                let is_net_given = self.grid.amount_at(&amount.resource, Stage::Allocatable).is_some();
+                (!is_net_given).then(|| "nothing reserved".to_owned())?
             }
-        }
-        if let [others @ .., last] = entries.as_slice()
-            && others.len() > 2
-            && self.is_sum(last, others)
-        {
-            let message =
-                "this row is the sum of those above it, and was read like them; if it is a total, name it Total";
-            output.warn(Some(last.line), "row-like-total", message);
-        }
-        if entries.is_empty() { Err(ImportError::at(self.grid.line, "this table has no rows")) } else { Ok(entries) }
-    }
-
-    fn is_nameless_sum(&self, row: &Row, above: &[&Row]) -> bool {
-        let is_nameless = |row: &Row| self.text(row, &Field::Name).is_empty();
-        is_nameless(row) && above.last().is_some_and(|last| !is_nameless(last)) && self.is_sum(row, above)
-    }
-
-    /// Whether the row's CPU is that of the others added up, with or without their counts.
-    fn is_sum(&self, row: &Row, others: &[&Row]) -> bool {
-        let at = self.grid.amount_at(CPU, Stage::Size).or(self.grid.amount_at(CPU, Stage::Allocatable));
-        let cpu = |row| at.and_then(|at| self.measure(row, at).ok()?).map_or(0, |measure| i128::from(measure.up));
-        let counted = |row| cpu(row) * i128::from(self.count(row).unwrap_or(1));
-        let sums = [others.iter().map(|row| cpu(row)).sum(), others.iter().map(|row| counted(row)).sum()];
-        cpu(row) > 0 && sums.contains(&cpu(row))
+            Field::Amount(amount) if is_bare() || Unit::named(number::split(cell).1, &amount.resource).is_some() => {
+                return None;
+            }
+            Field::Amount(amount) if self.is_volume(cell, amount) => {
+                "a volume, which takes none of a node's disk".into()
+            }
+            Field::Amount(amount) => match self.measure(row, at).ok()?? {
+                share if share.unit == Unit::Percent => format!("{}%", share.up as f64 / 1000.0),
+                clock if amount.resource == CPU && clock.unit == Unit::Megahertz => format!("{} MHz", clock.up),
+                measure => format_quantity(&amount.resource, measure.up),
+            },
+            _ => return None,
+        };
+        let cell = if cell.is_empty() { "an empty cell".into() } else { quote(cell) };
+        Some(format!("{cell} under {} is read as {meaning}", quote(&column.header)))
     }
 
     /// The cell under a field, and `""` when there is none or it is blank.
     pub(super) fn text<'a>(&self, row: &'a Row, field: &Field) -> &'a str {
         self.grid.position(field).map_or("", |at| value(row, at))
-    }
-
-    pub(super) fn count(&self, row: &Row) -> Result<u32> {
-        match self.grid.position(&Field::Count) {
-            Some(at) => self.whole(row, &Field::Count)?.ok_or_else(|| self.fault(row, at, "a count")),
-            None => Ok(1),
-        }
-    }
-
-    pub(super) fn whole(&self, row: &Row, field: &Field) -> Result<Option<u32>> {
-        let Some(at) = self.grid.position(field).filter(|&at| !value(row, at).is_empty()) else { return Ok(None) };
-        let (number, rest) = number::split(row.cell(at).trim_matches(['x', '×']));
-        let plain = self.notation.plain(number, false).ok().filter(|_| rest.is_empty());
-        let whole = plain.and_then(|plain| plain.trim_end_matches('0').strip_suffix('.')?.parse().ok());
-        whole.map(Some).ok_or_else(|| self.fault(row, at, "a whole number"))
-    }
-
-    /// The amount of a resource at a stage; `None` when the column is absent or the cell is blank.
-    pub(super) fn amount(&self, row: &Row, resource: &str, stage: Stage) -> Result<Option<Measure>> {
-        self.grid.amount_at(resource, stage).map_or(Ok(None), |at| self.measure(row, at))
-    }
-
-    fn measure(&self, row: &Row, at: usize) -> Result<Option<Measure>> {
-        let cell = value(row, at);
-        let Some(amount) = self.grid.columns[at].amount().filter(|_| !cell.is_empty()) else { return Ok(None) };
-        let (number, written) = number::split(cell);
-        let malformed = || self.fault(row, at, &format!("an amount of {}", amount.resource));
-        let unit = match (written, amount.unit) {
-            ("", Some(unit)) => unit,
-            ("", None) => self.assumed_unit(row, at, number, amount)?,
-            _ => Unit::named(written, &amount.resource).ok_or_else(malformed)?,
-        };
-        let plain = self.notation.plain(number, unit.is_coarse(&amount.resource)).map_err(|fault| match fault {
-            Fault::Malformed => malformed(),
-            Fault::Ambiguous => {
-                let (whole, decimal) = (number.replace(['.', ','], ""), number.replace(',', "."));
-                let header = quote(&self.grid.columns[at].header);
-                let message =
-                    format!("{} under {header} can be read two ways; write {whole} or {decimal}0", quote(number));
-                ImportError::at(row.line, message)
-            }
-        })?;
-        // A percentage is held in thousandths, as CPU is.
-        let resource = if unit == Unit::Percent { CPU } else { &amount.resource };
-        let (up, added) =
-            parse_quantity_exact(resource, &format!("{plain}{}", unit.suffix())).map_err(|_| malformed())?;
-        Ok(Some(Measure { down: up - i64::from(added > 0), up, unit }))
-    }
-
-    /// The unit of a bare number, where only one is plausible.
-    fn assumed_unit(&self, row: &Row, at: usize, number: &str, amount: &header::Amount) -> Result<Unit> {
-        let digits = self.notation.plain(number, true).map_or(number.len(), |plain| plain.find('.').unwrap_or(0));
-        let is_zero = number.bytes().all(|byte| matches!(byte, b'0' | b'.' | b','));
-        let most_cores = if self.of_nodes && amount.stage != Stage::Reserved { 3 } else { 2 };
-        match amount.resource.as_str() {
-            size if is_size(size) && (digits >= DIGITS_OF_BYTES || is_zero) => Ok(Unit::Size("")),
-            other if !is_size(other) && (other != CPU || digits <= most_cores) => Ok(Unit::Whole),
-            resource => {
-                let header = &self.grid.columns[at].header;
-                let stage = match amount.stage {
-                    Stage::Allocatable => "allocatable",
-                    Stage::Reserved => "reserved",
-                    Stage::Used => "used",
-                    Stage::Free => "free",
-                    Stage::Limit => "limit",
-                    Stage::Size | Stage::Total | Stage::Requested => "",
-                };
-                let units = if resource == CPU { "cores, millicores or MHz" } else { "GiB, MiB or another unit" };
-                let message = format!("{} under {} has no unit; is it in {units}?", quote(number), quote(header));
-                Err(ask(row.line, message, vec![header.clone()], meanings(resource, &[stage])))
-            }
-        }
     }
 
     /// Each resource that has a column.
@@ -230,11 +141,4 @@ pub(super) fn value(row: &Row, at: usize) -> &str {
 
 fn items(cell: &str) -> impl Iterator<Item = &str> {
     cell.split([',', ';', ' ', '\n']).filter(|item| !item.is_empty())
-}
-
-/// `Total`, `Grand total:` and `Sum (3 nodes)`, but not a name such as `total-1`.
-fn is_total(cell: &str) -> bool {
-    let words =
-        ["total", "totals", "subtotal", "sub-total", "sum", "summe", "gesamt", "average", "合计", "总计", "合計"];
-    cell.split([' ', ':', '(']).any(|word| words.iter().any(|total| word.eq_ignore_ascii_case(total)))
 }

@@ -14,11 +14,16 @@ use crate::format::Section;
 const PREAMBLE: usize = 50;
 /// No header is this long, but a line of prose may be.
 const HEADER_LENGTH: usize = 80;
+const MOST_COLUMNS: usize = 1000;
 const NODE_STAGES: [&str; 5] = ["", "allocatable", "reserved", "used", "free"];
 
 pub(super) struct Column {
     pub header: String,
     pub field: Field,
+    /// The user said what it holds.
+    pub is_mapped: bool,
+    /// Its cells say what it holds, more than its header does.
+    pub is_guessed: bool,
 }
 
 /// A header and the rows under it.
@@ -29,7 +34,7 @@ pub(super) struct Grid {
     pub rows: Vec<Row>,
 }
 
-/// Each table in the section. A workbook's sheets come one after another.
+/// Each table in the section.
 pub(super) fn find_grids(section: Section, mappings: &[ColumnMapping]) -> Vec<Grid> {
     let first_header = |separator| {
         let mut rows = grid::rows(section, separator).take(PREAMBLE);
@@ -38,9 +43,13 @@ pub(super) fn find_grids(section: Section, mappings: &[ColumnMapping]) -> Vec<Gr
     let known = |grid: &Grid| grid.columns.iter().filter(|column| column.is_known()).count();
     let candidates = SEPARATORS.into_iter().filter_map(first_header);
     let Some(best) = candidates.min_by_key(|grid| (usize::MAX - known(grid), grid.line)) else { return Vec::new() };
+    grids_in(grid::rows(section, best.separator), best.separator, mappings)
+}
+
+pub(super) fn grids_in(rows: impl Iterator<Item = Row>, separator: Separator, mappings: &[ColumnMapping]) -> Vec<Grid> {
     let mut grids: Vec<Grid> = Vec::new();
-    for row in grid::rows(section, best.separator) {
-        match (Grid::headed_by(&row, best.separator, mappings), grids.last_mut()) {
+    for row in rows {
+        match (Grid::headed_by(&row, separator, mappings), grids.last_mut()) {
             (Some(grid), _) => grids.push(grid),
             (None, Some(grid)) => grid.add(row),
             (None, None) => {}
@@ -53,21 +62,22 @@ pub(super) fn find_grids(section: Section, mappings: &[ColumnMapping]) -> Vec<Gr
     grids
 }
 
-/// For text that is shaped like a table but has no header that is known, the question to ask.
-pub(super) fn unknown_table(section: Section) -> Option<ImportError> {
-    SEPARATORS.into_iter().filter(|&separator| separator != Separator::Spaces).find_map(|separator| {
-        let mut rows = grid::rows(section, separator).take(PREAMBLE).filter(|row| row.filled().count() > 1);
-        let (header, first) = (rows.next()?, rows.next()?);
-        let is_table =
-            header.cells.len() == first.cells.len() && first.filled().filter(|cell| is_number(cell)).count() > 1;
-        let headers: Vec<String> = header.filled().map(str::to_owned).collect();
-        is_table.then(|| match headers.iter().any(|cell| is_number(cell)) {
-            true => {
-                ImportError::at(header.line, "this table has no header; add a first row such as name,cpu,memory GiB")
-            }
-            false => missing_column(header.line, CPU, headers),
-        })
-    })
+/// Text that is shaped like a table but has no header that is known.
+pub(super) fn unknown_table(section: Section, mappings: &[ColumnMapping]) -> Option<Grid> {
+    let mut separators = SEPARATORS.into_iter().filter(|&separator| separator != Separator::Spaces);
+    separators.find_map(|separator| unknown_grid(grid::rows(section, separator), separator, mappings))
+}
+
+pub(super) fn unknown_grid(
+    rows: impl Iterator<Item = Row>,
+    separator: Separator,
+    mappings: &[ColumnMapping],
+) -> Option<Grid> {
+    let mut rows = rows.take(PREAMBLE).filter(|row| row.filled().count() > 1);
+    let (header, first) = (rows.next()?, rows.next()?);
+    let is_table = header.cells.len() == first.cells.len() && first.filled().filter(|cell| is_number(cell)).count() > 1;
+    let columns = header.cells.iter().take(MOST_COLUMNS).map(|cell| Column::new(cell, mappings));
+    is_table.then(|| Grid::new(header.line, separator, columns.collect(), mappings))
 }
 
 fn is_number(cell: &str) -> bool {
@@ -86,7 +96,13 @@ fn missing_column(line: u32, resource: &str, headers: Vec<String>) -> ImportErro
 }
 
 impl Column {
-    fn is_known(&self) -> bool {
+    fn new(header: &str, mappings: &[ColumnMapping]) -> Self {
+        let meaning = meaning_of(header, mappings);
+        let field = header::field(meaning.unwrap_or(header));
+        Self { header: header.into(), field, is_mapped: meaning.is_some(), is_guessed: false }
+    }
+
+    pub(super) fn is_known(&self) -> bool {
         !matches!(self.field, Field::Unknown | Field::Unclear(_) | Field::Ignored)
     }
 
@@ -101,14 +117,12 @@ impl Column {
 
 impl Grid {
     fn headed_by(row: &Row, separator: Separator, mappings: &[ColumnMapping]) -> Option<Self> {
-        if row.filled().any(|cell| is_number(cell) || cell.len() > HEADER_LENGTH || cell.contains(": [")) {
+        if row.cells.len() > MOST_COLUMNS
+            || row.filled().any(|cell| is_number(cell) || cell.len() > HEADER_LENGTH || cell.contains(": ["))
+        {
             return None;
         }
-        let column = |cell: &String| Column {
-            header: cell.clone(),
-            field: header::field(meaning_of(cell, mappings).unwrap_or(cell)),
-        };
-        let columns: Vec<Column> = row.cells.iter().map(column).collect();
+        let columns: Vec<Column> = row.cells.iter().map(|cell| Column::new(cell, mappings)).collect();
         let is_sized = columns.iter().filter_map(Column::amount).any(|amount| amount.resource != PODS);
         let is_mapped = row.filled().any(|cell| meaning_of(cell, mappings).is_some());
         let named = columns.iter().filter(|column| column.is_known() || column.resource().is_some()).count();
@@ -117,7 +131,33 @@ impl Grid {
             && (!matches!(columns.first()?.field, Field::Name | Field::NodeName | Field::WorkloadName)
                 || row.filled().any(|cell| cell.contains('%')));
         let is_header = is_sized && (named > 1 || is_mapped && columns.len() > 1) && !is_output;
-        is_header.then(|| Self { line: row.line, separator, columns, rows: Vec::new() })
+        is_header.then(|| Self::new(row.line, separator, columns, mappings))
+    }
+
+    /// A mapping by position is applied only now, or it would make a header of any row.
+    fn new(line: u32, separator: Separator, mut columns: Vec<Column>, mappings: &[ColumnMapping]) -> Self {
+        for (at, column) in columns.iter_mut().enumerate() {
+            if let Some(meaning) = meaning_of(&format!("column {}", at + 1), mappings) {
+                (column.field, column.is_mapped) = (header::field(meaning), true);
+            }
+        }
+        Self { line, separator, columns, rows: Vec::new() }
+    }
+
+    /// What a mapping calls a column.
+    pub(super) fn key(&self, at: usize) -> String {
+        let header = &self.columns[at].header;
+        let is_repeated = self.columns.iter().filter(|column| column.header.eq_ignore_ascii_case(header)).count() > 1;
+        if header.is_empty() || is_repeated { format!("column {}", at + 1) } else { header.clone() }
+    }
+
+    /// The question to ask about an [`unknown_table`].
+    pub(super) fn why_unknown(&self) -> ImportError {
+        if self.columns.iter().any(|column| is_number(&column.header)) {
+            return ImportError::at(self.line, "this table has no header; add a first row such as name,cpu,memory GiB");
+        }
+        let headers = self.columns.iter().map(|column| column.header.clone()).filter(|header| !header.is_empty());
+        missing_column(self.line, CPU, headers.collect())
     }
 
     /// A row of units just under the header belongs to the header.
@@ -163,10 +203,11 @@ impl Grid {
         for at in 0..self.columns.len() {
             self.columns[at].field = self.in_context(at, of_nodes);
         }
+        let counted = self.find_count(of_nodes);
         let stages: &[&str] = if of_nodes { &NODE_STAGES } else { &[""] };
         for at in 0..self.columns.len() {
             self.settle_total(at)?;
-            let Column { header, field } = &self.columns[at];
+            let Column { header, field, .. } = &self.columns[at];
             let is_twin = |other: &&Column| match (other.amount(), field) {
                 (Some(one), Field::Amount(two)) => one.resource == two.resource && one.stage == two.stage,
                 _ => other.field == Field::Count && *field == Field::Count,
@@ -175,19 +216,20 @@ impl Grid {
                 let message = format!("it is not clear what the column {} says about {resource}", quote(header));
                 return Err(ask(self.line, message, vec![header.clone()], meanings(resource, stages)));
             }
-            if let Some(twin) = self.columns[..at].iter().find(is_twin) {
+            if let Some(twin) = self.columns[..at].iter().position(|other| is_twin(&other)) {
+                let (keys, twin) = (vec![self.key(at), self.key(twin)], &self.columns[twin]);
                 let message =
                     format!("the columns {} and {} seem to hold the same thing", quote(&twin.header), quote(header));
                 let mut meanings = twin.resource().map_or(vec!["ignore".into()], |resource| meanings(resource, stages));
                 meanings.rotate_right(1);
-                return Err(ask(self.line, message, vec![header.clone(), twin.header.clone()], meanings));
+                return Err(ask(self.line, message, keys, meanings));
             }
         }
         let sizes = [Stage::Size, Stage::Allocatable, Stage::Free, Stage::Limit];
         let is_absent = |resource: &&str| sizes.iter().all(|&stage| self.amount_at(resource, stage).is_none());
         match [CPU, MEMORY].into_iter().find(is_absent) {
             Some(resource) => Err(missing_column(self.line, resource, self.unknown_headers())),
-            None => Ok(()),
+            None => counted,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Text to rows of cells, whichever way they are separated.
 
-use super::number;
+use super::{HIDDEN_ROW, number};
 use crate::format::Section;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +22,8 @@ const BARS: [char; 2] = ['|', '│'];
 pub(super) struct Row {
     pub line: u32,
     pub cells: Vec<String>,
+    pub is_hidden: bool,
+    pub is_bold: bool,
 }
 
 impl Row {
@@ -38,7 +40,12 @@ impl Row {
 /// The rows that hold something, without rules such as `|---|---|`.
 pub(super) fn rows<'a>(section: Section<'a>, separator: Separator) -> impl Iterator<Item = Row> + 'a {
     let by_line = |split: fn(&str) -> Vec<String>| -> Box<dyn Iterator<Item = Row>> {
-        Box::new(section.lines().map(move |(line, text)| Row { line, cells: split(text.trim()) }))
+        Box::new(section.lines().map(move |(line, text)| Row {
+            line,
+            cells: split(text.trim()),
+            is_hidden: false,
+            is_bold: text.contains("**"),
+        }))
     };
     let rows = match separator {
         Separator::Tab => delimited(section, b'\t'),
@@ -51,6 +58,15 @@ pub(super) fn rows<'a>(section: Section<'a>, separator: Separator) -> impl Itera
     rows.filter(move |row| !row.filled().all(is_rule))
 }
 
+/// The rows of a sheet as the `xlsx` add-on writes it.
+pub(super) fn sheet_rows(text: &str) -> impl Iterator<Item = Row> {
+    let rows = rows(Section { text, first_line: 1 }, Separator::Comma).map(|mut row| {
+        row.is_hidden = row.cells.remove(0) == HIDDEN_ROW;
+        row
+    });
+    rows.filter(|row| row.filled().next().is_some())
+}
+
 fn delimited<'a>(section: Section<'a>, delimiter: u8) -> Box<dyn Iterator<Item = Row> + 'a> {
     let text = section.text.as_bytes();
     let reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text);
@@ -61,6 +77,8 @@ fn delimited<'a>(section: Section<'a>, delimiter: u8) -> Box<dyn Iterator<Item =
         Row {
             line: section.first_line.saturating_add((line + blank_lines - 1) as u32),
             cells: record.iter().map(|cell| clean(&String::from_utf8_lossy(cell))).collect(),
+            is_hidden: false,
+            is_bold: false,
         }
     }))
 }

@@ -56,6 +56,22 @@ pub(super) enum Stage {
     Limit,
 }
 
+impl Stage {
+    /// What goes before the resource in a header.
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Size => "",
+            Self::Total => "total",
+            Self::Allocatable => "allocatable",
+            Self::Reserved => "reserved",
+            Self::Used => "used",
+            Self::Requested => "requested",
+            Self::Free => "free",
+            Self::Limit => "limit",
+        }
+    }
+}
+
 /// Capitals inside these begin no new word.
 const WHOLE_WORDS: [&str; 15] =
     ["GiB", "MiB", "KiB", "TiB", "MHz", "GHz", "vCPUs", "vCPU", "VCPUs", "VCPU", "mCPU", "vCores", "CPUs", "CPU", "%"];
@@ -129,7 +145,8 @@ fn plain_field(joined: &str) -> Field {
         "labels" | "selector" | "nodeselector" => Field::Labels,
         "taint" | "taints" => Field::Taints,
         "toleration" | "tolerations" => Field::Tolerations,
-        "status" | "state" => Field::Status,
+        "status" | "state" | "nodestatus" | "hoststatus" | "nodestate" | "powerstate" | "connectionstate"
+        | "health" => Field::Status,
         "platform" => Field::Platform,
         "namespace" => Field::Namespace,
         "priority" => Field::Priority,
@@ -180,6 +197,8 @@ fn amount(resource: &str, words: &[String]) -> Field {
             "used" | "use" | "usage" | "allocated" | "booked" | "committed" => Stage::Used,
             "request" | "requests" | "requested" | "req" | "required" => Stage::Requested,
             "free" | "remaining" | "unused" => Stage::Free,
+            // `CPU request / limit` has both in each cell, and the request counts.
+            "limit" | "limits" | "lim" if amount.stage == Stage::Requested => continue,
             "limit" | "limits" if resource != PODS => Stage::Limit,
             "model" | "type" | "vendor" | "family" | "arch" | "architecture" | "speed" | "clock" | "frequency"
             | "price" | "cost" | "util" | "utilization" | "utilisation" | "load" | "sockets" | "class" | "phase" => {
@@ -205,7 +224,7 @@ fn amount(resource: &str, words: &[String]) -> Field {
     match amount.stage {
         _ if !is_clear && !matches!(resource, CPU | MEMORY) => Field::Unknown,
         _ if !is_clear => Field::Unclear(amount.resource),
-        Stage::Size | Stage::Limit if amount.unit == Some(Unit::Percent) => Field::Unknown,
+        Stage::Size | Stage::Limit if matches!(amount.unit, Some(Unit::Percent | Unit::Fraction)) => Field::Unknown,
         Stage::Size | Stage::Requested if is_total && !is_each => {
             Field::Amount(Amount { stage: Stage::Total, ..amount })
         }

@@ -1,14 +1,17 @@
 //! A table's rows as nodes.
 
 use nodefit_core::{
-    CPU, HOSTNAME_LABEL, MEMORY, Name, Node, NodeSize, PODS, Platform, Resources, Taint, Usage, format_quantity,
+    CPU, HOSTNAME_LABEL, MEMORY, Name, Node, NodeSize, PODS, Platform, Resources, Taint, TaintEffect, Usage,
+    format_quantity,
 };
 use rustc_hash::FxHashMap;
 
-use super::cells::{Measure, Table, value};
+use super::amounts::Measure;
+use super::cells::{Table, value};
 use super::grid::Row;
 use super::header::{self, Field, Stage};
 use super::unit::Unit;
+use super::{DATE, FORMULA_WITHOUT_VALUE, status};
 use crate::error::{ImportError, Result, quote};
 use crate::limits;
 use crate::output::Output;
@@ -17,19 +20,19 @@ use crate::output::Output;
 const WHOLE: i128 = 100_000;
 
 /// Adds the table's nodes, and returns the platform that it names or implies.
-pub(super) fn read(table: &Table, output: &mut Output) -> Result<Option<Platform>> {
-    let rows = table.entries(output)?;
+pub(super) fn read(table: &Table, rows: &[&Row], output: &mut Output) -> Result<Option<Platform>> {
     let is_counted = table.grid.position(&Field::Count).is_some();
     let mut first_rows = FxHashMap::<Name, &Row>::default();
     let mut numbered = FxHashMap::<Name, u32>::default();
     let mut total = 0;
-    for &row in &rows {
+    for &row in rows {
         let (node, count) = (node(table, row)?, table.count(row)?);
         total += count as usize;
         limits::NODES.check(total, row.line)?;
-        let given = table.text(row, &Field::Name);
+        let given = table.name(row);
+        let given = given.as_str();
         let earlier = first_rows.get(given).copied();
-        if let Some(earlier) = earlier.filter(|_| !is_counted && !given.is_empty()) {
+        if let Some(earlier) = earlier.filter(|_| !is_counted && count == 1 && !given.is_empty()) {
             repeated(given, earlier, row, output)?;
             continue;
         }
@@ -97,7 +100,8 @@ fn node(table: &Table, row: &Row) -> Result<Node> {
         node.reported_held.set(PODS, slots);
     }
     for (at, column) in table.grid.columns.iter().enumerate() {
-        if column.field == Field::Unknown && !value(row, at).is_empty() && !column.header.is_empty() {
+        let is_blank = ["", DATE, FORMULA_WITHOUT_VALUE].contains(&value(row, at));
+        if column.field == Field::Unknown && !is_blank && !column.header.is_empty() {
             let is_key = column.header.contains('/') && !column.header.contains(' ');
             let key = if is_key { column.header.clone() } else { header::words(&column.header).join("-") };
             node.labels.insert(key, row.cell(at));
@@ -107,11 +111,14 @@ fn node(table: &Table, row: &Row) -> Result<Node> {
         let (key, value) = (taint.key.into(), taint.value.unwrap_or_default().into());
         node.taints.push(Taint { key, value, effect: taint.effect.unwrap_or_default() });
     }
-    let status = header::words(table.text(row, &Field::Status)).concat();
-    let says = |words: &[&str]| words.iter().any(|word| status.contains(word));
-    node.cordoned = says(&["cordon", "disabled", "drain", "ineligible", "maintenance", "unschedulable"]);
-    node.not_ready =
-        says(&["notready", "down", "off", "unhealthy", "unknown", "stopped", "retired", "inactive", "fail"]);
+    // A row with a status that is not known is here only because the user chose it.
+    let status = status::read(table.text(row, &Field::Status)).unwrap_or_default();
+    (node.cordoned, node.not_ready) = (status.is_cordoned, status.is_down);
+    if status.is_down {
+        // It is this taint that keeps pods off a node that is not ready, and a table leaves it unsaid.
+        let key = "node.kubernetes.io/not-ready".into();
+        node.taints.push(Taint { key, value: Name::default(), effect: TaintEffect::NoSchedule });
+    }
     Ok(node)
 }
 

@@ -11,6 +11,19 @@ pub(super) fn split(cell: &str) -> (&str, &str) {
     (number.trim().trim_start_matches('+'), unit.trim())
 }
 
+/// `~2`, `>= 2` and `2+` as `2`, and without a footnote's star.
+pub(super) fn without_hedges(cell: &str) -> &str {
+    cell.trim_start_matches(['~', '≈', '≥', '>', '=', ' ']).trim_end_matches(['+', '*', ' '])
+}
+
+/// The two ends of `2-5`, `2 to 5` or `500m – 1`.
+pub(super) fn range(cell: &str) -> Option<(&str, &str)> {
+    let is_number = |end: &str| without_hedges(end).starts_with(|c: char| c.is_ascii_digit());
+    let mut splits = ["-", "–", "—", " to ", "..", "~"].into_iter().filter_map(|dash| cell.split_once(dash));
+    // Past a bracket, a dash is in a remark, and after an `e` it is an exponent's.
+    splits.find(|(low, high)| is_number(low) && is_number(high) && !low.contains('(') && !low.ends_with(['E', 'e']))
+}
+
 /// `7.5E+01` as `75.0000`. From nine digits up it stays as it is, since a spreadsheet writes that when it drops digits.
 pub(super) fn without_exponent(cell: &str) -> Option<String> {
     let (mantissa, power) = cell.split_once(['E', 'e']).filter(|(_, power)| power.starts_with(['+', '-']))?;
@@ -39,6 +52,8 @@ pub(super) fn decimal_mark_in(number: &str) -> Option<char> {
 pub(super) struct Notation {
     /// The decimal mark, when its cells agree on one.
     pub mark: Option<char>,
+    /// Whether a cell of this very column proves that it has fractions.
+    pub has_fractions: bool,
     pub separator: Separator,
 }
 
@@ -53,6 +68,12 @@ impl Notation {
     pub(super) fn plain(self, number: &str, is_coarse: bool) -> Result<String, Fault> {
         let is_european = self.separator == Separator::Semicolon;
         let mark = match decimal_mark_in(number).or(self.mark) {
+            // Another column's 0.5 does not prove that 65.536 MiB is a fraction.
+            Some(mark)
+                if decimal_mark_in(number).is_none() && number.contains(mark) && !is_coarse && !self.has_fractions =>
+            {
+                return Err(Fault::Ambiguous);
+            }
             Some(mark) => mark,
             None if !number.contains(['.', ',']) => '.',
             None if !is_european && number.contains('.') == is_coarse => '.',

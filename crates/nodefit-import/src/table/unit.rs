@@ -12,6 +12,8 @@ pub(super) enum Unit {
     Size(&'static str),
     /// A share of the node's own amount.
     Percent,
+    /// The same, as a fraction of 1.
+    Fraction,
 }
 
 impl Unit {
@@ -23,6 +25,7 @@ impl Unit {
         }
         Some(match word.to_ascii_lowercase().as_str() {
             "%" | "percent" | "pct" => Self::Percent,
+            "fraction" => Self::Fraction,
             word if is_size(resource) => Self::Size(match word {
                 "b" | "byte" | "bytes" => "",
                 "k" | "kb" => "k",
@@ -48,11 +51,26 @@ impl Unit {
         })
     }
 
+    /// The units that a resource's column is likely to have.
+    pub(super) fn usual_words(resource: &str) -> &'static [&'static str] {
+        match resource {
+            CPU => &["cores", "millicores", "MHz"],
+            _ if is_size(resource) => &["GiB", "MiB", "GB", "MB", "KiB", "TiB", "bytes"],
+            _ => &[],
+        }
+    }
+
+    pub(super) fn word(self, resource: &str) -> Option<&'static str> {
+        let mut words = Self::usual_words(resource).iter().chain(&["GHz", "kB", "TB", "%", "fraction"]);
+        words.find(|word| Self::named(word, resource) == Some(self)).copied()
+    }
+
     /// Its suffix in a Kubernetes quantity. A MHz is held as a millicore is.
     pub(super) fn suffix(self) -> &'static str {
         match self {
             Self::Whole | Self::Gigahertz | Self::Percent => "",
             Self::Milli | Self::Megahertz => "m",
+            Self::Fraction => "e2",
             Self::Size(suffix) => suffix,
         }
     }
@@ -62,7 +80,7 @@ impl Unit {
         match self {
             Self::Whole => resource == CPU,
             Self::Size(suffix) => suffix.starts_with(['G', 'T']),
-            Self::Gigahertz | Self::Percent => true,
+            Self::Gigahertz | Self::Percent | Self::Fraction => true,
             Self::Milli | Self::Megahertz => false,
         }
     }

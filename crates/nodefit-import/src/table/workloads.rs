@@ -11,9 +11,9 @@ use crate::error::{ImportError, Result, quote};
 use crate::limits;
 use crate::output::Output;
 
-pub(super) fn read(table: &Table, output: &mut Output) -> Result<()> {
+pub(super) fn read(table: &Table, rows: &[&Row], output: &mut Output) -> Result<()> {
     let mut uses = FxHashMap::default();
-    for row in table.entries(output)? {
+    for &row in rows {
         let mut workload = workload(table, row)?;
         let earlier = uses.entry((workload.template.namespace.clone(), workload.name.clone())).or_insert(0);
         *earlier += 1;
@@ -31,12 +31,12 @@ pub(super) fn read(table: &Table, output: &mut Output) -> Result<()> {
 }
 
 fn workload(table: &Table, row: &Row) -> Result<Workload> {
-    let name = match table.text(row, &Field::Name) {
-        "" => format!("row {}", row.line).into(),
-        name => name.into(),
+    let name = match table.name(row) {
+        name if name.is_empty() => format!("row {}", row.line).into(),
+        name => name,
     };
     let mut workload = Workload { name, ..Workload::default() };
-    if table.text(row, &Field::Kind).replace([' ', '-'], "").eq_ignore_ascii_case("daemonset") {
+    if table.is_on_every_node(row) {
         workload.kind = Kind::DaemonSet;
     } else {
         workload.replicas = table.count(row)?;
@@ -45,7 +45,10 @@ fn workload(table: &Table, row: &Row) -> Result<Workload> {
     limits::REPLICAS.check(workload.replicas.max(workload.autoscaler_max.unwrap_or(0)) as usize, row.line)?;
     for resource in table.resources() {
         // As in a manifest, a limit with no request is the request.
-        let request = table.amount(row, resource, Stage::Size)?.or(table.amount(row, resource, Stage::Limit)?);
+        let request = match table.amount(row, resource, Stage::Size)? {
+            None => table.amount(row, resource, Stage::Limit)?,
+            request => request,
+        };
         let column = table.grid.amount_at(resource, Stage::Size).or(table.grid.amount_at(resource, Stage::Limit));
         let is_needed = matches!(resource.as_str(), CPU | MEMORY);
         match (request.filter(|request| request.unit != Unit::Percent), column) {

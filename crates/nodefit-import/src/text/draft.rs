@@ -57,7 +57,7 @@ impl Draft {
         if self.style == Style::Yaml && self.outline.note(content, indent, indent == self.margin, self.text.len()) {
             self.read_yaml(readers).map_err(|(Fault::Syntax(error) | Fault::Refused(error))| error)?;
             self.text.clear();
-            self.text.extend(self.outline.restart(self.margin));
+            self.text.extend(self.outline.restart(self.margin, readers.shape()));
             self.first_line = number - 1;
         }
         let line = self.outline.prune(line, indent);

@@ -18,6 +18,8 @@ use crate::error::{ImportError, Result};
 use crate::readers::Readers;
 use crate::{AddOn, limits};
 
+/// Large chunks are taken in slices that stay in the processor's cache from one stage to the next.
+pub(crate) const SLICE: usize = 128 << 10;
 /// Bytes needed to tell what a piece is. A tar archive's mark comes last, at 257.
 const HEAD: usize = 262;
 
@@ -30,7 +32,7 @@ pub(crate) struct Piece {
 enum Stage {
     Head(Vec<u8>),
     Gzip(Box<(Gunzip, Piece)>),
-    Workbook(Vec<u8>),
+    Zip(Vec<u8>),
     Text(Box<(Encoding, Scrubber, Splitter)>),
 }
 
@@ -46,9 +48,9 @@ impl Piece {
                 if head.len() >= HEAD { self.identify(readers) } else { Ok(()) }
             }
             Stage::Gzip(stages) => stages.0.feed(bytes, &mut |bytes| stages.1.feed(bytes, readers)),
-            Stage::Workbook(workbook) => {
-                workbook.extend_from_slice(bytes);
-                limits::OBJECT_SIZE.check(workbook.len(), 1)
+            Stage::Zip(archive) => {
+                archive.extend_from_slice(bytes);
+                limits::OBJECT_SIZE.check(archive.len(), 1)
             }
             Stage::Text(stages) => {
                 let (encoding, scrubber, splitter) = &mut **stages;
@@ -68,7 +70,7 @@ impl Piece {
                 }
                 inner.end(readers)
             }
-            Stage::Workbook(workbook) => readers.convert(AddOn::Xlsx, &workbook),
+            Stage::Zip(archive) => readers.convert(AddOn::Xlsx, &archive),
             Stage::Text(stages) => stages.2.end(readers),
         }
     }
@@ -79,7 +81,7 @@ impl Piece {
         self.stage = match head[..] {
             [0x1f, 0x8b, ..] if self.is_unpacked => return Err(unreadable("packed twice; unpack it once")),
             [0x1f, 0x8b, ..] => Stage::Gzip(Box::new((Gunzip::new(), Self { is_unpacked: true, ..Self::new() }))),
-            [b'P', b'K', 3, 4, ..] => Stage::Workbook(Vec::new()),
+            [b'P', b'K', 3, 4, ..] => Stage::Zip(Vec::new()),
             [0xd0, 0xcf, 0x11, 0xe0, ..] => {
                 return Err(unreadable("an old or locked Office file; save it as xlsx or CSV"));
             }
@@ -90,7 +92,7 @@ impl Piece {
                 return Err(unreadable("a PDF or a picture; give the text itself"));
             }
             _ if head.get(257..HEAD) == Some(b"ustar") && head.contains(&0) => {
-                return Err(unreadable("a tar archive; give the files in it"));
+                return Err(unreadable("a tar archive; unpack it and give the folder, or a zip of that"));
             }
             _ => Stage::Text(Box::new((Encoding::of(&head), Scrubber::default(), Splitter::default()))),
         };

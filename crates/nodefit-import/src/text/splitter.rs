@@ -9,11 +9,15 @@ use crate::format::Opening;
 use crate::json::{JsonStream, State};
 use crate::output::Purpose;
 use crate::readers::Readers;
-use crate::{kubernetes, limits, yaml};
+use crate::{limits, yaml};
 
 /// An item that is not all there is parsed again later. Waiting for more makes that rare: up to this
 /// much, as the input proves long.
 const REFILL: usize = 128 << 10;
+
+const LOG_START: &[u8] = b"==== START logs for container ";
+/// A log that does not end in a line break has this on its last line.
+const LOG_END: &[u8] = b"==== END logs for container ";
 
 #[derive(Default)]
 pub(super) struct Splitter {
@@ -32,6 +36,8 @@ struct Cursor {
     /// The last line on which text followed a mark. Once a line is enough, and keeps the work linear.
     marked_line: u32,
     draft: Draft,
+    /// Within a container's log in `kubectl cluster-info dump`, which may hold anything.
+    is_in_log: bool,
 }
 
 enum Step {
@@ -55,6 +61,9 @@ impl Splitter {
         if self.cursor.json.is_some() {
             let breaks = memchr::memchr_iter(b'\n', self.buffer.trim_ascii_end()).count() as u32;
             readers.output.cut_short(self.cursor.line().saturating_add(breaks), "the JSON");
+        }
+        if self.cursor.is_in_log {
+            readers.output.cut_short(self.cursor.line(), "the dump");
         }
         self.cursor.draft.end(readers)
     }
@@ -90,6 +99,9 @@ impl Cursor {
         if self.json.is_some() {
             return self.read_json(bytes, is_all, readers);
         }
+        if self.is_in_log {
+            return Ok(self.skip_log(bytes, is_all));
+        }
         let indent = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         let is_free = match self.draft.style {
             Style::Empty => true,
@@ -103,7 +115,7 @@ impl Cursor {
                 None if indent == bytes.len() => {}
                 Some(true) | None => {
                     self.draft.end(readers)?;
-                    self.json = Some(JsonStream::new(&kubernetes::OBJECT));
+                    self.json = Some(JsonStream::new(readers.shape()));
                     return Ok(Step::Used(indent));
                 }
             }
@@ -118,6 +130,12 @@ impl Cursor {
         if end.is_none() && !is_all {
             return Ok(Step::Starved(0));
         }
+        if is_free && line[indent..].starts_with(LOG_START) {
+            self.draft.end(readers)?;
+            readers.output.skip_log();
+            self.is_in_log = true;
+            return Ok(Step::Used(line.len()));
+        }
         if is_free
             && (self.marked_line != self.line() || line == b"```")
             && let Some(rest) = self.closing_mark(&line[indent..])
@@ -131,6 +149,18 @@ impl Cursor {
         self.read_line(unfenced.unwrap_or(line), indent, is_free, readers)?;
         self.lines_passed = self.line();
         Ok(Step::Used(end.map_or(line.len(), |end| end + 1)))
+    }
+
+    fn skip_log(&mut self, bytes: &[u8], is_all: bool) -> Step {
+        let end = memchr::memmem::find(bytes, LOG_END);
+        let line_end = end.and_then(|end| Some(end + memchr::memchr(b'\n', &bytes[end..])?));
+        // Enough is kept for a mark that the next chunk completes.
+        let kept_from = end.unwrap_or(bytes.len().saturating_sub(LOG_END.len()));
+        let length = line_end.unwrap_or(if is_all { bytes.len() } else { kept_from });
+        let breaks = memchr::memchr_iter(b'\n', &bytes[..length]).count();
+        self.lines_passed = self.lines_passed.saturating_add(breaks as u32);
+        self.is_in_log = line_end.is_none() && !(is_all && end.is_some());
+        if self.is_in_log { Step::Starved(length) } else { Step::Used(length) }
     }
 
     /// If the line starts with a fence or a YAML document marker, the length of what is left of it to read.
@@ -227,6 +257,10 @@ fn opens_json(bytes: &[u8]) -> Option<bool> {
     let next = || bytes[1..].trim_ascii_start().first();
     match bytes.first()? {
         b'{' => next().map(|byte| matches!(byte, b'"' | b'}')),
+        // nomad-pack's templates start with `[[` too.
+        b'[' if bytes.get(1) == Some(&b'[') => {
+            bytes[2..].trim_ascii_start().first().map(|byte| matches!(byte, b'{' | b']' | b'['))
+        }
         b'[' => next().map(|byte| matches!(byte, b'{' | b']' | b'[')),
         _ => Some(false),
     }

@@ -1,6 +1,6 @@
 //! One of nodefit's own documents, written in YAML or JSON, made ready for serde.
 
-use super::{Fault, parser};
+use super::{Dialect, Fault, parser};
 use crate::error::{ImportError, Result};
 use crate::format::Section;
 use crate::text::whole_text;
@@ -9,7 +9,7 @@ use crate::tree::{Kind, Value};
 /// The document as JSON in which each value stays on its line, so that serde's errors point into the original.
 pub fn document_as_json(bytes: &[u8]) -> Result<String> {
     let text = whole_text(bytes);
-    let parsed = parser::parse(Section { text: &text, first_line: 1 });
+    let parsed = parser::parse(Section { text: &text, first_line: 1 }, Dialect::Own);
     let documents = parsed.map_err(|(Fault::Syntax(error) | Fault::Refused(error))| error)?;
     let [document] = documents.as_slice() else { return Err(ImportError::new("it must hold exactly one document")) };
     let mut writer = Writer { json: String::new(), line: 1 };

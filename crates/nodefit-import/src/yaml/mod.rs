@@ -1,18 +1,20 @@
 //! YAML, with memory bounded by a batch of list items and not by the file.
 //!
-//! saphyr pulls its input, while chunks are pushed to us. So a long `items` list is cut between items, by indentation,
+//! libyaml pulls its input, while chunks are pushed to us. So a long `items` list is cut between items, by indentation,
 //! and each batch is parsed as a document of its own.
 
 mod document;
+mod events;
+mod number;
 mod parser;
 mod prune;
 
 pub use self::document::document_as_json;
-pub(crate) use self::parser::Fault;
+pub(crate) use self::parser::{Dialect, Fault, parse};
 use self::prune::Pruner;
 use crate::error::Result;
 use crate::format::{Record, Section};
-use crate::kubernetes;
+use crate::shape::Shape;
 use crate::tree::{Kind, Value};
 
 /// Text gathered before a list's items are parsed.
@@ -58,10 +60,10 @@ impl Outline {
     }
 
     /// The text that the next batch starts with, in place of the items already read.
-    pub(crate) fn restart(&mut self, margin: usize) -> Vec<u8> {
+    pub(crate) fn restart(&mut self, margin: usize, item: &'static Shape) -> Vec<u8> {
         let head = [" ".repeat(margin).as_bytes(), b"items:\n"].concat();
         self.last_item = head.len();
-        self.pruner = Some(Pruner::new(&kubernetes::OBJECT));
+        self.pruner = Some(Pruner::new(item));
         head
     }
 
@@ -97,7 +99,7 @@ pub(crate) fn read(
     list_kind: &str,
     emit: &mut dyn FnMut(Record) -> Result<()>,
 ) -> std::result::Result<(), Fault> {
-    for document in parser::parse(section)? {
+    for document in parse(section, Dialect::Kubectl)? {
         emit_records(document.root(), list_kind, emit).map_err(Fault::Refused)?;
     }
     Ok(())

@@ -1,8 +1,9 @@
-//! Builds trees from saphyr's YAML events, resolving aliases and merge keys within limits.
+//! Builds trees from YAML events, resolving aliases and merge keys within limits.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use super::events::{Event, Parser};
+use super::number;
 use crate::error::{ImportError, Result};
 use crate::format::Section;
 use crate::limits;
@@ -14,79 +15,90 @@ pub(crate) enum Fault {
     Refused(ImportError),
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Numbers are YAML 1.1's, and a merge key overrides the keys before it.
+    #[default]
+    Kubectl,
+    /// For nodefit's own files: scalars stay as they are written, and a map's own keys always win.
+    Own,
+}
+
 /// Each document of the section.
-pub(super) fn parse(section: Section) -> std::result::Result<Vec<Tree>, Fault> {
-    let line_of = |line: usize| section.first_line.saturating_add(line.saturating_sub(1) as u32);
-    // saphyr scans a whole flow collection before its first event, so values are also estimated beforehand.
-    if limits::OBJECT_VALUES.is_passed_by(section.text.len()) {
-        let marks = section.text.bytes().filter(|byte| b",:[]{}\"'&*!?#".contains(byte)).count();
-        limits::OBJECT_VALUES.check(marks, section.first_line).map_err(Fault::Refused)?;
-    }
-    let (mut documents, mut builder) = (Vec::new(), Builder::default());
-    for event in Parser::new_from_str(section.text) {
-        let (event, span) = event.map_err(|error| {
-            let (line, message) = (line_of(error.marker().line()), error.info());
-            if message.contains("recursion limit") {
-                Fault::Refused(ImportError::at(line, limits::NESTING.refusal()))
-            } else if message.contains("unknown anchor") {
-                let advice =
-                    "in a long list, anchors must start within the first items; `yq 'explode(.)'` removes them";
-                Fault::Syntax(ImportError::at(line, format!("this YAML alias has no anchor ({advice})")))
-            } else {
-                Fault::Syntax(ImportError::at(line, format!("this is not valid YAML: {message}")))
-            }
+pub(crate) fn parse(section: Section, dialect: Dialect) -> std::result::Result<Vec<Tree>, Fault> {
+    // A fault at the very end is marked on the line after the last.
+    let last_line = section.text.trim_end().matches('\n').count() as u64;
+    let line_of = |line: u64| section.first_line.saturating_add(line.min(last_line) as u32);
+    let (mut documents, mut builder) = (Vec::new(), Builder { dialect, ..Builder::default() });
+    let mut parser = Parser::new(section.text);
+    loop {
+        let (event, line) = parser.next().map_err(|error| {
+            Fault::Syntax(ImportError::at(line_of(error.line), format!("this is not valid YAML: {}", error.problem)))
         })?;
-        if event == Event::DocumentEnd {
-            documents.push(std::mem::take(&mut builder.tree).finish());
-            builder.anchors.clear();
-        } else {
-            builder.add(event, line_of(span.start.line())).map_err(Fault::Refused)?;
+        match event {
+            Event::StreamEnd => return Ok(documents),
+            Event::DocumentEnd => {
+                documents.push(std::mem::take(&mut builder.tree).finish());
+                builder.anchors.clear();
+            }
+            Event::Alias(anchor) if !builder.knows(anchor) => {
+                let message = "this YAML alias has no anchor (in a long list, anchors must start within the first \
+                               items; `yq 'explode(.)'` removes them)";
+                return Err(Fault::Syntax(ImportError::at(line_of(line), message)));
+            }
+            event => builder.add(event, line_of(line)).map_err(Fault::Refused)?,
         }
     }
-    Ok(documents)
 }
 
 #[derive(Default)]
 struct Builder {
+    dialect: Dialect,
     tree: TreeBuilder,
     open: Vec<Open>,
     /// The key that was read, and its line, while its value is awaited.
     key: Option<(Span, u32)>,
-    anchors: FxHashMap<usize, Vec<Entry>>,
+    anchors: FxHashMap<Vec<u8>, Vec<Entry>>,
     copied: usize,
 }
 
 struct Open {
     index: usize,
-    anchor: usize,
+    anchor: Vec<u8>,
     has_merge_key: bool,
 }
 
 impl Builder {
+    fn knows(&self, anchor: &[u8]) -> bool {
+        self.anchors.contains_key(anchor) || self.open.iter().any(|open| open.anchor == anchor)
+    }
+
     fn add(&mut self, event: Event, line: u32) -> Result<()> {
         limits::OBJECT_VALUES.check(self.tree.entries.len(), line)?;
         match event {
-            Event::Scalar(text, style, anchor, _) => {
-                let is_null = style == ScalarStyle::Plain && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
+            Event::Scalar { text, is_plain, tag, anchor } => {
+                let is_resolved = is_plain && !tag.ends_with(b":str");
+                let is_null = is_resolved && matches!(text, b"" | b"~" | b"null" | b"Null" | b"NULL");
                 let kind = if is_null { Kind::Null } else { Kind::Scalar };
-                let text = self.tree.store(text.as_bytes());
+                let number = (is_resolved && self.dialect == Dialect::Kubectl).then(|| number::in_decimal(text));
+                let text = self.tree.store(number.flatten().as_ref().map_or(text, |number| number.as_bytes()));
                 let entry = Entry { kind, line, key: Span::default(), text, size: 1 };
-                if anchor != 0 {
-                    self.anchors.insert(anchor, vec![entry]);
+                if !anchor.is_empty() {
+                    self.anchors.insert(anchor.to_vec(), vec![entry]);
                 }
                 self.place(&[entry], line)
             }
             Event::Alias(anchor) => {
-                let entries = self.anchors.get(&anchor).cloned();
+                let entries = self.anchors.get(anchor).cloned();
                 let entries = entries.ok_or_else(|| ImportError::at(line, "this YAML alias refers to itself"))?;
                 self.count_copies(&entries, line)?;
                 limits::NESTING.check(self.open.len() + depth(&entries), line)?;
                 self.place(&entries, line)
             }
-            Event::SequenceStart(anchor, _) => self.start(Kind::List, anchor, line),
-            Event::MappingStart(anchor, _) => self.start(Kind::Map, anchor, line),
-            Event::SequenceEnd | Event::MappingEnd => self.end(line),
-            _ => Ok(()),
+            Event::ListStart(anchor) => self.start(Kind::List, anchor, line),
+            Event::MapStart(anchor) => self.start(Kind::Map, anchor, line),
+            Event::End => self.end(line),
+            Event::DocumentEnd | Event::StreamEnd | Event::Other => Ok(()),
         }
     }
 
@@ -109,10 +121,10 @@ impl Builder {
         Ok(())
     }
 
-    fn start(&mut self, kind: Kind, anchor: usize, line: u32) -> Result<()> {
+    fn start(&mut self, kind: Kind, anchor: &[u8], line: u32) -> Result<()> {
         let index = self.tree.entries.len();
         self.place(&[Entry { kind, line, key: Span::default(), text: Span::default(), size: 1 }], line)?;
-        self.open.push(Open { index, anchor, has_merge_key: false });
+        self.open.push(Open { index, anchor: anchor.to_vec(), has_merge_key: false });
         limits::NESTING.check(self.open.len(), line)
     }
 
@@ -122,7 +134,7 @@ impl Builder {
             self.merge(open.index);
         }
         self.tree.close(open.index);
-        if open.anchor != 0 {
+        if !open.anchor.is_empty() {
             let entries = self.tree.entries[open.index..].to_vec();
             self.count_copies(&entries, line)?;
             self.anchors.insert(open.anchor, entries);
@@ -130,20 +142,27 @@ impl Builder {
         Ok(())
     }
 
-    /// Replaces the map's `<<` members by those of their members that it does not have itself.
+    /// Replaces the map's `<<` members by their own members. Of the maps in one list, the first wins.
     fn merge(&mut self, index: usize) {
         let TreeBuilder { entries, text, .. } = &mut self.tree;
         let members = entries.split_off(index + 1);
         let key = |member: &[Entry]| &text[member[0].key.range()];
-        let mut keys = FxHashSet::default();
-        for member in siblings(&members).filter(|member| key(member) != b"<<") {
-            keys.insert(key(member));
-            entries.extend_from_slice(member);
+        let mut strongest_first: Vec<_> = siblings(&members).collect();
+        match self.dialect {
+            Dialect::Kubectl => strongest_first.reverse(),
+            Dialect::Own => strongest_first.sort_by_key(|member| key(member) == b"<<"),
         }
-        for merged in siblings(&members).filter(|member| key(member) == b"<<") {
-            for map in siblings(if merged[0].kind == Kind::List { &merged[1..] } else { merged }) {
-                for member in siblings(&map[1..]).filter(|member| keys.insert(key(member))) {
+        let mut keys = FxHashSet::default();
+        for member in strongest_first {
+            if key(member) != b"<<" {
+                if keys.insert(key(member)) || self.dialect == Dialect::Own {
                     entries.extend_from_slice(member);
+                }
+                continue;
+            }
+            for map in siblings(if member[0].kind == Kind::List { &member[1..] } else { member }) {
+                for merged in siblings(&map[1..]).filter(|merged| keys.insert(key(merged))) {
+                    entries.extend_from_slice(merged);
                 }
             }
         }

@@ -78,10 +78,9 @@ fn a_chart_is_read_whole() {
     ];
     let imported = read_workloads("chart", chart.concat().as_bytes()).unwrap();
     let found: Vec<_> = imported.workloads.iter().map(|each| (each.kind, each.replicas, each.autoscaler_max)).collect();
-    assert_eq!(found, [(Kind::Deployment, 2, Some(9)), (Kind::DaemonSet, 1, None)]);
+    assert_eq!(found, [(Kind::Deployment, 2, Some(9)), (Kind::DaemonSet, 1, None), (Kind::Other, 1, None)]);
     let skipped: Vec<_> = imported.summary.skipped.iter().map(ToString::to_string).collect();
-    assert_eq!(skipped, ["1 ConfigMap", "1 Rollout", "1 Service", "1 passage of other text"]);
-    assert_contains(&imported.warnings[0].message, "\"Rollout\" object \"web\" seems to run pods");
+    assert_eq!(skipped, ["1 ConfigMap", "1 Service", "1 passage of other text"]);
 }
 
 #[test]
@@ -98,7 +97,8 @@ fn anchors_and_merge_keys_resolve() {
     let spec = "containers:\n  - &base {name: a, resources: {requests: &small {cpu: 1, memory: 1Gi}}}\n  \
                 - {<<: *base, name: b}\n  - resources: {requests: {cpu: 3, <<: [*small]}}";
     let footprint = workloads(&pod_with(spec)).remove(0).footprint;
-    assert_eq!((footprint.request(CPU), footprint.request(MEMORY)), (5000, 3 * GIB));
+    // To kubectl, a merge replaces the keys that stand before it.
+    assert_eq!((footprint.request(CPU), footprint.request(MEMORY)), (3000, 3 * GIB));
     assert_eq!(footprint.containers[1].name, "b");
 }
 

@@ -129,6 +129,8 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
         own_namespace,
         objects,
         object_counts,
+        notes,
+        unknown_kind,
     } = workload;
     settings.as_written("kind", kind);
     settings.value("replicas", replicas);
@@ -154,4 +156,6 @@ fn list_workload(settings: &mut Settings, workload: &Workload) {
     settings.as_written("namespace in its manifests", own_namespace);
     settings.objects(objects);
     settings.as_written("other objects in its manifests", object_counts);
+    settings.as_written("notes on its input", notes);
+    settings.as_written("unknown kind", unknown_kind);
 }

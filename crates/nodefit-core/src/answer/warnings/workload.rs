@@ -23,6 +23,7 @@ impl Findings<'_> {
             };
             if workload.resize.is_none()
                 && workload.kind != Kind::Envelope
+                && context.profile.replaces(workload).is_none()
                 && context.cluster.templates.iter().any(is_same)
             {
                 let message = format!(

@@ -1,24 +1,20 @@
-//! What Armada's server adds to a job, and the jobs that it can never schedule.
+//! A job's priority, and the jobs that Armada's scheduler can never place.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::config::Config;
 use crate::Name;
-use crate::amount::{CPU, DISK, GIB, MEMORY};
+use crate::amount::PODS;
 use crate::framework::{Admission, Plugin};
-use crate::model::{Footprint, Kind, Snapshot};
 use crate::report::Warning;
 use crate::scenario::{Gang, Scenario, Workload};
 
-/// The server's shipped `defaultJobLimits`, for what a container leaves out.
-const DEFAULT_LIMITS: [(&str, i64); 3] = [(CPU, 1000), (MEMORY, GIB), (DISK, 8 * GIB)];
-
 pub(super) struct ArmadaAdmission {
-    snapshot: Arc<Snapshot>,
     config: Rc<Config>,
     /// For each workload that is in a gang, the gang's id and the workload's replicas.
     gang_members: Vec<(Name, u32)>,
+    /// The scenario's shared pools, which stand for floating resources.
+    pools: Vec<Name>,
 }
 
 impl Plugin for ArmadaAdmission {
@@ -28,9 +24,7 @@ impl Plugin for ArmadaAdmission {
         }
         self.set_priority(admission);
         admission.template.never_preempts = false;
-        if workload.kind == Kind::ArmadaJob {
-            self.add_default_limits(&mut admission.footprint);
-        }
+        self.check_resources(admission);
     }
 
     fn warnings(&self) -> Vec<Warning> {
@@ -39,14 +33,14 @@ impl Plugin for ArmadaAdmission {
 }
 
 impl ArmadaAdmission {
-    pub(super) fn new(snapshot: &Arc<Snapshot>, config: Rc<Config>, scenario: &Scenario) -> Self {
+    pub(super) fn new(config: Rc<Config>, scenario: &Scenario) -> Self {
         let mut gang_members = Vec::new();
         for workload in &scenario.workloads {
             if let Some(gang) = &workload.gang {
                 gang_members.push((gang.id.clone(), scenario.replicas_of(workload)));
             }
         }
-        Self { snapshot: snapshot.clone(), config, gang_members }
+        Self { config, gang_members, pools: scenario.pools.iter().map(|pool| pool.name.clone()).collect() }
     }
 
     fn gang_rejection(&self, gang: &Gang) -> Option<String> {
@@ -59,6 +53,9 @@ impl ArmadaAdmission {
         let label = gang.uniform_by.as_ref()?;
         if self.config.is_given && !settings.indexed_labels.contains(label) {
             return Some(format!("the uniformity label {label} is not in indexedNodeLabels"));
+        }
+        if settings.executor.is_some() && !self.config.executor.tracked_labels.contains(label) {
+            return Some(format!("the uniformity label {label} is not in the executor's trackedNodeLabels"));
         }
         None
     }
@@ -81,14 +78,13 @@ impl ArmadaAdmission {
         }
     }
 
-    fn add_default_limits(&self, footprint: &mut Footprint) {
-        // A default that nobody wrote does not leave the verdict open on nodes that state no disk.
-        let has_disks = self.snapshot.nodes().iter().any(|node| node.size.allocatable().get(DISK).is_some());
-        for container in &mut footprint.containers {
-            for (resource, amount) in DEFAULT_LIMITS {
-                if container.requests.get(resource).is_none() && (has_disks || resource != DISK) {
-                    container.requests.set(resource, amount);
-                }
+    /// The scheduler fails a job that asks for a resource which it does not know.
+    fn check_resources(&self, admission: &mut Admission) {
+        let settings = &self.config.settings;
+        for (resource, _) in admission.requests().iter() {
+            let is_floating = settings.floating.iter().any(|it| it.name == *resource) || self.pools.contains(resource);
+            if !is_floating && resource != PODS && !settings.supported_resources.contains(resource) {
+                admission.reject(format!("{resource} is not in the scheduler's supportedResourceTypes"));
             }
         }
     }

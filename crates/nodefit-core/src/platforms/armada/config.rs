@@ -1,13 +1,16 @@
-//! The scheduler's config, as given or as shipped, and the ledger that follows from it.
+//! Armada's config, as given or as shipped, and the ledger that follows from it.
 
+use crate::Name;
 use crate::amount::PODS;
 use crate::framework::{LedgerRules, SetAside};
-use crate::model::{ArmadaClass, ArmadaConfig, Snapshot};
+use crate::model::{ArmadaClass, ArmadaConfig, ArmadaExecutor, ArmadaServer, Snapshot};
 use crate::report::Warning;
 
 pub(super) struct Config {
     pub settings: ArmadaConfig,
-    /// Otherwise `settings` are the shipped ones.
+    pub executor: ArmadaExecutor,
+    pub server: ArmadaServer,
+    /// Otherwise the scheduler's `settings` are the shipped ones.
     pub is_given: bool,
     /// The scenario's word on the priority of preemptible pods.
     assumed_priority: Option<i32>,
@@ -16,7 +19,21 @@ pub(super) struct Config {
 impl Config {
     pub(super) fn new(snapshot: &Snapshot, assumed_priority: Option<i32>) -> Self {
         let given = &snapshot.facts().armada;
-        Self { settings: given.clone().unwrap_or_default(), is_given: given.is_some(), assumed_priority }
+        let settings = given.clone().unwrap_or_default();
+        let executor = settings.executor.clone().unwrap_or_else(|| {
+            // A site would not index labels and taints that its executor hides.
+            let mut shipped = ArmadaExecutor::default();
+            shipped.tracked_labels.extend_from_slice(&settings.indexed_labels);
+            shipped.tolerated_taints.extend_from_slice(&settings.indexed_taints);
+            shipped
+        });
+        Self {
+            executor,
+            server: settings.server.clone().unwrap_or_default(),
+            is_given: given.is_some() && !settings.lacks_scheduler,
+            settings,
+            assumed_priority,
+        }
     }
 
     pub(super) fn class(&self, name: &str) -> Option<&ArmadaClass> {
@@ -32,9 +49,20 @@ impl Config {
     pub(super) fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
         if !self.is_given {
-            let message =
-                "Armada's scheduler config was not given, so its shipped classes are assumed and pod limits are kept.";
+            let message = "Armada's scheduler config was not given, so its shipped classes, resources, index and pool \
+                           are assumed, and pod limits are kept.";
             warnings.push(Warning::new("armada-config-assumed", message));
+        }
+        if self.settings.executor.is_none() {
+            let message = "Armada's executor config was not given, so its shipped defaults are assumed: nodes are in \
+                           the pool default, trackedNodeLabels has only the hostname and toleratedTaints is empty, \
+                           apart from what the scheduler indexes.";
+            warnings.push(Warning::new("armada-executor-assumed", message));
+        }
+        if self.settings.server.is_none() {
+            let message = "Armada's server config was not given, so its shipped default limits, tolerations and \
+                           validation are assumed.";
+            warnings.push(Warning::new("armada-server-assumed", message));
         }
         if self.settings.class_override.is_some()
             && self.assumed_priority.is_none()
@@ -59,6 +87,10 @@ impl LedgerRules for Config {
     fn set_aside(&self, resource: &str) -> Option<SetAside> {
         let at_least = self.settings.non_armada_minimum.amount(resource);
         Some(SetAside { at_least, is_own: |template| template.armada.is_some() })
+    }
+
+    fn index(&self) -> &[(Name, i64)] {
+        &self.settings.index
     }
 
     /// Without the real config, every resource is checked, which is the cautious reading.

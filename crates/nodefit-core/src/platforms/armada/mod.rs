@@ -2,14 +2,18 @@
 
 mod admission;
 mod config;
+mod executor;
 mod preemption;
+mod server;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use self::admission::ArmadaAdmission;
 use self::config::Config;
+use self::executor::Executor;
 use self::preemption::ArmadaPreemption;
+use self::server::Server;
 use crate::framework::{Additions, Profile, ProfileKey, Scoring};
 use crate::model::{Kind, Platform, Snapshot};
 use crate::plugins::default_toleration_seconds::DefaultTolerationSeconds;
@@ -23,6 +27,7 @@ use crate::plugins::node_resources_fit::NodeResourcesFit;
 use crate::plugins::node_unschedulable::NodeUnschedulable;
 use crate::plugins::pod_topology_spread::PodTopologySpread;
 use crate::plugins::taint_toleration::TaintToleration;
+use crate::plugins::validation::Validation;
 use crate::scenario::{Scenario, Workload};
 
 pub(super) fn profile(snapshot: &Arc<Snapshot>, scenario: &Scenario) -> Profile {
@@ -32,12 +37,15 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>, scenario: &Scenario) -> Profile 
         key: ProfileKey { assumed_priority, ..ProfileKey::of(Platform::Armada) },
         additions: Additions::default(),
         plugins: vec![
-            Box::new(ArmadaAdmission::new(snapshot, config.clone(), scenario)),
+            Box::new(Validation),
+            Box::new(Server { snapshot: snapshot.clone(), config: config.clone() }),
+            Box::new(ArmadaAdmission::new(config.clone(), scenario)),
             Box::new(DefaultTolerationSeconds),
             Box::new(MatchLabelKeys),
             Box::new(NodeUnschedulable),
             Box::new(TaintToleration),
             Box::new(NodeAffinity),
+            Box::new(Executor { snapshot: snapshot.clone(), config: config.clone() }),
             Box::new(NodeName),
             Box::new(NodePorts::default()),
             Box::new(NodeResourcesFit::new(config.clone())),

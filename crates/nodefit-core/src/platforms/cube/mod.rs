@@ -17,7 +17,8 @@ pub(crate) use self::design::Cube;
 use self::load_guard::LoadGuard;
 pub(crate) use self::settings::unit;
 use crate::framework::{
-    Additions, Admission, NEVER_PREEMPTED, Plugin, Preemption, PreemptionCandidate, Profile, ProfileKey, Rank, Scoring,
+    Additions, Admission, Doubt, NEVER_PREEMPTED, Plugin, Preemption, PreemptionCandidate, Profile, ProfileKey, Rank,
+    Scoring,
 };
 use crate::model::{Platform, Snapshot, Template};
 use crate::plugins::distinct_property::DistinctProperty;
@@ -27,7 +28,7 @@ use crate::plugins::node_ports::NodePorts;
 use crate::plugins::node_ready::NodeReady;
 use crate::plugins::node_resources_fit::NodeResourcesFit;
 use crate::plugins::pod_topology_spread::PodTopologySpread;
-use crate::report::Warning;
+use crate::report::{CheckName, Warning};
 use crate::scenario::{Policy, Workload};
 
 pub(super) fn profile(snapshot: &Arc<Snapshot>, policy: &Policy) -> Profile {
@@ -65,6 +66,11 @@ impl Plugin for CubeAdmission {
     fn admit(&self, workload: &Workload, admission: &mut Admission) {
         admission.template.never_preempts = true;
         admission.warnings.extend(self.cube.type_warning(workload));
+        if self.cube.master.has_unknown_filters {
+            let message = "The master's scheduler.profiles have filters that nodefit cannot evaluate, \
+                           and those may refuse any node. Take the profiles out of the config to see the quotas alone.";
+            admission.leave_unverified(Doubt::new(CheckName::Nodes, Warning::new("profiles-unknown", message)));
+        }
     }
 
     fn warnings(&self) -> Vec<Warning> {

@@ -3,20 +3,22 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::constraint_checker::is_known;
+use super::constraint_checker::{holds, is_known};
 use crate::Name;
 use crate::amount::{CPU, MEMORY, MIB};
 use crate::framework::{Admission, Doubt, Plugin};
 use crate::model::{
-    CORES, Container, Coverage, NOMAD_DEFAULT_PRIORITY, Node, NomadScheduler, Phase, Pod, Snapshot, Template,
+    CORES, Container, Coverage, NOMAD_DEFAULT_PRIORITY, NOMAD_DETAILS_COMMAND, Node, NomadScheduler, Phase, Pod,
+    Snapshot, Template,
 };
 use crate::report::{CheckName, Warning};
-use crate::scenario::Workload;
+use crate::scenario::{Assumption, Workload};
 
 const LEAST_MEMORY: i64 = 10 * MIB;
 
 pub(super) struct NomadAdmission {
     pub snapshot: Arc<Snapshot>,
+    pub assumes_implied: bool,
 }
 
 impl Plugin for NomadAdmission {
@@ -28,6 +30,17 @@ impl Plugin for NomadAdmission {
         check_memory_max(workload, admission);
         if let Some(missing) = self.missing_from_nodes(workload, admission) {
             admission.leave_unverified(Doubt::new(CheckName::Nodes, missing));
+        }
+        if !self.assumes_implied && self.has_unsettled_implied_constraint(&admission.template) {
+            let message = format!(
+                "{} needs Consul, Vault or a plugin on its node, and the input does not give the nodes' attributes.",
+                workload.name
+            );
+            admission.leave_unverified(Doubt {
+                command: Some(NOMAD_DETAILS_COMMAND),
+                assumptions: &[Assumption::ImpliedConstraints],
+                ..Doubt::new(CheckName::Nodes, Warning::new("attributes-unknown", message))
+            });
         }
     }
 
@@ -79,6 +92,13 @@ impl NomadAdmission {
             Some(preempting) => preempting.contains(&scheduler),
             None => scheduler == NomadScheduler::System,
         }
+    }
+
+    /// A node from a table is taken to have all that a job needs.
+    fn has_unsettled_implied_constraint(&self, template: &Template) -> bool {
+        let nodes = self.snapshot.nodes().iter().filter(|node| node.nomad.is_some());
+        let mut implied = template.nomad.iter().flat_map(|job| &job.constraints).filter(|it| it.implied);
+        implied.any(|constraint| nodes.clone().any(|node| holds(constraint, node).is_none()))
     }
 
     /// What the job depends on that the nodes do not show, if anything.

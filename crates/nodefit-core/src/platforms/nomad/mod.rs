@@ -3,6 +3,7 @@
 mod admission;
 mod constraint_checker;
 mod datacenter;
+mod device_checker;
 mod driver_checker;
 mod network_checker;
 mod node_pool;
@@ -19,6 +20,7 @@ use self::constraint_checker::ConstraintChecker;
 pub(crate) use self::constraint_checker::{SETTLED_PREFIX, holds};
 use self::datacenter::Datacenter;
 pub(crate) use self::datacenter::matches_datacenter;
+use self::device_checker::DeviceChecker;
 use self::driver_checker::DriverChecker;
 use self::network_checker::NetworkChecker;
 use self::node_pool::NodePool;
@@ -34,8 +36,9 @@ use crate::plugins::node_ports::NodePorts;
 use crate::plugins::node_ready::NodeReady;
 use crate::plugins::node_resources_fit::NodeResourcesFit;
 use crate::plugins::pod_topology_spread::PodTopologySpread;
+use crate::scenario::{Assumption, Scenario};
 
-pub(super) fn profile(snapshot: &Arc<Snapshot>) -> Profile {
+pub(super) fn profile(snapshot: &Arc<Snapshot>, scenario: &Scenario) -> Profile {
     let ledger: Rc<dyn LedgerRules> = Rc::new(NomadLedger);
     let spreads = snapshot.facts().nomad.as_ref().is_some_and(|config| config.spread);
     let scoring = if spreads { Scoring::LeastAllocated } else { Scoring::MostAllocated };
@@ -43,13 +46,17 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>) -> Profile {
         key: ProfileKey::of(Platform::Nomad),
         additions: Additions::default(),
         plugins: vec![
-            Box::new(NomadAdmission { snapshot: snapshot.clone() }),
+            Box::new(NomadAdmission {
+                snapshot: snapshot.clone(),
+                assumes_implied: scenario.assumptions.contains(&Assumption::ImpliedConstraints),
+            }),
             Box::new(NodeReady),
             Box::new(NodeEligibility),
             Box::new(Datacenter),
             Box::new(NodePool),
             Box::new(DriverChecker),
             Box::new(ConstraintChecker),
+            Box::new(DeviceChecker),
             Box::new(NetworkChecker),
             Box::new(NodePorts { holders: PodLimit::ByNode(network_checker::addresses) }),
             Box::new(NodeResourcesFit::new(ledger.clone())),
@@ -70,6 +77,11 @@ pub(super) fn profile(snapshot: &Arc<Snapshot>) -> Profile {
 struct NomadLedger;
 
 impl LedgerRules for NomadLedger {
+    /// An allocation states its devices' model only so that its node's group can be counted.
+    fn counts(&self, resource: &str) -> bool {
+        !device_checker::is_model(resource)
+    }
+
     fn step(&self, resource: &str) -> i64 {
         if is_size(resource) { MIB } else { 1 }
     }

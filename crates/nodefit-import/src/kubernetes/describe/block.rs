@@ -74,6 +74,30 @@ pub(super) fn heading(line: &str) -> Option<(&str, &str)> {
     is_heading.then(|| (words, rest.trim()))
 }
 
+/// If the line is a row of `Allocated resources` for CPU or memory, that resource. The oldest layout has one row for both.
+pub(super) fn total_in(line: &str) -> Option<&'static str> {
+    if !line.contains("%)") {
+        return None;
+    }
+    match cells(line)[..] {
+        [(CPU, None), (_, Some(_)), (_, Some(_))] | [(_, Some(_)), (_, Some(_)), (_, Some(_)), (_, Some(_))] => {
+            Some(CPU)
+        }
+        [(MEMORY, None), (_, Some(_)), (_, Some(_))] => Some(MEMORY),
+        _ => None,
+    }
+}
+
+/// Whether the line is a node's name by itself, above that node's totals.
+pub(super) fn is_node_name(line: &str, next: &str) -> bool {
+    let name = line.trim().trim_end_matches(':');
+    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte));
+    let mut words = next.split_ascii_whitespace();
+    let is_header = matches!((words.next(), words.next()), (Some("Resource" | "CPU"), Some("Requests")));
+    is_name && (is_header || total_in(next).is_some() || heading(next) == Some(("Allocated resources", "")))
+}
+
 impl Block {
     pub(super) fn is_annotation(&self, line: &str) -> bool {
         matches!(self.part, Part::Annotations(indent) if indentation(line) > indent + 1)
@@ -92,6 +116,9 @@ impl Block {
         }
         if self.is_annotation(line) {
             return Ok(());
+        }
+        if total_in(line).is_some() {
+            self.part = Part::Totals;
         }
         let rest = heading(line).map_or(line.trim(), |(heading, rest)| {
             self.enter(heading, rest, indentation(line));
@@ -176,14 +203,19 @@ impl Block {
     }
 }
 
-type Cell<'a> = (&'a str, Option<u32>);
+pub(super) type Cell<'a> = (&'a str, Option<u32>);
 
 /// The words of a row, each with the percentage that follows it.
-fn cells(row: &str) -> Vec<Cell<'_>> {
+pub(super) fn cells(row: &str) -> Vec<Cell<'_>> {
     let mut cells: Vec<Cell> = Vec::new();
     for word in row.split_ascii_whitespace() {
         match (word.strip_prefix('('), cells.last_mut()) {
-            (Some(percent), Some(cell)) => cell.1 = percent.strip_suffix("%)").and_then(|digits| digits.parse().ok()),
+            (Some(percent), Some(cell)) => {
+                cell.1 = percent
+                    .strip_suffix("%)")
+                    .map(|digits| digits.trim_end_matches('%'))
+                    .and_then(|digits| digits.parse().ok())
+            }
             _ => cells.push((word, None)),
         }
     }

@@ -1,13 +1,15 @@
 //! `kubectl describe nodes`, whole or in part.
 
 mod block;
+pub(super) mod kube_capacity;
+pub(super) mod workload;
 
 use nodefit_core::{
     CPU, Container, Footprint, MEMORY, Name, Node, NodeSize, PODS, Pod, PodStatus, Resources, Template, Usage,
 };
 use rustc_hash::FxHashMap;
 
-use self::block::{Block, Part, Row, Total, heading};
+use self::block::{Block, Part, Row, Total, heading, is_node_name, total_in};
 use super::SNAPSHOT_COMMAND;
 use crate::error::{Result, quote};
 use crate::format::Section;
@@ -32,10 +34,15 @@ pub(super) fn opens(line: &str) -> bool {
 
 impl Descriptions {
     pub(super) fn read(&mut self, section: Section, output: &mut Output) -> Result<bool> {
+        if section.text.lines().next().is_some_and(kube_capacity::opens) {
+            return kube_capacity::read(section, output).map(|()| true);
+        }
         let has =
             |wanted: &[&str]| section.text.lines().filter_map(heading).any(|(heading, _)| wanted.contains(&heading));
         let is_opened = section.text.lines().next().is_some_and(opens);
-        if !has(&["Allocatable", "Allocated resources", "Non-terminated Pods"]) {
+        if !has(&["Allocatable", "Allocated resources", "Non-terminated Pods"])
+            && !section.text.lines().any(|line| total_in(line).is_some())
+        {
             if is_opened && has(&["Namespace"]) {
                 let message = format!("this describes something other than a node; run `{SNAPSHOT_COMMAND}` instead");
                 output.unusable(section.first_line, &message);
@@ -46,11 +53,18 @@ impl Descriptions {
             }
         }
         let mut block = Block { line: section.first_line, ..Block::default() };
-        for (number, line) in section.lines() {
-            if number > block.line && starts_another(&block, line) {
+        let mut lines = section.lines().filter(|(_, line)| !line.trim().is_empty()).peekable();
+        while let Some((number, line)) = lines.next() {
+            // A shell loop prints each node's name above what `grep` leaves of it.
+            let name = is_node_name(line, lines.peek().map_or("", |(_, next)| next)).then(|| line.trim());
+            let is_another = name.is_some() && (block.name.is_some() || !block.totals.is_empty());
+            if number > block.line && (is_another || starts_another(&block, line)) {
                 self.add(std::mem::replace(&mut block, Block { line: number, ..Block::default() }), output)?;
             }
-            block.add(number, line);
+            match name {
+                Some(name) => block.name = Some(name.trim_end_matches(':').into()),
+                None => block.add(number, line),
+            }
         }
         self.add(block, output)?;
         Ok(true)
@@ -65,21 +79,26 @@ impl Descriptions {
             return Ok(());
         }
         let total = |resource: &str| block.totals.iter().any(|total| total.resource == resource);
-        let has_totals = total(CPU) && total(MEMORY);
         let has_size = [CPU, MEMORY, PODS].iter().all(|resource| block.allocatable.get(resource).is_some());
+        let has_capacity = [CPU, MEMORY].iter().all(|resource| block.capacity.get(resource).is_some());
+        // With no size, nothing is said to fit, so one resource's total is of use too.
+        let has_totals = if has_size { total(CPU) && total(MEMORY) } else { total(CPU) || total(MEMORY) };
         let had_more =
             matches!(block.part, Part::Pods | Part::Totals) || self.piece_with_totals == output.piece_number();
         if has_totals {
             self.piece_with_totals = output.piece_number();
-        } else if had_more || !has_size {
+        } else if had_more || !has_size && !has_capacity {
             let lacks = if has_size { "Allocated resources" } else { "Allocatable" };
             output.gap(line, "cut-short", &format!("the description of {subject} is cut short: it lacks \"{lacks}\""));
         }
-        if !has_size && !has_totals {
+        if !has_size && !has_totals && !has_capacity {
             return Ok(());
         }
         let mut node = self.node(&block);
-        if !has_size {
+        if !has_size && !has_totals {
+            node.size = NodeSize::from_allocatable(block.capacity.clone(), block.capacity.clone());
+            output.gap(line, "estimated-size", &capacity_only(&subject));
+        } else if !has_size {
             (node.size, node.leeway) = size_from_percentages(&block.totals);
             let message =
                 format!("{subject} lacks \"Allocatable\", so its size is only estimated from the percentages");
@@ -94,11 +113,7 @@ impl Descriptions {
         for row in std::mem::take(&mut block.pods) {
             add_pod(row, &node.name, output)?;
         }
-        match output.builder.node_mut(&node.name) {
-            Some(known) => merge(known, node, &block),
-            None => output.add_node(node)?,
-        }
-        Ok(())
+        add_node(node, &block, output)
     }
 
     fn node(&mut self, block: &Block) -> Node {
@@ -133,13 +148,25 @@ impl Descriptions {
     }
 }
 
+pub(super) fn capacity_only(subject: &str) -> String {
+    format!("{subject} has a capacity but no allocatable amount, so it may offer less than is counted")
+}
+
+fn add_node(node: Node, block: &Block, output: &mut Output) -> Result<()> {
+    match output.builder.node_mut(&node.name) {
+        Some(known) => merge(known, node, block),
+        None => output.add_node(node)?,
+    }
+    Ok(())
+}
+
 /// `grep` leaves several nodes' parts with no names between them.
 fn starts_another(block: &Block, line: &str) -> bool {
     match heading(line).filter(|_| !block.is_annotation(line)) {
         Some(("Name", _)) => block.name.is_some() || !block.totals.is_empty(),
         Some(("Allocatable", _)) => !block.allocatable.is_empty() || !block.totals.is_empty(),
         Some(("Capacity" | "Non-terminated Pods" | "Allocated resources", _)) => !block.totals.is_empty(),
-        _ => false,
+        _ => total_in(line).is_some_and(|resource| block.totals.iter().any(|total| total.resource == resource)),
     }
 }
 
@@ -149,7 +176,7 @@ fn merge(known: &mut Node, described: Node, block: &Block) {
         known.usage = described.usage;
         (known.reported_held, known.reported_limits) = (described.reported_held, described.reported_limits);
     }
-    if described.leeway.is_empty() {
+    if described.leeway.is_empty() && !block.allocatable.is_empty() {
         (known.size, known.leeway) = (described.size, described.leeway);
     }
     if block.taints.is_some() {

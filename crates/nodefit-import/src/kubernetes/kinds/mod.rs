@@ -37,7 +37,10 @@ mod volume_attachment;
 use nodefit_core::{Facts, Kind, Workload};
 
 use super::cluster::Cluster;
+use super::controllers::strategy;
 use super::manifest::Manifests;
+use super::misplaced;
+use super::shape::OBJECT;
 use crate::error::Result;
 use crate::output::Output;
 use crate::shape::Fields;
@@ -129,6 +132,16 @@ pub(super) enum InManifests {
 
 pub(super) fn named(name: &str) -> Option<&'static ObjectKind> {
     ALL.iter().copied().find(|kind| kind.name == name)
+}
+
+/// Reads an object as the built-in workload of this name.
+pub(super) fn read_workload(name: &str, object: Value) -> Result<Workload> {
+    let Some(&InManifests::Workload { kind, read }) = named(name).map(|known| &known.in_manifests) else {
+        return Err(object.error(format!("{name} is not a kind of workload")));
+    };
+    misplaced::check_object(kind, object)?;
+    OBJECT.check(object)?;
+    Ok(Workload { kind, strategy: strategy(kind, object.get("spec"))?, ..read(object)? })
 }
 
 /// The kind of workload that a pod's owner or an autoscaler's target is.

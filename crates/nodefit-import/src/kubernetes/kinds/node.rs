@@ -3,10 +3,11 @@
 use nodefit_core::{CPU, MEMORY, Node, NodeSize, Taint};
 
 use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
-use crate::error::Result;
+use crate::error::{Result, quote};
 use crate::kubernetes::cluster::Cluster;
+use crate::kubernetes::describe::capacity_only;
 use crate::kubernetes::fields::{flag, labels, names, required_name, resources};
-use crate::kubernetes::shape::CONDITION;
+use crate::kubernetes::shape::{CONDITION, SET_BY_KUBELET};
 use crate::kubernetes::template::{each, effect};
 use crate::output::Output;
 use crate::shape::Shape::{List, Only, Scalar, Scalars};
@@ -39,6 +40,11 @@ fn recognise(object: Value) -> bool {
 fn add(cluster: &mut Cluster, object: Value, output: &mut Output) -> Result<()> {
     let mut node = read(object)?;
     cluster.lists.note_node(&node.name);
+    let status = object.get("status");
+    output.scope.has_real_nodes |= object.get("metadata").get("annotations").get(SET_BY_KUBELET).exists();
+    if !status.get("allocatable").exists() {
+        output.gap(Some(status.line()), "estimated-size", &capacity_only(&format!("node {}", quote(&node.name))));
+    }
     if let Some(known) = output.builder.node_mut(&node.name) {
         let Node { usage, reported_held, reported_limits, live, .. } = std::mem::take(known);
         node = Node { usage, reported_held, reported_limits, live, ..node };
@@ -48,7 +54,8 @@ fn add(cluster: &mut Cluster, object: Value, output: &mut Output) -> Result<()> 
 
 fn read(object: Value) -> Result<Node> {
     let (metadata, spec, status) = (object.get("metadata"), object.get("spec"), object.get("status"));
-    let allocatable = resources(status.get("allocatable"))?;
+    let allocatable =
+        resources(status.get(if status.get("allocatable").exists() { "allocatable" } else { "capacity" }))?;
     if let Some(resource) = [CPU, MEMORY].iter().find(|resource| allocatable.get(resource).is_none()) {
         return Err(status.error(format!("it has no {resource} in status.allocatable")));
     }

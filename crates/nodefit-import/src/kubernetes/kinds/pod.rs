@@ -78,9 +78,6 @@ const CONTAINER: Shape = Only(&[
     ("env", Mentioning("RESOURCE_REQUESTS", &List(&Only(&[("name", Any), ("value", Any)])))),
     ("restartPolicyRules", List(&Only(&[("action", Scalar)]))),
     ("volumeMounts", Mentioning("bindMountOptions", &List(&Only(&[("bindMountOptions", Any)])))),
-    // Wrongly indented, and reported as such.
-    ("requests", Any),
-    ("limits", Any),
 ]);
 
 const AFFINITY: Shape = Only(&[
@@ -225,6 +222,7 @@ fn armada_job(metadata: Value, template: &Template) -> Option<Box<ArmadaJob>> {
         preemptible: template.labels.get("armada_preemptible").and_then(|text| text.parse().ok()),
         pool: optional_name(annotations.get(ARMADA_POOL)),
         gang: optional_name(annotations.get(ARMADA_GANG)).map(|id| format!("{queue}/{id}").into()),
+        grace_period: None,
     }))
 }
 

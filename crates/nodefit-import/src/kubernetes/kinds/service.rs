@@ -14,8 +14,7 @@ pub(super) static KIND: ObjectKind = ObjectKind {
     status: &[],
     recognise: None,
     report_misspelling: false,
-    // Knative's Service runs pods, and must reach the warning about that.
-    namesakes: Namesakes::Read,
+    namesakes: Namesakes::Skipped,
     in_snapshot: InSnapshot::Skipped,
     in_manifests: InManifests::Skipped,
 };

@@ -1,9 +1,12 @@
 //! A `job` block in the shape that `nomad job run -output` prints.
 
+use hcl::edit::Span;
+use hcl::edit::structure::Body;
 use serde_json::{Map, Value, json};
 
 use super::Result;
-use super::scope::{Found, plain_text};
+use super::scope::{Found, Scope, plain_text};
+use crate::nomad::keys::problem;
 
 type Object = Map<String, Value>;
 
@@ -21,6 +24,7 @@ const SHORT_OPERATORS: [&str; 6] =
     ["regexp", "version", "semver", "set_contains", "set_contains_all", "set_contains_any"];
 
 pub(super) fn convert(block: &Found) -> Result<Value> {
+    check_keys(block.body, "job", &block.scope)?;
     let texts = [("id", "ID"), ("namespace", "Namespace"), ("type", "Type"), ("node_pool", "NodePool")];
     let mut job = named(block, attributes(block, &texts)?);
     job.extend(numbers(block, &[("priority", "Priority")])?);
@@ -38,7 +42,58 @@ pub(super) fn convert(block: &Found) -> Result<Value> {
             groups.push(json!({"Name": lone.label, "Tasks": [task(&lone)?]}));
         }
     }
+    let mut shared = Object::new();
+    add_secrets(&mut shared, block)?;
+    for group in job.get_mut("TaskGroups").and_then(Value::as_array_mut).into_iter().flatten() {
+        hand_down(&shared, group.get_mut("Tasks"));
+    }
     Ok(json!({ "Job": job }))
+}
+
+/// Each task gets the secrets of its job or group, and their `vault` block unless it has its own.
+fn hand_down(shared: &Object, tasks: Option<&mut Value>) {
+    for task in tasks.and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(vault) = shared.get("Vault").filter(|_| task.get("Vault").is_none()) {
+            task["Vault"] = vault.clone();
+        }
+        if let (Some(Value::Array(own)), Some(Value::Array(secrets))) = (task.get_mut("Secrets"), shared.get("Secrets"))
+        {
+            own.extend_from_slice(secrets);
+        }
+    }
+}
+
+fn add_secrets(object: &mut Object, block: &Found) -> Result<()> {
+    one(object, "Vault", block, "vault", cluster)?;
+    list(object, "Secrets", block, "secret", |secret| attributes(secret, &[("provider", "Provider")]))
+}
+
+/// The blocks whose keys are looked at. The others, such as `env` and `meta`, may have keys of the user's own.
+const CHECKED: [&str; 8] = ["group", "task", "resources", "network", "port", "device", "ephemeral_disk", "constraint"];
+
+fn check_keys(body: &Body, kind: &str, scope: &Scope) -> Result<()> {
+    for attribute in body.attributes() {
+        if let Some(problem) = problem(attribute.key.as_str(), kind, false) {
+            return Err(scope.fault(attribute, &problem));
+        }
+    }
+    for block in body.blocks() {
+        let content = block.body.get_blocks("content").next().filter(|_| block.has_ident("dynamic"));
+        let label = block.labels.first().map_or("", |label| label.as_str());
+        let (name, inner) = content.map_or((block.ident.as_str(), &block.body), |content| (label, &content.body));
+        // A driver's `config` has keys of its own, but a stray `resources` block there is a common slip.
+        let problem = problem(name, kind, false).or_else(|| {
+            let has_resources = name == "config" && inner.get_blocks("resources").next().is_some();
+            has_resources.then(|| "holds a resources block, which belongs in the task block".into())
+        });
+        if let Some(problem) = problem {
+            return Err(scope.fault_at(block.span(), name, &problem));
+        }
+        if CHECKED.contains(&name) {
+            check_keys(inner, name, scope)?;
+        }
+    }
+    Ok(())
 }
 
 fn group(block: &Found) -> Result<Object> {
@@ -48,13 +103,18 @@ fn group(block: &Found) -> Result<Object> {
     list(&mut group, "Networks", block, "network", network)?;
     list(&mut group, "Services", block, "service", service)?;
     list(&mut group, "Volumes", block, "volume", |volume| {
-        attributes(volume, &[("type", "Type"), ("source", "Source"), ("per_alloc", "PerAlloc")])
+        attributes(
+            volume,
+            &[("type", "Type"), ("source", "Source"), ("per_alloc", "PerAlloc"), ("read_only", "ReadOnly")],
+        )
     })?;
     one(&mut group, "EphemeralDisk", block, "ephemeral_disk", |disk| numbers(disk, &[("size", "SizeMB")]))?;
     one(&mut group, "Scaling", block, "scaling", |scaling| numbers(scaling, &[("min", "Min"), ("max", "Max")]))?;
     one(&mut group, "Update", block, "update", update)?;
     one(&mut group, "Consul", block, "consul", cluster)?;
-    one(&mut group, "Vault", block, "vault", cluster)?;
+    let mut shared = Object::new();
+    add_secrets(&mut shared, block)?;
+    hand_down(&shared, group.get_mut("Tasks"));
     Ok(group)
 }
 
@@ -67,7 +127,7 @@ fn task(block: &Found) -> Result<Object> {
         attributes(hook, &[("hook", "Hook"), ("sidecar", "Sidecar")])
     })?;
     one(&mut task, "Consul", block, "consul", cluster)?;
-    one(&mut task, "Vault", block, "vault", cluster)?;
+    add_secrets(&mut task, block)?;
     Ok(task)
 }
 
@@ -99,7 +159,7 @@ fn network(block: &Found) -> Result<Object> {
 }
 
 fn service(block: &Found) -> Result<Object> {
-    let mut service = attributes(block, &[("provider", "Provider")])?;
+    let mut service = attributes(block, &[("provider", "Provider"), ("cluster", "Cluster")])?;
     // A name often holds what only a running task knows, and nothing depends on it.
     service.extend(attributes(block, &[("name", "Name")]).unwrap_or_default());
     one(&mut service, "Connect", block, "connect", |block| {
@@ -121,6 +181,13 @@ fn cluster(block: &Found) -> Result<Object> {
 }
 
 fn constraint(block: &Found) -> Result<Object> {
+    let is_known = |key: &str| {
+        ["attribute", "operator", "value", "distinct_hosts", "distinct_property"].contains(&key)
+            || SHORT_OPERATORS.contains(&key)
+    };
+    if let Some(stray) = block.body.attributes().find(|found| !is_known(found.key.as_str())) {
+        return Err(block.scope.fault(stray, "is not one of attribute, operator, value"));
+    }
     let mut constraint = attributes(block, &[("attribute", "LTarget"), ("operator", "Operand"), ("value", "RTarget")])?;
     let short_forms = SHORT_OPERATORS.map(|operator| (operator, "RTarget"));
     for form in short_forms.into_iter().chain([("distinct_hosts", "RTarget"), ("distinct_property", "LTarget")]) {
@@ -143,6 +210,9 @@ fn attributes(block: &Found, keys: &[(&str, &str)]) -> Result<Object> {
     let mut object = Object::new();
     for (key, json_key) in keys {
         let value = block.get(key)?;
+        if value.as_str().is_some_and(crate::nomad::is_pack_template) {
+            return Err(super::PACK_TEMPLATE.into());
+        }
         object.extend((!value.is_null()).then(|| ((*json_key).into(), plain_text(&value).into())));
     }
     Ok(object)

@@ -1,5 +1,6 @@
 //! Variables, locals and `dynamic` blocks: what a job file's expressions evaluate to.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use hcl::edit::Span;
@@ -10,6 +11,7 @@ use hcl::{Expression, Map, Template, Value};
 
 use super::guard::{self, RUNTIME_ROOTS, size};
 use super::{Result, functions};
+use crate::parts::Part;
 
 /// Locals can double one another, and `dynamic` blocks multiply.
 const MAX_LOCAL_SIZE: usize = 1 << 20;
@@ -33,9 +35,13 @@ pub(super) struct Found<'a> {
 }
 
 impl<'a> Scope<'a> {
+    pub(super) fn empty(text: &'a str) -> Self {
+        Self { text, context: functions::context().into(), declared: FUNCTIONS_SIZE }
+    }
+
     /// What cannot be evaluated is left out. It is an error only if something that bears on placement uses it.
-    pub(super) fn of_file(text: &'a str, file: &'a Body) -> Self {
-        let mut scope = Self { text, context: functions::context().into(), declared: FUNCTIONS_SIZE };
+    pub(super) fn of_file(text: &'a str, file: &'a Body, given: &[Part]) -> Result<Self> {
+        let mut scope = Self::empty(text);
         let mut variables = Map::new();
         for block in file.get_blocks("variable") {
             let default = block.body.get_attribute("default").and_then(|default| scope.value(default).ok());
@@ -43,6 +49,9 @@ impl<'a> Scope<'a> {
         }
         for variable in file.get_blocks("variables").flat_map(|block| block.body.attributes()) {
             variables.extend(scope.value(variable).ok().map(|value| (variable.key.as_str().to_owned(), value)));
+        }
+        for part in given {
+            super::variables::set(part, file, &mut variables)?;
         }
         scope.declare("var", variables);
 
@@ -58,7 +67,7 @@ impl<'a> Scope<'a> {
                 value.map(|value| locals.insert(local.key.as_str().to_owned(), value)).is_none()
             });
             if waiting.len() == before {
-                return scope;
+                return Ok(scope);
             }
         }
     }
@@ -69,7 +78,7 @@ impl<'a> Scope<'a> {
         Rc::make_mut(&mut self.context).declare_var(hcl::Identifier::sanitized(name), values);
     }
 
-    fn value(&self, attribute: &Attribute) -> Result<Value> {
+    pub(super) fn value(&self, attribute: &Attribute) -> Result<Value> {
         let expression = guard::guarded(&attribute.value, attribute.span().map_or(0, |span| span.len()))?;
         let for_nomad = match &expression {
             Expression::TemplateExpr(template) => {
@@ -97,8 +106,12 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn fault(&self, attribute: &Attribute, problem: &str) -> String {
-        let before = self.text.get(..attribute.span().map_or(0, |span| span.start)).unwrap_or_default();
-        format!("line {}: \"{}\" {problem}", before.matches('\n').count() + 1, attribute.key.as_str())
+        self.fault_at(attribute.span(), attribute.key.as_str(), problem)
+    }
+
+    pub(super) fn fault_at(&self, span: Option<Range<usize>>, key: &str, problem: &str) -> String {
+        let before = self.text.get(..span.map_or(0, |span| span.start)).unwrap_or_default();
+        format!("line {}: \"{key}\" {problem}", before.matches('\n').count() + 1)
     }
 
     /// The blocks of one kind in a body, with `dynamic` ones unrolled.
@@ -161,7 +174,9 @@ pub(super) fn plain_text(value: &Value) -> String {
 
 fn explain(error: hcl::eval::Error) -> String {
     match error.kind() {
-        ErrorKind::NoSuchKey(key) => format!("\"{key}\" has no default that nodefit can read; give it one"),
+        ErrorKind::NoSuchKey(key) => {
+            format!("\"{key}\" has no default that nodefit can read; set the variable, or give it one")
+        }
         other => other.to_string(),
     }
 }
