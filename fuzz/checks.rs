@@ -1,11 +1,13 @@
 //! What each fuzz target does with its input. The conformance tests replay `regressions/` through the same code.
 
+use std::io::{Cursor, Write};
+
 use nodefit_calculator::Calculator;
 use nodefit_core::{
     CPU, Document, GIB, GPU, Labels, MEMORY, Planner, Platform, Ratio, Resources, Scenario, Snapshot, Verdict,
     Workload, format_quantity, parse_quantity, parse_typed,
 };
-use nodefit_import::{ImportError, Imported, Importer, convert_hcl, convert_xlsx, read_snapshot, read_workloads};
+use nodefit_import::{ImportError, Imported, Importer, convert_hcl, read_snapshot, read_workloads};
 
 /// Evaluating larger questions would spend the fuzzer's time outside the parsers.
 const MOST_EVALUATED: usize = 200;
@@ -27,7 +29,7 @@ pub fn check(target: &str, bytes: &[u8]) {
         "scenario" => scenario(bytes),
         "snapshot" => snapshot(bytes),
         "workloads" => workloads(bytes),
-        "xlsx" => drop(convert_xlsx(bytes)),
+        "xlsx" => xlsx(bytes),
         _ => panic!("there is no target called {target}"),
     }
 }
@@ -42,6 +44,48 @@ fn snapshot(bytes: &[u8]) {
 fn workloads(bytes: &[u8]) {
     let Ok(Imported { workloads, .. }) = whole_and_in_chunks(Importer::for_workloads, bytes) else { return };
     evaluate(small_cluster(), &Scenario { workloads, ..Scenario::default() });
+}
+
+/// A changed archive fails its checksum and gets no further, so any other input is taken for a sheet's XML.
+fn xlsx(bytes: &[u8]) {
+    let archive = if bytes.starts_with(b"PK") { bytes.to_vec() } else { workbook(&[("Sheet", bytes)]) };
+    drop((read_snapshot("input", &archive), read_workloads("input", &archive)));
+}
+
+/// Sheets by their name and XML. Cell style 1 is a percentage, and 2 a date.
+#[allow(unreachable_pub, reason = "the tests include this file as a module")]
+pub fn workbook(sheets: &[(&str, &[u8])]) -> Vec<u8> {
+    const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let (mut listed, mut relations, mut files) = (String::new(), String::new(), Vec::new());
+    for (id, (name, xml)) in (1..).zip(sheets) {
+        listed += &format!(r#"<sheet name="{name}" sheetId="{id}" r:id="r{id}"/>"#);
+        relations +=
+            &format!(r#"<Relationship Id="r{id}" Type="{RELATIONS}/worksheet" Target="worksheets/{id}.xml"/>"#);
+        files.push((format!("xl/worksheets/{id}.xml"), xml.to_vec()));
+    }
+    let root = format!(r#"<Relationship Id="r1" Type="{RELATIONS}/officeDocument" Target="xl/workbook.xml"/>"#);
+    let styles = r#"<cellXfs><xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="14"/></cellXfs>"#;
+    for (path, xml) in [
+        ("_rels/.rels", format!("<Relationships>{root}</Relationships>")),
+        ("xl/workbook.xml", format!(r#"<workbook xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>"#)),
+        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{relations}</Relationships>")),
+        ("xl/styles.xml", format!("<styleSheet>{styles}</styleSheet>")),
+    ] {
+        files.push((path.into(), xml.into_bytes()));
+    }
+    archive(&files)
+}
+
+/// A zip archive of files by their path.
+#[allow(unreachable_pub, reason = "the tests include this file as a module")]
+pub fn archive(files: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (path, bytes) in files {
+        writer.start_file(path, stored).expect("each path is new");
+        writer.write_all(bytes).expect("it is in memory");
+    }
+    writer.finish().expect("it is in memory").into_inner()
 }
 
 /// A link, once inflated, or a saved file.

@@ -3,7 +3,7 @@
 use crate::support::recordings::repository;
 
 #[path = "../../fuzz/checks.rs"]
-mod checks;
+pub(crate) mod checks;
 
 #[test]
 fn no_regression_case_fails_again() {

@@ -152,7 +152,7 @@ kinds:
         note: with rack awareness, its pods need nodes that have the rack's label
 
   - matches: [kafka.strimzi.io/Kafka]
-    related: {kind: KafkaNodePool}
+    related: {kind: KafkaNodePool, label: strimzi.io/cluster}
     pods:
       - &strimzi-part
         # Before node pools, the brokers' count was here.

@@ -45,7 +45,7 @@ pub const CLAIMS: Limit = Limit { name: "items in a list of claims or device req
 /// Each workload carries the claims, classes and quotas of its manifests that bear on it.
 pub const COMPANIONS: Limit =
     Limit { name: "workloads times other objects in manifests", most: 2_000_000, unit: "pairs" };
-pub const WORKLOADS: Limit = Limit { name: "workloads", most: 100_000, unit: "workloads" };
+pub const WORKLOADS: Limit = Limit { name: "workloads", most: 5000, unit: "workloads" };
 pub const REPLICAS: Limit = Limit { name: "replicas", most: nodefit_core::MAX_REPLICAS as u64, unit: "replicas" };
 
 /// The limits on claims, which are not in `ALL` since its length is part of its released type.

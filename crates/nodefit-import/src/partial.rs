@@ -6,7 +6,7 @@ use nodefit_core::{Coverage, Name, Phase, Platform, SnapshotBuilder, Usage};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::error::quote;
+use crate::error::{Place, quote};
 use crate::output::Output;
 use crate::pieces::state_pods_are_all;
 
@@ -72,9 +72,11 @@ fn is_system(namespace: &str) -> bool {
 fn doubt_nodes_without_pods(output: &mut Output) {
     let builder = &output.builder;
     let names: FxHashSet<&Name> = builder.nodes().iter().map(|node| &node.name).collect();
-    let running = || builder.pods().iter().filter(|pod| pod.status.phase != Phase::Finished);
-    let hosts: FxHashSet<&Name> = running().filter_map(|pod| pod.status.node.as_ref()).collect();
-    let Some(absent) = hosts.iter().filter(|host| !names.contains(*host)).min() else { return };
+    let running = builder.pods().iter().filter(|pod| pod.status.phase != Phase::Finished);
+    let absent = running.filter_map(|pod| pod.status.node.as_ref()).filter(|host| !names.contains(host)).min();
+    let Some(absent) = absent else { return };
+    // Even a finished pod shows that the list knows its node by this name.
+    let hosts: FxHashSet<&Name> = builder.pods().iter().filter_map(|pod| pod.status.node.as_ref()).collect();
     let mut message = format!("some pods are on nodes that the snapshot lacks, such as {}", quote(absent));
     if builder.nodes().iter().any(|node| node.usage == Usage::FromPods && !hosts.contains(&node.name)) {
         message += ", so a node with no listed pod is not known to be empty";
@@ -82,5 +84,5 @@ fn doubt_nodes_without_pods(output: &mut Output) {
         output.builder.facts.pod_list = Coverage::Missing;
         state_pods_are_all(&mut output.builder, &hosts);
     }
-    output.warn(None, "pods-on-missing-nodes", &message);
+    output.warn_at(Place::default(), "pods-on-missing-nodes", &message);
 }

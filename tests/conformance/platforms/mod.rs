@@ -6,6 +6,7 @@ mod nomad_jobs;
 mod nomad_pieces;
 mod nomad_recordings;
 mod presets;
+mod table_rows;
 mod tables;
 
 use std::sync::Arc;

@@ -3,12 +3,14 @@
 mod autoscaler;
 mod changes;
 mod check;
+mod choices;
 mod doctor;
 mod gates;
 mod manual;
 mod platforms;
 mod recorded_changes;
 mod released;
+mod samples;
 mod scenarios;
 mod size;
 mod support;

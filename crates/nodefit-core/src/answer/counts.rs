@@ -85,7 +85,9 @@ async fn count_under(
             Count { feasible: diagnosis.feasible, by_node: diagnosis.by_node, stopped_by: diagnosis.stopped_by }
         }
     };
-    if !diagnosis_counts_it {
+    // With nothing to limit it, the search would place a million replicas over and over, and find only that limit.
+    let is_unlimited = count.by_node.iter().copied().fold(0, add_counts) >= UNBOUNDED && problem.fits();
+    if !diagnosis_counts_it && !is_unlimited {
         (count.by_node, count.stopped_by) = most_beside_others(evaluator, question, outlook).await;
     }
     count

@@ -8,7 +8,7 @@ use crate::Name;
 use crate::amount::{Ratio, Resources};
 use crate::cluster::{Target, claims_of_new_replica, importance, model_replica};
 use crate::model::{Container, Footprint, Pod, split_ordinal};
-use crate::scenario::{MAX_REPLICAS, ScenarioError};
+use crate::scenario::{MAX_SCALED_PODS, ScenarioError};
 
 impl Editor<'_> {
     pub(super) fn finish_workloads(&mut self, names: &[Name]) -> Result<(), ScenarioError> {
@@ -113,8 +113,8 @@ impl Editor<'_> {
     fn scale(&mut self, workloads: Vec<(Replicas, u32)>) -> Result<(), ScenarioError> {
         let added =
             workloads.iter().map(|(replicas, wanted)| u64::from(*wanted).saturating_sub(replicas.pods.len() as u64));
-        if added.sum::<u64>() + self.displaced.len() as u64 > MAX_REPLICAS.into()
-            || workloads.iter().any(|(_, wanted)| *wanted > MAX_REPLICAS)
+        if added.sum::<u64>() + self.displaced.len() as u64 > MAX_SCALED_PODS.into()
+            || workloads.iter().any(|(_, wanted)| *wanted > MAX_SCALED_PODS)
         {
             return Err(ScenarioError::TooManyReplicas);
         }

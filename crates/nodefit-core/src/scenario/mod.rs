@@ -25,6 +25,8 @@ use crate::{Labels, Name, Ratio, Resources, is_default};
 
 /// The most replicas that a scenario may ask for, after growth.
 pub const MAX_REPLICAS: u32 = 1_000_000;
+/// A what-if rehearses each pod by itself. This is as many as Kubernetes supports in a cluster.
+pub(crate) const MAX_SCALED_PODS: u32 = 150_000;
 /// The most nodes that a scenario's edits may add.
 pub(crate) const MAX_ADDED_NODES: u32 = 20_000;
 
@@ -184,7 +186,9 @@ pub enum ScenarioError {
     UnknownBudget(Name),
     #[error("the shared pool \"{0}\" has no total")]
     PoolWithoutTotal(Name),
-    #[error("the scenario asks for more than {MAX_REPLICAS} replicas, which is the limit")]
+    #[error(
+        "the scenario asks for more than {MAX_REPLICAS} replicas, or scales to more than {MAX_SCALED_PODS}, which is the limit"
+    )]
     TooManyReplicas,
     #[error("the scenario adds more than {MAX_ADDED_NODES} nodes, which is the limit")]
     TooManyNodes,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::preempt::{Evictions, Preemptor};
 use super::{Chance, Evicting, Layout, Order, PodGroup, Siblings, Simulation};
@@ -22,11 +22,13 @@ pub(crate) enum Arrival {
 pub(crate) fn scheduling_units(groups: &[PodGroup], arrival: Arrival) -> Vec<Vec<usize>> {
     let gang_of = |group: usize| groups[group].gang.as_ref().map(|gang| &gang.id);
     let mut units: Vec<Vec<usize>> = Vec::new();
+    let mut unit_of_gang = FxHashMap::default();
     for group in 0..groups.len() {
-        match units.iter_mut().find(|unit| gang_of(group).is_some() && gang_of(unit[0]) == gang_of(group)) {
-            Some(unit) => unit.push(group),
-            None => units.push(vec![group]),
+        let unit = gang_of(group).map_or(units.len(), |gang| *unit_of_gang.entry(gang).or_insert(units.len()));
+        if unit == units.len() {
+            units.push(Vec::new());
         }
+        units[unit].push(group);
     }
     // Weighs a core against 4Gi, as general-purpose machines come.
     let size = |group: usize| groups[group].demand.amount(CPU).max(groups[group].demand.amount(MEMORY) >> 22);

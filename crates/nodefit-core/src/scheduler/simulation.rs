@@ -36,6 +36,8 @@ pub(crate) struct Simulation<'a> {
     pub(super) replacements: FxHashMap<usize, Vec<usize>>,
     /// Those of templates that the cluster does not have, in runs of one template.
     newcomers: Vec<(Arc<Template>, Vec<usize>)>,
+    /// The positions of those runs that can keep another pod away.
+    excluding_newcomers: Vec<usize>,
     /// Pods that are taken to be gone, all together.
     without: Option<Rc<EvictablePods>>,
     /// The ids of the pods that have left one by one.
@@ -73,6 +75,7 @@ impl<'a> Simulation<'a> {
             started: FxHashMap::default(),
             replacements: FxHashMap::default(),
             newcomers: Vec::new(),
+            excluding_newcomers: Vec::new(),
             without: None,
             removed: FxHashSet::default(),
             moves: Moves::default(),
@@ -128,8 +131,15 @@ impl<'a> Simulation<'a> {
         }
         inter_pod.add_by_template(&self.replacements, false);
         inter_pod.add_by_template(&self.moves.terminating, true);
-        for (template, nodes) in &self.newcomers {
-            inter_pod.add_newcomers(context, template, nodes);
+        if group.topology.is_empty() {
+            // Looking at every earlier workload would make a long list of them quadratic.
+            for (template, nodes) in self.excluding_newcomers.iter().map(|&run| &self.newcomers[run]) {
+                inter_pod.add_newcomers(context, template, nodes);
+            }
+        } else {
+            for (template, nodes) in &self.newcomers {
+                inter_pod.add_newcomers(context, template, nodes);
+            }
         }
         inter_pod.remove_pods(&context.cluster, &self.removed);
 
@@ -259,6 +269,9 @@ impl<'a> Simulation<'a> {
         } else if let Some(template) = self.context.cluster.position_of(group.template()) {
             self.replacements.entry(template).or_default().push(node);
         } else {
+            if !group.template().pod_anti_affinity.is_empty() {
+                self.excluding_newcomers.push(self.newcomers.len());
+            }
             self.newcomers.push((group.template().clone(), vec![node]));
         }
     }

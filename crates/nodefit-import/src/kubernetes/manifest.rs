@@ -167,21 +167,19 @@ impl Manifests {
             return Ok(());
         }
         self.rules.add_shipped()?;
-        let mut one_of_each_kind = FxHashMap::default();
-        for (identity, &position) in &self.known {
-            let first = one_of_each_kind.entry((&identity.namespace, identity.kind.as_str())).or_insert(position);
-            *first = position.min(*first);
+        let mut by_kind = FxHashMap::<(Name, Name), Vec<Value>>::default();
+        for entry in &self.entries {
+            if let Some(object) = entry.custom.as_ref().map(Tree::root) {
+                by_kind
+                    .entry((namespace(object.get("metadata")), entry.kind.as_str().into()))
+                    .or_default()
+                    .push(object);
+            }
         }
         let position =
             |namespace: &Name, kind: &str, name: &str| self.known.get(&Identity::named(namespace, kind, name));
         let neighbours = Neighbours {
-            object: &|namespace, kind, name| {
-                let at = match name {
-                    Some(name) => *position(namespace, kind, name)?,
-                    None => *one_of_each_kind.get(&(namespace, kind))?,
-                };
-                self.entries[at].custom.as_ref().map(Tree::root)
-            },
+            objects: &|namespace, kind| by_kind.get(&(namespace.clone(), kind.into())).map_or(&[], Vec::as_slice),
             workload: &|namespace, kind, name| self.entries[*position(namespace, kind, name)?].workloads.first(),
         };
         let (mut found, mut total) = (Vec::new(), 0);

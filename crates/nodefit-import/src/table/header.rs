@@ -96,7 +96,7 @@ pub(super) fn words(header: &str) -> Vec<String> {
         spaced.extend(kept.map(|_| ' '));
         rest = &rest[length..];
     }
-    let words = spaced.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '%');
+    let words = spaced.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '%' || "（）".contains(c));
     words.filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).collect()
 }
 

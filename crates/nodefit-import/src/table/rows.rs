@@ -129,7 +129,11 @@ impl Walk<'_> {
         if naming == Naming::WithTotal && (self.table.of_nodes || !figures.has_amounts()) {
             return like_total("is named like a total");
         }
-        let is_set_off = self.above.is_some_and(|above| row.is_bold && !above.is_bold);
+        let is_hostname = |name: &str| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'));
+        let is_set_off = self.above.is_some_and(|above| {
+            row.is_bold && !above.is_bold
+                || self.table.of_nodes && !is_hostname(name) && is_hostname(self::name(self.table, above))
+        });
         let names_group = self.above.is_some_and(|above| {
             let above = self::name(self.table, above);
             above.len() > name.len() && above.starts_with(name)

@@ -155,7 +155,7 @@ fn endless_input_is_refused_as_it_arrives() {
 #[test]
 fn the_manual_states_every_limit() {
     let manual = std::fs::read_to_string(repository("docs/limits.md")).unwrap().replace(',', "");
-    for limit in limits::ALL.iter().chain(limits::ON_CLAIMS) {
+    for limit in limits::ALL.iter().chain(limits::ON_CLAIMS).chain([&limits::ARCHIVE_SIZE]) {
         assert_contains(&manual, &format!("| {} | {} |", limit.name, limit.amount()));
     }
 }

@@ -8,6 +8,7 @@ mod hard_input;
 mod hcl;
 mod manifests;
 mod objects;
+mod operators;
 mod pastes;
 mod pieces;
 mod support;

@@ -21,10 +21,9 @@ use crate::yaml::{self, Dialect, Fault};
 
 pub(super) const RULES_KIND: &str = "WorkloadKinds";
 
-/// What a rule may look up in the rest of the input. Each takes a namespace, a kind and a name.
+/// What a rule may look up in the rest of the input. Each takes a namespace and a kind, and a workload a name too.
 pub(super) struct Neighbours<'a> {
-    /// With no name, any object of the kind.
-    pub object: &'a dyn Fn(&Name, &str, Option<&str>) -> Option<Value<'a>>,
+    pub objects: &'a dyn Fn(&Name, &str) -> &'a [Value<'a>],
     pub workload: &'a dyn Fn(&Name, &str, &str) -> Option<&'a Workload>,
 }
 
@@ -41,6 +40,7 @@ impl Rules {
         }
         for rule in document.get("kinds").children() {
             only_keys(rule, &["matches", "spec", "related", "pods"])?;
+            only_keys(rule.get("related"), &["kind", "name", "label"])?;
             let (matches, sets) = (rule.get("matches"), rule.get("pods"));
             if !matches.has_children() || matches.children().any(|it| !it.text().contains('/')) {
                 return Err(rule.error("\"matches\" must be a list such as [example.com/Database]"));
@@ -72,16 +72,22 @@ impl Rules {
             scope.spec = scope.find(paths)?.unwrap_or(scope.spec);
         }
         if let Some(kind) = optional_name(rule.get("related").get("kind")) {
-            let name = rule.get("related").get("name").as_str().map(|path| scope.evaluate(path)).transpose()?;
-            let name = name.as_ref().map(|name| name.text.as_str());
-            scope.related = (neighbours.object)(&namespace(object.get("metadata")), &kind, name);
+            let (related, metadata) = (rule.get("related"), object.get("metadata"));
+            let name = related.get("name").as_str().map(|path| scope.evaluate(path)).transpose()?;
+            let is_related = |other: &Value| {
+                let other = other.get("metadata");
+                let names_this = |label| other.get("labels").get(label).text() == metadata.get("name").text();
+                name.as_ref().is_none_or(|name| other.get("name").text() == name.text)
+                    && related.get("label").as_str().is_none_or(names_this)
+            };
+            scope.related = (neighbours.objects)(&namespace(metadata), &kind).iter().copied().find(is_related);
         }
         let mut workloads = Vec::new();
         for set in rule.get("pods").children() {
             pods::add(set, scope, neighbours, &mut workloads)?;
         }
-        // The rule may be for another version of the kind.
-        if workloads.is_empty() && rule.get("pods").has_children() {
+        // The rule may be for another version of the kind, unless the pods are a related object's.
+        if workloads.is_empty() && scope.related.is_none() && rule.get("pods").has_children() {
             return Ok(unknown::guesses(object));
         }
         Ok(workloads)
