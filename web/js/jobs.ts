@@ -52,7 +52,7 @@ function inWorker({ worker, lock }: Started, job: Job, signal: AbortSignal, post
 }
 
 function relay(post: Post, end: Post): Post {
-  return (update) => (update.kind === "progress" || update.kind === "part" ? post : end)(update);
+  return (update) => (update.kind === "done" || update.kind === "failed" ? end : post)(update);
 }
 
 /** A classic worker from a Blob is the one kind that starts from another origin and on file://. */

@@ -66,7 +66,9 @@ export async function runJob(
     }
     const next = async (): Promise<Uint8Array | undefined> => {
       const { done, value } = await reader.read(new Uint8Array(buffer)).catch(() => {
-        throw { message: `${name}: the file could not be read. Has it been moved or changed? If it is a folder, zip it first.` };
+        throw {
+          message: `${name}: the file could not be read. Has it been moved or changed? If it is a folder, zip it first.`,
+        };
       });
       if (done) return undefined;
       buffer = value.buffer;

@@ -65,11 +65,16 @@ export interface Cluster {
 export async function readSnapshot(...inputs: Input[]): Promise<Cluster> {
   const reader = await read(inputs, false);
   const tables = reader.tables();
-  return wrap(finish(() => reader.intoCluster(), tables), tables);
+  return wrap(
+    finish(() => reader.intoCluster(), tables),
+    tables,
+  );
 }
 
 /** Reads manifests, Nomad jobs, Armada submit files or tables. */
-export async function readWorkloads(...inputs: Input[]): Promise<{ workloads: Workload[]; warnings: Warning[]; tables: TableReading[] }> {
+export async function readWorkloads(
+  ...inputs: Input[]
+): Promise<{ workloads: Workload[]; warnings: Warning[]; tables: TableReading[] }> {
   const reader = await read(inputs, true);
   const tables = reader.tables();
   return { ...finish(() => reader.intoWorkloads(), tables), tables };

@@ -42,7 +42,10 @@ pub(super) fn what_was_read(page: &Page) -> Html {
     let summary = &manifest.summary;
     let read =
         vec![listed("Read", &summary.read), listed("From", &summary.pieces), listed("Skipped", &summary.skipped)];
-    let warnings = manifest.warnings.iter().map(|warning| ui::note(Tone::Caution, vec![plain(warning)]));
+    // The table has these beside the cells that they are about.
+    let in_table: &[&str] = if page.loader.shows_tables(Target::Workloads) { &["cell-interpreted"] } else { &[] };
+    let others = manifest.warnings.iter().filter(|warning| !in_table.contains(&warning.code.as_str()));
+    let warnings = others.map(|warning| ui::note(Tone::Caution, vec![plain(&warning.to_string())]));
     ui::fragment([div("row", read)].into_iter().chain(warnings).collect())
 }
 

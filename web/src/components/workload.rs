@@ -56,6 +56,9 @@ fn install(page: &Page) -> Html {
         page.answer().filter(|_| !page.is_only_sizing()).map_or(&[][..], |answer| &answer.summary().workloads);
     let item = |(at, workload): (usize, &Workload)| {
         let outcome = outcomes.get(at).map_or(Html::default(), |outcome| {
+            if workload.is_unsized() {
+                return ui::badge(Tone::Unknown, "not sized");
+            }
             let tone = if outcome.placed >= outcome.asked { Tone::Good } else { Tone::Bad };
             ui::badge(tone, &format!("{} of {}", outcome.placed, outcome.asked))
         });

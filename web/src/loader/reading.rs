@@ -29,6 +29,10 @@ impl Loader {
         reading.filter(|reading| target == Target::Workloads || reading.result.as_ptr() == snapshot)
     }
 
+    pub(crate) fn shows_tables(&self, target: Target) -> bool {
+        self.reading(target).is_some_and(|reading| !reading.tables.is_empty())
+    }
+
     /// Reads the last input again with a change to the choices. The result takes the place of the earlier one.
     pub(crate) fn read_again(&self, target: Target, change: &dyn Fn(&mut Choices)) {
         let Some(earlier) = self.reading(target) else { return };

@@ -3,21 +3,20 @@
 use std::rc::Rc;
 
 use nodefit_core::{Scenario, Workload};
-use nodefit_import::{Imported, Summary};
+use nodefit_import::{ImportWarning, Imported, Summary};
 
 /// It is never stored, since a manifest may hold secrets.
 pub(crate) struct Manifest {
     /// Absent for files, and for text too long for the box.
     pub text: Option<Rc<str>>,
     pub summary: Summary,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<ImportWarning>,
     pub workloads: Vec<Workload>,
 }
 
 impl Manifest {
     pub(crate) fn new(imported: Imported, text: Option<Rc<str>>) -> Self {
-        let warnings = imported.warnings.iter().map(ToString::to_string).collect();
-        Self { text, summary: imported.summary, warnings, workloads: imported.workloads }
+        Self { text, summary: imported.summary, warnings: imported.warnings, workloads: imported.workloads }
     }
 
     /// Whether the scenario still asks about any of its workloads, at whatever size.

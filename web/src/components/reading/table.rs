@@ -36,9 +36,11 @@ pub(super) fn Table(TableProps { reading, at, on_choice }: &TableProps) -> Html 
     headings.extend(table.columns.iter().map(|column| heading(table, column, on_choice)));
     let (mut rows, mut shown) = (Vec::new(), 0);
     for (index, row) in table.rows.iter().enumerate() {
-        let is_chosen = reading.choices().rows.iter().any(|choice| choice.line == row.line);
-        if *shows_all || index < FIRST_ROWS || row.note.is_some() || is_chosen {
-            rows.push(ui::keyed(index, body_row(table, row, on_choice)));
+        // A tick shows at once, though the table is still being read again.
+        let is_about = |it: &&RowChoice| it.line == row.line && it.is_about(&table.file, table.sheet.as_deref());
+        let chosen = reading.choices().rows.iter().rfind(is_about).map(|choice| choice.used);
+        if *shows_all || index < FIRST_ROWS || row.note.is_some() || chosen.is_some() {
+            rows.push(ui::keyed(index, body_row(table, row, chosen.unwrap_or(row.used), on_choice)));
             shown += 1;
         }
     }
@@ -102,7 +104,7 @@ fn list(label: &str, words: &[String], current: &str, blank: &str, on_word: Call
     ui::select(label, shown, chosen, on_word.reform(move |at: usize| choices[at].clone()))
 }
 
-fn body_row(table: &TableReading, row: &RowReading, on_choice: &OnChoice) -> Html {
+fn body_row(table: &TableReading, row: &RowReading, is_used: bool, on_choice: &OnChoice) -> Html {
     let (name, line) = (table.name().to_owned(), row.line);
     let onchange = on_choice.reform(move |event: Event| -> Box<dyn Fn(&mut Choices)> {
         let used = event.target_unchecked_into::<HtmlInputElement>().checked();
@@ -113,8 +115,8 @@ fn body_row(table: &TableReading, row: &RowReading, on_choice: &OnChoice) -> Htm
     let cell = |(cell, column): (&String, _)| text("td", if is_ignored(column) { "unused" } else { "" }, cell);
     html! {
         <>
-            <tr class={classes!((!row.used).then_some("unused"))}>
-                <td><input type="checkbox" aria-label={format!("Use row {line}")} checked={row.used} {onchange} /></td>
+            <tr class={classes!((!is_used).then_some("unused"))}>
+                <td><input type="checkbox" aria-label={format!("Use row {line}")} checked={is_used} {onchange} /></td>
                 { for row.cells.iter().zip(&table.columns).map(cell) }
             </tr>
             if let Some(note) = &row.note {
