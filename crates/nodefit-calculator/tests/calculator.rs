@@ -122,6 +122,8 @@ fn a_file_saved_another_way_reads_the_same() {
     let windows = format!("\u{feff}{}", MIMIR.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(read(&windows), read(MIMIR));
+    // YAML 1.2 allows these tabs, though kubectl's YAML does not.
+    assert_eq!(read(&MIMIR.replace("\n\ninputs:", "\n\t\ninputs:").replace("  - {", "  -\t{")), read(MIMIR));
     assert_eq!(Calculator::read("c.yaml", &utf16).ok(), read(MIMIR).ok());
 }
 

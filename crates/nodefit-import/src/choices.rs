@@ -6,7 +6,6 @@ use crate::ColumnMapping;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Choices {
     pub columns: Vec<ColumnMapping>,
     /// The sheets of a workbook to read. With none, nodefit chooses.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use nodefit_calculator::Calculator;
 use nodefit_core::{Document, Planner, Scenario, Snapshot};
-use nodefit_import::{ImportError, Importer, TableReading};
+use nodefit_import::{ImportError, Importer};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -35,7 +35,7 @@ impl Reader {
     }
 
     pub fn tables(&self) -> Result<JsValue, JsValue> {
-        to_js::<&[TableReading]>(&self.0.tables())
+        to_js(&self.0.tables())
     }
 
     pub fn begin(&mut self, name: &str) -> Result<(), JsValue> {

@@ -25,12 +25,19 @@ fn totals_and_what_stands_below_them_are_not_nodes() {
         ("Total,8,16|a,4,8|b,4,8", "a b"),
         ("web-1,4,8|web-2,4,8|web,8,16|db-1,8,16|db total,8,16", "web-1 web-2 db-1"),
         ("a,4,8|b,4,8|Insgesamt,8,16", "a b"),
+        ("Node 1,4,8|Node 2,4,8|Production,8,16", "Node 1 Node 2"),
         ("a,600,8|b,600,8|Cluster,1200,16", "a b"),
         ("a,4,8|b,4,8|c,8,16|total-1,4,8", "a b c total-1"),
         ("n1,4,8|n2,4,8|n3,8,16|n4,16,32", "n1 n2 n3 n4"),
     ] {
         assert_eq!(node_names(format!("name,cpu,memory GiB\n{}\n", rows.replace('|', "\n"))), nodes, "{rows}");
     }
+}
+
+#[test]
+fn a_row_that_multiplies_the_only_pool_is_a_total_and_one_that_repeats_it_is_not() {
+    let nodes = |last: &str| import(&[format!("pool,count,cpu,memory GiB\nweb,3,8,32\n{last}\n")]).nodes().len();
+    assert_eq!([nodes("Cluster,3,24,96"), nodes("Batch pool,3,8,32")], [3, 6]);
 }
 
 #[test]
@@ -50,6 +57,7 @@ fn vendors_cells_give_the_amount_that_is_harder_to_fit() {
         ("a|1 (Singleton)|~2 cores|4 GiB RAM", (1, 2000, 4096)),
         ("a|3+|≥ 1 vCPU|512Mi/pod", (3, 1000, 512)),
         ("broker (x6)|6|1 / -|2Gi each", (6, 1000, 2048)),
+        ("a|2|500m (limit 1)|1Gi (2Gi limit)", (2, 500, 1024)),
         ("3 x broker||1|2Gi", (3, 1000, 2048)),
         ("builder (x86)|2 replicas|1|2Gi", (2, 1000, 2048)),
     ] {
@@ -94,6 +102,8 @@ fn a_status_keeps_pods_off_unless_it_is_known_to_be_good() {
     };
     assert_eq!(["Ready", "Up", "In service", "poweredOn", ""].map(most), [3; 5]);
     assert_eq!(["Down", "NotReady", "Disconnected", "Draining", "Planned", "not running", "?"].map(most), [1; 7]);
+    let cluster = import(&["name,cpu,memory,status,ready\na,1,8Gi,Up,False\n"]);
+    assert!(cluster.nodes()[0].not_ready);
 }
 
 #[test]

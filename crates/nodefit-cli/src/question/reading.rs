@@ -61,10 +61,12 @@ impl ReadingFlags {
     }
 
     fn choices(&self, sheets: &[String]) -> Choices {
-        let mut choices = Choices::default();
-        (choices.columns, choices.sheets) = (self.column.clone(), sheets.to_vec());
-        choices.rows = self.row_choices();
-        choices
+        Choices {
+            columns: self.column.clone(),
+            sheets: sheets.to_vec(),
+            rows: self.row_choices(),
+            ..Choices::default()
+        }
     }
 
     fn row_choices(&self) -> Vec<RowChoice> {

@@ -180,7 +180,15 @@ fn written<'a>(text: &'a str, amount: &Amount) -> Option<Written<'a>> {
         None if amount.resource != CPU && !is_size(&amount.resource) => ("", rest.trim_start_matches(['x', '×'])),
         None => return None,
     };
-    let words = header::words(&remark.replace('/', " per "));
+    let mut words = header::words(&remark.replace('/', " per "));
+    // As in `500m (limit 1)`, but not in `1 (limit)`.
+    if remark.trim().starts_with('(')
+        && words.len() > 1
+        && words.iter().any(|word| word == "limit")
+        && !words.iter().any(|word| word.starts_with("req"))
+    {
+        words.clear();
+    }
     for (at, word) in words.iter().enumerate() {
         let is_per_other =
             word == "per" && !words.get(at + 1).is_some_and(|next| ONE_ROW_WORDS.contains(&next.as_str()));

@@ -146,7 +146,7 @@ fn plain_field(joined: &str) -> Field {
         "taint" | "taints" => Field::Taints,
         "toleration" | "tolerations" => Field::Tolerations,
         "status" | "state" | "nodestatus" | "hoststatus" | "nodestate" | "powerstate" | "connectionstate"
-        | "health" => Field::Status,
+        | "health" | "ready" | "healthy" | "schedulable" | "online" => Field::Status,
         "platform" => Field::Platform,
         "namespace" => Field::Namespace,
         "priority" => Field::Priority,

@@ -112,7 +112,7 @@ fn node(table: &Table, row: &Row) -> Result<Node> {
         node.taints.push(Taint { key, value, effect: taint.effect.unwrap_or_default() });
     }
     // A row with a status that is not known is here only because the user chose it.
-    let status = status::read(table.text(row, &Field::Status)).unwrap_or_default();
+    let status = status::of_row(table, row).unwrap_or_default();
     (node.cordoned, node.not_ready) = (status.is_cordoned, status.is_down);
     if status.is_down {
         // It is this taint that keeps pods off a node that is not ready, and a table leaves it unsaid.

@@ -17,7 +17,6 @@ const CELL_LENGTH: usize = 60;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct TableReading {
     pub file: String,
     pub sheet: Option<String>,
@@ -35,7 +34,6 @@ pub struct TableReading {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ColumnReading {
     /// What a `ColumnMapping` calls it: its header, or `column 3` if that is blank or repeated.
     pub header: String,
@@ -49,7 +47,6 @@ pub struct ColumnReading {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RowReading {
     pub line: u32,
     pub cells: Vec<String>,

@@ -130,9 +130,12 @@ impl Walk<'_> {
             return like_total("is named like a total");
         }
         let is_hostname = |name: &str| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'));
+        let has_number = |name: &str| name.contains(|c: char| c.is_ascii_digit());
         let is_set_off = self.above.is_some_and(|above| {
-            row.is_bold && !above.is_bold
-                || self.table.of_nodes && !is_hostname(name) && is_hostname(self::name(self.table, above))
+            let above_name = self::name(self.table, above);
+            let is_unlike =
+                !is_hostname(name) && (is_hostname(above_name) || has_number(above_name) && !has_number(name));
+            row.is_bold && !above.is_bold || self.table.of_nodes && is_unlike
         });
         let names_group = self.above.is_some_and(|above| {
             let above = self::name(self.table, above);
@@ -142,8 +145,9 @@ impl Walk<'_> {
             || is_set_off
             || self.table.of_nodes && !is_nameless(row) && (totals::is_summary_name(name) || names_group);
         // Three rows seldom add up to a fourth by chance, and nodes' names mostly have numbers.
-        let is_unlikely = self.table.of_nodes && is_last && !name.contains(|c: char| c.is_ascii_digit());
-        if is_telling && self.is_sum(figures, 2) || is_unlikely && self.is_sum(figures, 3) {
+        let is_unlikely = self.table.of_nodes && is_last && !has_number(name);
+        let is_sum = self.is_sum(figures, 2) || self.table.of_nodes && self.group.is_multiplied_to(figures);
+        if is_telling && is_sum || is_unlikely && self.is_sum(figures, 3) {
             return like_total("is the sum of those above it");
         }
         None
@@ -151,10 +155,9 @@ impl Walk<'_> {
 
     fn as_entry(&self, row: &Row, figures: Figures, is_last: bool) -> RowUse {
         let in_doubt = if self.table.of_nodes { RowUse::LeftOut } else { RowUse::Doubted };
-        let status = self.table.text(row, &Field::Status);
         if row.is_hidden {
             in_doubt("row-hidden", "is hidden or filtered out".into())
-        } else if status::read(status).is_none() {
+        } else if let Err(status) = status::of_row(self.table, row) {
             RowUse::LeftOut("status-unknown", format!("has the status {}, which is not known", quote(status)))
         } else if is_last && self.is_sum(figures, 3) {
             RowUse::Doubted("row-like-total", "is the sum of those above it".into())

@@ -1,6 +1,8 @@
 //! What a node's `status` cell says.
 
-use super::header;
+use super::cells::{Table, value};
+use super::grid::Row;
+use super::header::{self, Field};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Status {
@@ -59,9 +61,25 @@ const READY: [&str; 29] = [
     "idle",
 ];
 
-/// `None` for a status that is not known, which may well mean that the node is not there.
-pub(super) fn read(cell: &str) -> Option<Status> {
+/// What all its status columns say. The error is a status that is not known, which may well mean that the node is not there.
+pub(super) fn of_row<'a>(table: &Table, row: &'a Row) -> Result<Status, &'a str> {
+    let mut all = Status::default();
+    for (at, _) in table.grid.columns.iter().enumerate().filter(|(_, column)| column.field == Field::Status) {
+        let status = read(value(row, at)).ok_or(value(row, at))?;
+        all.is_cordoned |= status.is_cordoned;
+        all.is_down |= status.is_down;
+    }
+    Ok(all)
+}
+
+fn read(cell: &str) -> Option<Status> {
     let words = header::words(cell);
+    // Under a header such as `Ready`.
+    match words.concat().as_str() {
+        "false" | "no" | "n" | "0" => return Some(Status { is_down: true, ..Status::default() }),
+        "y" | "1" => return Some(Status::default()),
+        _ => {}
+    }
     if words.iter().all(|word| READY.contains(&word.as_str())) {
         return (cell.is_empty() || !words.is_empty()).then(Status::default);
     }

@@ -152,6 +152,11 @@ impl Sum {
         }
     }
 
+    /// Whether the figures are those of one row times its count, as `Cluster` may be below the only pool.
+    pub(super) fn is_multiplied_to(&self, figures: Figures) -> bool {
+        self.count > 1 && Self { plain: self.counted, ..*self }.matches(figures)
+    }
+
     /// Allows a hundredth, since people round a total.
     pub(super) fn matches(&self, figures: Figures) -> bool {
         let is_near = |sums: [i128; 2]| {

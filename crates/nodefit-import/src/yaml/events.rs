@@ -1,4 +1,4 @@
-//! libyaml's events. kubectl's parser is a port of the same library, so the two accept the same texts.
+//! libyaml's events. kubectl's parser is a port of the same library, so this accepts what kubectl accepts.
 //!
 //! This is the project's only unsafe code. The port has C's interface, and the one with a safe interface
 //! (libyaml-safer 0.3) panics on input such as `[!tag, b]`, which a page cannot recover from.
@@ -7,8 +7,6 @@
 
 use std::ffi::CStr;
 use std::mem::MaybeUninit;
-
-use libyaml_rs as yaml;
 
 /// Anchors and tags are empty when there is none.
 pub(super) enum Event<'a> {
@@ -30,20 +28,20 @@ pub(super) struct SyntaxError {
 
 pub(super) struct Parser<'a> {
     /// It points into itself, so it stays on the heap and is reached only through this pointer.
-    parser: *mut yaml::yaml_parser_t,
+    parser: *mut libyaml::yaml_parser_t,
     /// The last event, which owns the text that `next` lends.
-    event: Option<yaml::yaml_event_t>,
+    event: Option<libyaml::yaml_event_t>,
     text: &'a str,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let parser = Box::into_raw(Box::new(MaybeUninit::<yaml::yaml_parser_t>::uninit())).cast();
+        let parser = Box::into_raw(Box::new(MaybeUninit::<libyaml::yaml_parser_t>::uninit())).cast();
         // SAFETY: `initialize` fills the allocation in, and aborts if memory runs out. `text` outlives the parser.
         unsafe {
-            let _ = yaml::yaml_parser_initialize(parser);
-            yaml::yaml_parser_set_encoding(parser, yaml::YAML_UTF8_ENCODING);
-            yaml::yaml_parser_set_input_string(parser, text.as_ptr(), text.len() as u64);
+            let _ = libyaml::yaml_parser_initialize(parser);
+            libyaml::yaml_parser_set_encoding(parser, libyaml::YAML_UTF8_ENCODING);
+            libyaml::yaml_parser_set_input_string(parser, text.as_ptr(), text.len() as u64);
         }
         Self { parser, event: None, text }
     }
@@ -54,7 +52,7 @@ impl<'a> Parser<'a> {
         let mut event = MaybeUninit::uninit();
         // SAFETY: the parser is initialised, and it fills the event in unless it fails.
         let event = unsafe {
-            if yaml::yaml_parser_parse(self.parser, event.as_mut_ptr()).fail {
+            if libyaml::yaml_parser_parse(self.parser, event.as_mut_ptr()).fail {
                 return Err(self.error());
             }
             self.event.insert(event.assume_init())
@@ -63,21 +61,21 @@ impl<'a> Parser<'a> {
         // takes another borrow of `self`.
         let found = unsafe {
             match event.type_ {
-                yaml::YAML_SCALAR_EVENT => {
+                libyaml::YAML_SCALAR_EVENT => {
                     let scalar = event.data.scalar;
                     Event::Scalar {
                         text: std::slice::from_raw_parts(scalar.value, scalar.length as usize),
-                        is_plain: scalar.style == yaml::YAML_PLAIN_SCALAR_STYLE,
+                        is_plain: scalar.style == libyaml::YAML_PLAIN_SCALAR_STYLE,
                         tag: until_nul(scalar.tag),
                         anchor: until_nul(scalar.anchor),
                     }
                 }
-                yaml::YAML_ALIAS_EVENT => Event::Alias(until_nul(event.data.alias.anchor)),
-                yaml::YAML_SEQUENCE_START_EVENT => Event::ListStart(until_nul(event.data.sequence_start.anchor)),
-                yaml::YAML_MAPPING_START_EVENT => Event::MapStart(until_nul(event.data.mapping_start.anchor)),
-                yaml::YAML_SEQUENCE_END_EVENT | yaml::YAML_MAPPING_END_EVENT => Event::End,
-                yaml::YAML_DOCUMENT_END_EVENT => Event::DocumentEnd,
-                yaml::YAML_STREAM_END_EVENT | yaml::YAML_NO_EVENT => Event::StreamEnd,
+                libyaml::YAML_ALIAS_EVENT => Event::Alias(until_nul(event.data.alias.anchor)),
+                libyaml::YAML_SEQUENCE_START_EVENT => Event::ListStart(until_nul(event.data.sequence_start.anchor)),
+                libyaml::YAML_MAPPING_START_EVENT => Event::MapStart(until_nul(event.data.mapping_start.anchor)),
+                libyaml::YAML_SEQUENCE_END_EVENT | libyaml::YAML_MAPPING_END_EVENT => Event::End,
+                libyaml::YAML_DOCUMENT_END_EVENT => Event::DocumentEnd,
+                libyaml::YAML_STREAM_END_EVENT | libyaml::YAML_NO_EVENT => Event::StreamEnd,
                 _ => Event::Other,
             }
         };
@@ -90,7 +88,7 @@ impl<'a> Parser<'a> {
             let parser = &*self.parser;
             (parser, until_nul(parser.problem.cast()))
         };
-        let line = if parser.error == yaml::YAML_READER_ERROR {
+        let line = if parser.error == libyaml::YAML_READER_ERROR {
             // It finds a control character while it reads ahead, and knows only its offset.
             self.text.bytes().take(parser.problem_offset as usize).filter(|&byte| byte == b'\n').count() as u64
         } else {
@@ -102,7 +100,7 @@ impl<'a> Parser<'a> {
     fn free_event(&mut self) {
         if let Some(mut event) = self.event.take() {
             // SAFETY: the parser made it, and taking it keeps it from being freed twice.
-            unsafe { yaml::yaml_event_delete(&raw mut event) };
+            unsafe { libyaml::yaml_event_delete(&raw mut event) };
         }
     }
 }
@@ -112,8 +110,8 @@ impl Drop for Parser<'_> {
         self.free_event();
         // SAFETY: `new` allocated and initialised it, and nothing uses it after this.
         unsafe {
-            yaml::yaml_parser_delete(self.parser);
-            drop(Box::from_raw(self.parser.cast::<MaybeUninit<yaml::yaml_parser_t>>()));
+            libyaml::yaml_parser_delete(self.parser);
+            drop(Box::from_raw(self.parser.cast::<MaybeUninit<libyaml::yaml_parser_t>>()));
         }
     }
 }

@@ -6,6 +6,7 @@
 mod document;
 mod events;
 mod number;
+mod own_events;
 mod parser;
 mod prune;
 

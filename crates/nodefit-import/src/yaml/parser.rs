@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::events::{Event, Parser};
-use super::number;
+use super::events::{Event, Parser, SyntaxError};
+use super::{number, own_events};
 use crate::error::{ImportError, Result};
 use crate::format::Section;
 use crate::limits;
@@ -20,7 +20,7 @@ pub(crate) enum Dialect {
     /// Numbers are YAML 1.1's, and a merge key overrides the keys before it.
     #[default]
     Kubectl,
-    /// For nodefit's own files: scalars stay as they are written, and a map's own keys always win.
+    /// For nodefit's own files, in YAML 1.2: scalars stay as they are written, and a map's own keys always win.
     Own,
 }
 
@@ -30,13 +30,11 @@ pub(crate) fn parse(section: Section, dialect: Dialect) -> std::result::Result<V
     let last_line = section.text.trim_end().matches('\n').count() as u64;
     let line_of = |line: u64| section.first_line.saturating_add(line.min(last_line) as u32);
     let (mut documents, mut builder) = (Vec::new(), Builder { dialect, ..Builder::default() });
-    let mut parser = Parser::new(section.text);
-    loop {
-        let (event, line) = parser.next().map_err(|error| {
+    let mut take = |next: std::result::Result<(Event, u64), SyntaxError>| {
+        let (event, line) = next.map_err(|error| {
             Fault::Syntax(ImportError::at(line_of(error.line), format!("this is not valid YAML: {}", error.problem)))
         })?;
         match event {
-            Event::StreamEnd => return Ok(documents),
             Event::DocumentEnd => {
                 documents.push(std::mem::take(&mut builder.tree).finish());
                 builder.anchors.clear();
@@ -47,6 +45,23 @@ pub(crate) fn parse(section: Section, dialect: Dialect) -> std::result::Result<V
                 return Err(Fault::Syntax(ImportError::at(line_of(line), message)));
             }
             event => builder.add(event, line_of(line)).map_err(Fault::Refused)?,
+        }
+        Ok(())
+    };
+    if dialect == Dialect::Own {
+        // That parser scans a whole flow collection before its first event, so the values are estimated beforehand.
+        if limits::OBJECT_VALUES.is_passed_by(section.text.len()) {
+            let marks = section.text.bytes().filter(|byte| b",:[]{}\"'&*!?#".contains(byte)).count();
+            limits::OBJECT_VALUES.check(marks, section.first_line).map_err(Fault::Refused)?;
+        }
+        own_events::each(section.text, &mut take)?;
+        return Ok(documents);
+    }
+    let mut parser = Parser::new(section.text);
+    loop {
+        match parser.next() {
+            Ok((Event::StreamEnd, _)) => return Ok(documents),
+            next => take(next)?,
         }
     }
 }
