@@ -82,7 +82,9 @@ pub(crate) fn read_status(page: &Page, target: Target) -> Html {
     let clear = Callback::from(move |()| loader.clear(target));
     match page.loader.status(target) {
         // A table is read again in a moment, and a bar would move it under the pointer.
-        Status::Reading { total: 0.0, .. } if page.loader.shows_tables(target) => Html::default(),
+        Status::Reading { total: 0.0, .. } if page.loader.reading(target).is_some_and(|it| it.is_outdated) => {
+            Html::default()
+        }
         Status::Reading { done, total } => {
             div("row", vec![ui::progress("Reading", done, total), ui::button("Cancel", "small", clear)])
         }

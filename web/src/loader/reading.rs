@@ -14,6 +14,8 @@ pub(crate) struct Reading {
     draft: Option<Draft>,
     /// The cluster once the read had ended. With any other on show, this is about something that has gone.
     result: Weak<Snapshot>,
+    /// It is being read again, and `tables` are from before.
+    pub is_outdated: bool,
 }
 
 impl Reading {
@@ -42,7 +44,7 @@ impl Loader {
         let (tables, draft, result) = (earlier.tables.clone(), earlier.draft.clone(), earlier.result.clone());
         self.slot(target, |slot| {
             slot.draft.clone_from(&draft);
-            slot.reading = Some(Rc::new(Reading { tables, input: input.clone(), draft, result }));
+            slot.reading = Some(Rc::new(Reading { tables, input: input.clone(), draft, result, is_outdated: true }));
         });
         self.read_as_addressed(input);
     }
@@ -52,7 +54,7 @@ impl Loader {
         let result = Arc::downgrade(&self.shared.borrow().cluster.snapshot);
         self.slot(target, |slot| {
             let draft = slot.draft.clone().filter(|draft| input.sources.contains(&draft.source));
-            slot.reading = Some(Rc::new(Reading { tables, input: input.clone(), draft, result }));
+            slot.reading = Some(Rc::new(Reading { tables, input: input.clone(), draft, result, is_outdated: false }));
         });
     }
 
