@@ -26,6 +26,9 @@ pub(super) struct SyntaxError {
     pub problem: String,
 }
 
+/// An event and its line, counted from 0.
+pub(super) type Next<'a> = Result<(Event<'a>, u64), SyntaxError>;
+
 pub(super) struct Parser<'a> {
     /// It points into itself, so it stays on the heap and is reached only through this pointer.
     parser: *mut libyaml::yaml_parser_t,
@@ -46,8 +49,7 @@ impl<'a> Parser<'a> {
         Self { parser, event: None, text }
     }
 
-    /// The next event and its line, counted from 0.
-    pub(super) fn next(&mut self) -> Result<(Event<'_>, u64), SyntaxError> {
+    pub(super) fn next(&mut self) -> Next<'_> {
         self.free_event();
         let mut event = MaybeUninit::uninit();
         // SAFETY: the parser is initialised, and it fills the event in unless it fails.

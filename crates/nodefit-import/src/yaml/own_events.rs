@@ -5,13 +5,10 @@
 
 use saphyr_parser::{Event as Parsed, Parser, ScalarStyle};
 
-use super::events::{Event, SyntaxError};
+use super::events::{Event, Next, SyntaxError};
 
-/// Gives `take` each event with its line, counted from 0.
-pub(super) fn each<E>(
-    text: &str,
-    take: &mut dyn FnMut(Result<(Event, u64), SyntaxError>) -> Result<(), E>,
-) -> Result<(), E> {
+/// Gives `take` each event.
+pub(super) fn each<E>(text: &str, take: &mut dyn FnMut(Next) -> Result<(), E>) -> Result<(), E> {
     let from_zero = |line: usize| line.saturating_sub(1) as u64;
     // This parser numbers anchors, from 1.
     let name = |anchor: usize| if anchor == 0 { Vec::new() } else { anchor.to_le_bytes().to_vec() };

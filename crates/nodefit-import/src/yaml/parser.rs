@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::events::{Event, Parser, SyntaxError};
+use super::events::{Event, Next, Parser};
 use super::{number, own_events};
 use crate::error::{ImportError, Result};
 use crate::format::Section;
@@ -30,7 +30,7 @@ pub(crate) fn parse(section: Section, dialect: Dialect) -> std::result::Result<V
     let last_line = section.text.trim_end().matches('\n').count() as u64;
     let line_of = |line: u64| section.first_line.saturating_add(line.min(last_line) as u32);
     let (mut documents, mut builder) = (Vec::new(), Builder { dialect, ..Builder::default() });
-    let mut take = |next: std::result::Result<(Event, u64), SyntaxError>| {
+    let mut take = |next: Next| {
         let (event, line) = next.map_err(|error| {
             Fault::Syntax(ImportError::at(line_of(error.line), format!("this is not valid YAML: {}", error.problem)))
         })?;

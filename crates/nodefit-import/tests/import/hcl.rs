@@ -48,3 +48,9 @@ fn runaway_expressions_meet_the_limit() {
         assert_contains(workload_error(&text), "limit on work on HCL expressions");
     }
 }
+
+#[test]
+fn operators_before_brackets_at_many_levels_are_refused_before_the_parser_retries_them() {
+    let job = format!("job \"j\" {{}}\nx = {}", "a + a + {\n".repeat(30));
+    assert!(nodefit_import::convert_hcl(job.as_bytes()).unwrap_err().contains("nested more deeply"));
+}

@@ -4,12 +4,19 @@ use super::Result;
 
 const MAX_NESTING: usize = 40;
 const MAX_OPERATORS: usize = 200;
+/// After a fault inside brackets, the parser reads them again for each operator before them, at every level.
+const MAX_RETRIES: usize = 100_000;
 
 #[derive(Default)]
 struct Counter<'a> {
     /// The open brackets, quotes and heredocs, innermost last.
     open: Vec<Open<'a>>,
     operators: usize,
+    /// The operators of the innermost expression, and of each that is around it.
+    own_operators: usize,
+    outer_operators: Vec<usize>,
+    /// The product of the outer ones.
+    retries: usize,
     /// The `%{ if }` and `%{ for }` directives that have not ended.
     directives: usize,
 }
@@ -27,19 +34,22 @@ pub(super) fn check(text: &str) -> Result<()> {
     let mut counter = Counter::default();
     for (index, line) in text.lines().enumerate() {
         if counter.open.last() == Some(&Open::Heredoc(line.trim())) {
-            counter.open.pop();
+            counter.close(0);
             continue;
         }
         let mut at = 0;
         while at < line.len() {
             at += counter.step(line, at);
-            if counter.open.len() + counter.directives > MAX_NESTING || counter.operators > MAX_OPERATORS {
+            if counter.open.len() + counter.directives > MAX_NESTING
+                || counter.operators > MAX_OPERATORS
+                || counter.retries > MAX_RETRIES
+            {
                 return Err(format!("line {}: this is nested more deeply than nodefit reads", index + 1));
             }
         }
         // Only within parentheses, a list or an interpolation does an expression run on to the next line.
         if matches!(counter.open.last(), None | Some(Open::Bracket(b'{') | Open::Heredoc(_))) {
-            counter.operators = 0;
+            (counter.operators, counter.own_operators) = (0, 0);
         }
     }
     Ok(())
@@ -63,9 +73,12 @@ impl<'a> Counter<'a> {
             (_, [b'"', ..]) => return self.enter(Open::Quote, 1),
             (_, [bracket @ (b'{' | b'[' | b'('), ..]) => return self.enter(Open::Bracket(*bracket), 1),
             (_, [b'}' | b']' | b')', ..]) => return self.close(1),
-            (_, [b',', ..]) => self.operators = 0,
-            (_, [byte, ..]) => self.operators += usize::from(b"!-?+*/%&|<>=".contains(byte)),
-            (_, []) => {}
+            (_, [b',', ..]) => (self.operators, self.own_operators) = (0, 0),
+            (_, [byte, ..]) if b"!-?+*/%&|<>=".contains(byte) => {
+                self.operators += 1;
+                self.own_operators += 1;
+            }
+            _ => {}
         }
         1
     }
@@ -90,11 +103,14 @@ impl<'a> Counter<'a> {
 
     fn enter(&mut self, open: Open<'a>, length: usize) -> usize {
         self.open.push(open);
+        self.outer_operators.push(std::mem::take(&mut self.own_operators));
+        self.retries = self.outer_operators.iter().fold(1, |product, &count| count.max(1).saturating_mul(product));
         length
     }
 
     fn close(&mut self, length: usize) -> usize {
         self.open.pop();
+        self.own_operators = self.outer_operators.pop().unwrap_or(0);
         length
     }
 }
