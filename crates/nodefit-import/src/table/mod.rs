@@ -35,6 +35,9 @@ pub(crate) const DATE: &str = "(a date)";
 pub(crate) const FORMULA_WITHOUT_VALUE: &str = "(a formula with no stored value)";
 pub(crate) const HIDDEN_ROW: &str = "hidden";
 
+/// Why a table with no known header is left out.
+const LACKS_COLUMNS: &str = "it has no columns for CPU and memory";
+
 pub(crate) struct Tables;
 
 impl Format for Tables {
@@ -44,7 +47,7 @@ impl Format for Tables {
             if output.unknown_table.is_none()
                 && let Some(grid) = columns::unknown_table(section, &output.choices.columns)
             {
-                reading::record_unused(&grid, "it has no columns for CPU and memory", output);
+                reading::record_unused(&grid, LACKS_COLUMNS, output);
                 output.unknown_table = Some(grid.why_unknown());
             }
             return Ok(false);

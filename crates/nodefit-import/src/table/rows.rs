@@ -88,6 +88,14 @@ fn name<'a>(table: &Table, row: &'a Row) -> &'a str {
     Some(table.text(row, &Field::Name)).filter(|name| !name.is_empty()).unwrap_or_else(|| first_cell(row))
 }
 
+fn is_hostname(name: &str) -> bool {
+    name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))
+}
+
+fn has_number(name: &str) -> bool {
+    name.contains(|c: char| c.is_ascii_digit())
+}
+
 fn is_note(row: &Row) -> bool {
     let first = first_cell(row);
     let is_comment = first.strip_prefix('#').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -129,21 +137,7 @@ impl Walk<'_> {
         if naming == Naming::WithTotal && (self.table.of_nodes || !figures.has_amounts()) {
             return like_total("is named like a total");
         }
-        let is_hostname = |name: &str| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'));
-        let has_number = |name: &str| name.contains(|c: char| c.is_ascii_digit());
-        let is_set_off = self.above.is_some_and(|above| {
-            let above_name = self::name(self.table, above);
-            let is_unlike =
-                !is_hostname(name) && (is_hostname(above_name) || has_number(above_name) && !has_number(name));
-            row.is_bold && !above.is_bold || self.table.of_nodes && is_unlike
-        });
-        let names_group = self.above.is_some_and(|above| {
-            let above = self::name(self.table, above);
-            above.len() > name.len() && above.starts_with(name)
-        });
-        let is_telling = naming == Naming::WithTotal
-            || is_set_off
-            || self.table.of_nodes && !is_nameless(row) && (totals::is_summary_name(name) || names_group);
+        let is_telling = naming == Naming::WithTotal || self.stands_out(row);
         // Three rows seldom add up to a fourth by chance, and nodes' names mostly have numbers.
         let is_unlikely = self.table.of_nodes && is_last && !has_number(name);
         let is_sum = self.is_sum(figures, 2) || self.table.of_nodes && self.group.is_multiplied_to(figures);
@@ -151,6 +145,24 @@ impl Walk<'_> {
             return like_total("is the sum of those above it");
         }
         None
+    }
+
+    /// Whether its type or its name says that it is not one more row like the one above.
+    fn stands_out(&self, row: &Row) -> bool {
+        let Some(above) = self.above else { return false };
+        if row.is_bold && !above.is_bold {
+            return true;
+        }
+        if !self.table.of_nodes {
+            return false;
+        }
+        let (name, above) = (name(self.table, row), name(self.table, above));
+        // `Production` below `web-2` or `Node 2`.
+        let is_unlike = !is_hostname(name) && (is_hostname(above) || has_number(above) && !has_number(name));
+        // `web` below `web-2`.
+        let names_group = above.len() > name.len() && above.starts_with(name);
+        let is_named = !self.table.text(row, &Field::Name).is_empty();
+        is_unlike || is_named && (totals::is_summary_name(name) || names_group)
     }
 
     fn as_entry(&self, row: &Row, figures: Figures, is_last: bool) -> RowUse {

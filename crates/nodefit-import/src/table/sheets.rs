@@ -5,7 +5,7 @@ use nodefit_core::INSTANCE_TYPE_LABEL;
 use super::columns::{self, Grid};
 use super::grid::{self, Separator};
 use super::header::{self, Field};
-use super::{read_grid, reading, skip_other_kind};
+use super::{LACKS_COLUMNS, read_grid, reading, skip_other_kind};
 use crate::error::{ImportError, Result, quote};
 use crate::output::{Output, Purpose};
 use crate::parts::{Part, PartKind};
@@ -16,7 +16,7 @@ enum Content {
     Workloads,
     VirtualMachines,
     Prices,
-    /// Not today's figures, or a digest of them.
+    /// Not today's figures.
     Aside,
     /// A table of nodes and one of workloads.
     Both,
@@ -45,8 +45,10 @@ pub(crate) fn read_workbook(parts: &[Part], output: &mut Output) -> Result<()> {
     for part in parts {
         let text = String::from_utf8_lossy(part.bytes);
         let grids = columns::grids_in(grid::sheet_rows(&text), Separator::Comma, &output.choices.columns);
-        let unknown = columns::unknown_grid(grid::sheet_rows(&text), Separator::Comma, &output.choices.columns);
-        let unknown = unknown.filter(|_| grids.is_empty());
+        let mut unknown = None;
+        if grids.is_empty() {
+            unknown = columns::unknown_grid(grid::sheet_rows(&text), Separator::Comma, &output.choices.columns);
+        }
         sheets.push(Sheet { name: part.name, is_hidden: part.kind == PartKind::HiddenSheet, grids, unknown });
     }
     let wanted = if output.purpose == Purpose::Snapshot { Content::Nodes } else { Content::Workloads };
@@ -93,7 +95,7 @@ pub(crate) fn read_workbook(parts: &[Part], output: &mut Output) -> Result<()> {
 
 fn read_sheet(sheet: Sheet, wanted: Content, output: &mut Output) -> Result<()> {
     if let Some(grid) = &sheet.unknown {
-        reading::record_unused(grid, "it has no columns for CPU and memory", output);
+        reading::record_unused(grid, LACKS_COLUMNS, output);
         return Err(grid.why_unknown());
     }
     if sheet.grids.is_empty() {
@@ -147,7 +149,7 @@ fn choose(sheets: &[Sheet], wanted: Content) -> Vec<Option<&'static str>> {
             // Its columns are asked about, if it is the likeliest sheet.
             let is_likeliest = content == wanted || tables == 0 && first_unknown == Some(sheet.name);
             let is_asked = sheet.unknown.is_some() && is_likeliest && certain.is_empty();
-            (!is_asked).then_some("it has no columns for CPU and memory")
+            (!is_asked).then_some(LACKS_COLUMNS)
         }
         content if content == wanted => None,
         Content::Both => None,
