@@ -150,6 +150,7 @@ fn only_the_sheets_that_list_nodes_are_read_as_nodes() {
         report(&cluster, &Scenario { empty: true, ..envelope(1000, 1) }).summary.verdict
     };
     assert_eq!([verdict("Web nodes", "GPU nodes"), verdict("Prod", "Staging")], [Verdict::Fits, Verdict::Unverified]);
+    assert_eq!(verdict("Nodes", "Pods by node"), Verdict::Unverified);
 }
 
 #[test]

@@ -170,8 +170,13 @@ fn by_name(name: &str) -> Content {
         return Content::VirtualMachines;
     }
     let words = header::words(name);
-    let named = NAMES.iter().find(|(_, known)| words.iter().any(|word| known.contains(&word.as_str())));
-    named.map_or(Content::Unsaid, |(content, _)| *content)
+    let named = NAMES.iter().filter(|(_, known)| words.iter().any(|word| known.contains(&word.as_str())));
+    let contents: Vec<Content> = named.map(|(content, _)| *content).collect();
+    match contents[..] {
+        // `Pods by node` may list either.
+        [] | [Content::Nodes, .., Content::Workloads] => Content::Unsaid,
+        [first, ..] => first,
+    }
 }
 
 fn by_header(grid: &Grid) -> Content {
