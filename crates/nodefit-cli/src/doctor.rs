@@ -70,7 +70,7 @@ impl Doctor {
         let platform = planner.snapshot().platform();
         let flags = &self.session.question.workload;
         warnings.extend(flags.choose(scenario, planner, &self.session.question.reading)?);
-        self.session.question.reading.check_rows()?;
+        self.session.question.reading.tables.check_rows()?;
         // `--memory 4Gi` alone changes the usual envelope; it does not drop its CPU.
         if scenario.workloads.is_empty() && flags.is_partial(platform)? {
             let envelope = planner.readiness(&Scenario::default())?.envelope;

@@ -6,10 +6,12 @@ mod document;
 mod hiding;
 mod input;
 mod output;
+mod overview;
 mod progress;
 mod question;
 #[cfg(test)]
 mod released;
+mod savings;
 mod session;
 mod size;
 mod upgrade;
@@ -27,6 +29,8 @@ Examples:
   nodefit check cluster.json --cpu 2 --memory 8Gi --replicas 3
   nodefit check cluster.json --workload deployment.yaml --output json
   nodefit doctor cluster.json
+  nodefit overview cluster.json
+  nodefit savings cluster.json --headroom 15 --spare-nodes 1
   nodefit size --workload deployment.yaml --provider eks --spare-nodes 1
 
 `nodefit COMMAND --help` has more. Nothing is sent anywhere.";
@@ -45,6 +49,10 @@ enum Command {
     Check(Box<check::Check>),
     /// Say whether a cluster is ready to start a run, causes first
     Doctor(Box<doctor::Doctor>),
+    /// Show who requests and uses a cluster, what it costs, and what needs attention
+    Overview(Box<overview::Overview>),
+    /// Find the nodes that can go, the requests that can shrink, and cheaper instance types
+    Savings(Box<savings::Savings>),
     /// Say which nodes to buy for an install, and how many
     Size(Box<size::Size>),
     /// Show a CubeSandbox cluster before, during and after its ratio moves or goes
@@ -57,10 +65,12 @@ enum Command {
 impl Command {
     fn hides_names(&self) -> bool {
         match self {
-            Self::Check(check) => check.session.hide_names,
-            Self::Doctor(doctor) => doctor.session.hide_names,
+            Self::Check(check) => check.session.cluster.hide_names,
+            Self::Doctor(doctor) => doctor.session.cluster.hide_names,
+            Self::Overview(overview) => overview.cluster.hide_names,
+            Self::Savings(savings) => savings.cluster.hide_names,
             Self::Size(size) => size.hide_names,
-            Self::Upgrade(upgrade) => upgrade.session.hide_names,
+            Self::Upgrade(upgrade) => upgrade.session.cluster.hide_names,
             Self::Completions { .. } => false,
         }
     }
@@ -108,6 +118,8 @@ fn run(command: Command) -> Result<Outcome> {
     match command {
         Command::Check(check) => check.run(),
         Command::Doctor(doctor) => doctor.run(),
+        Command::Overview(overview) => overview.run(),
+        Command::Savings(savings) => savings.run(),
         Command::Size(size) => size.run(),
         Command::Upgrade(upgrade) => upgrade.run(),
         Command::Completions { shell } => {

@@ -1,4 +1,4 @@
-//! What `check` and `doctor` share: a cluster read, and a scenario to put to it.
+//! What the commands about a cluster share: the cluster read, and a scenario to put to it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,10 +11,23 @@ use nodefit_import::SNAPSHOT_COMMAND;
 use nodefit_render::Page;
 
 use crate::document;
-use crate::question::{EditFlags, PolicyFlags, Question};
+use crate::question::{EditFlags, NodePriceFlags, PolicyFlags, Question, TableFlags};
 
+/// A cluster, with what-ifs and workloads.
 #[derive(Args)]
 pub(crate) struct SessionFlags {
+    #[command(flatten)]
+    pub(crate) question: Question,
+    #[command(flatten)]
+    policy: PolicyFlags,
+    #[command(flatten)]
+    edits: EditFlags,
+    #[command(flatten)]
+    pub(crate) cluster: ClusterFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct ClusterFlags {
     /// Files or folders that describe the cluster, in any mix of formats; - is standard input
     #[arg(value_name = "SNAPSHOT", help_heading = None)]
     snapshots: Vec<PathBuf>,
@@ -23,11 +36,7 @@ pub(crate) struct SessionFlags {
     sheet: Vec<String>,
 
     #[command(flatten)]
-    pub(crate) question: Question,
-    #[command(flatten)]
-    policy: PolicyFlags,
-    #[command(flatten)]
-    edits: EditFlags,
+    prices: NodePriceFlags,
 
     /// Take this to be so where the input cannot show it; repeatable
     #[arg(long, value_name = "NAME", value_parser = assumption(), value_delimiter = ',', help_heading = "Scenario")]
@@ -63,11 +72,24 @@ pub(crate) struct Session {
 impl SessionFlags {
     /// Reads the cluster and applies the policy and the edits. The workloads are the scenario file's, so far.
     pub(crate) fn open(&self) -> Result<Session> {
-        let Document { mut scenario, cluster, .. } = self.question.document()?;
+        let mut session = self.cluster.open(self.question.document()?, &self.question.reading.tables)?;
+        self.policy.apply(&mut session.scenario, session.planner.snapshot().platform())?;
+        self.edits.apply(&mut session.scenario, session.planner.snapshot().platform())?;
+        Ok(session)
+    }
+
+    pub(crate) fn seal(&self, session: &mut Session) -> Result<()> {
+        self.cluster.seal(session, &self.question.reading.tables)
+    }
+}
+
+impl ClusterFlags {
+    pub(crate) fn open(&self, document: Document, tables: &TableFlags) -> Result<Session> {
+        let Document { mut scenario, cluster, .. } = document;
         let cluster_is_in_document = self.snapshots.is_empty();
         let (planner, input) = match cluster {
             _ if !cluster_is_in_document => {
-                let imported = self.question.reading.read_snapshot(&self.snapshots, &self.sheet)?;
+                let imported = tables.read_snapshot(&self.snapshots, &self.sheet)?;
                 (planner_for(imported.snapshot), imported.summary.lines())
             }
             Some(part) => (planner_of(part)?, Vec::new()),
@@ -76,8 +98,7 @@ impl SessionFlags {
                  To make one: {SNAPSHOT_COMMAND} > cluster.json"
             ),
         };
-        self.policy.apply(&mut scenario, planner.snapshot().platform())?;
-        self.edits.apply(&mut scenario, planner.snapshot().platform())?;
+        self.prices.apply(&mut scenario.pricing)?;
         for &assumption in &self.assume {
             scenario.assume(assumption);
         }
@@ -85,7 +106,12 @@ impl SessionFlags {
     }
 
     /// The last step once the scenario is whole. It hides names and saves, if asked to.
-    pub(crate) fn seal(&self, session: &mut Session) -> Result<()> {
+    pub(crate) fn seal(&self, session: &mut Session, tables: &TableFlags) -> Result<()> {
+        self.hide(session, tables)?;
+        self.save(session)
+    }
+
+    pub(crate) fn hide(&self, session: &mut Session, tables: &TableFlags) -> Result<()> {
         let policy = &session.scenario.policy;
         let is_for_cube = policy.ratio_at.is_some() || policy.upgraded_nodes.is_some();
         if is_for_cube && session.planner.platform(&session.scenario) != Platform::CubeSandbox {
@@ -96,13 +122,17 @@ impl SessionFlags {
             // A mistyped name is reported as it was typed, and is not saved.
             session.planner.verdict(&session.scenario)?;
         }
-        session.input.extend(self.question.reading.describe());
+        session.input.extend(tables.describe());
         if self.hide_names {
             let (snapshot, scenario) = session.planner.hide_names(&session.scenario);
             (session.planner, session.scenario) = (planner_for(snapshot), scenario);
             session.warnings = session.warnings.iter().map(Warning::without_names).collect();
             session.input.clear();
         }
+        Ok(())
+    }
+
+    pub(crate) fn save(&self, session: &Session) -> Result<()> {
         if let Some(path) = &self.save {
             let has_cluster = self.with_cluster || session.cluster_is_in_document;
             let cluster = has_cluster.then(|| session.planner.snapshot().to_part());
@@ -124,5 +154,7 @@ pub(crate) fn planner_of(cluster: SnapshotPart) -> Result<Planner> {
 }
 
 fn planner_for(snapshot: Snapshot) -> Planner {
-    Planner::with_selectors(Arc::new(snapshot), nodefit_cel::evaluate)
+    let planner = Planner::with_selectors(Arc::new(snapshot), nodefit_cel::evaluate);
+    planner.use_catalogue(nodefit_sizing::offers);
+    planner
 }

@@ -13,7 +13,7 @@ use nodefit_sizing::{Search, SizingReport};
 use crate::Outcome;
 use crate::output::Format;
 use crate::progress::Progress;
-use crate::question::Question;
+use crate::question::{PriceFlags, Question};
 use crate::values::{self, Named, ResourceList};
 
 const EXAMPLES: &str = "\
@@ -42,6 +42,8 @@ pub(crate) struct Size {
     nodes: NodeFlags,
     #[command(flatten)]
     margins: MarginFlags,
+    #[command(flatten)]
+    prices: PriceFlags,
     #[command(flatten)]
     question: Question,
 }
@@ -106,7 +108,7 @@ struct MarginFlags {
     #[arg(long)]
     survive_zone_loss: bool,
     /// Request at most this share of allocatable CPU and memory
-    #[arg(long, value_name = "PERCENT", alias = "utilization", value_parser = percent)]
+    #[arg(long, value_name = "PERCENT", alias = "utilization", value_parser = values::percent)]
     utilisation: Option<u32>,
     /// Confirm a count, such as a published one
     #[arg(long, value_name = "N")]
@@ -138,10 +140,6 @@ fn reservation(name: &str) -> Result<Reservation, serde_json::Error> {
     serde_json::from_value(name.into())
 }
 
-fn percent(text: &str) -> Result<u32, String> {
-    text.trim_end_matches('%').parse().map_err(|_| "write a whole percentage, like 70".into())
-}
-
 impl Size {
     pub(crate) fn run(&self) -> Result<Outcome> {
         let mut scenario = self.question.document()?.scenario;
@@ -149,6 +147,7 @@ impl Size {
         let mut warnings = self.question.ask(&mut scenario, &Planner::new(no_cluster.clone()))?;
         self.nodes.apply(&mut scenario.sizing)?;
         self.margins.apply(&mut scenario.sizing);
+        self.prices.apply(&mut scenario.pricing)?;
         if scenario.workloads.is_empty() {
             bail!("there is nothing to size: add --cpu and --memory, --workload FILE or --calculator FILE");
         }

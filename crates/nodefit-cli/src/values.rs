@@ -83,6 +83,10 @@ impl FromStr for NewNodes {
     }
 }
 
+pub(crate) fn percent(text: &str) -> Result<u32, String> {
+    text.trim_end_matches('%').parse().map_err(|_| "write a whole percentage, like 70".into())
+}
+
 /// `KEY=VALUE`.
 pub(crate) fn label(text: &str) -> Result<(Name, Name), String> {
     let (key, value) = split(text, '=', "KEY=VALUE")?;

@@ -30,6 +30,7 @@ mod pausable;
 mod planner;
 mod platforms;
 mod plugins;
+mod prices;
 mod question;
 mod report;
 mod scenario;
@@ -38,10 +39,11 @@ mod scheduler;
 mod testing;
 mod words;
 
-pub use advice::{Preparation, RemedySearch, ResilienceCheck, Search};
+pub use advice::{Preparation, RemedySearch, ResilienceCheck, SavingsSearch, Search};
 pub use amount::{
-    CPU, DISK, GIB, GPU, LevelError, LevelLedger, MEMORY, MIB, PODS, QuantityError, Ratio, RatioError, Resources,
-    STORAGE, format_quantity, is_size, ledger, manifest_floor, parse_quantity, parse_quantity_exact, parse_typed,
+    CPU, DISK, GIB, GPU, HOURS_A_MONTH, LevelError, LevelLedger, MEMORY, MIB, PODS, Percent, PercentError,
+    QuantityError, Ratio, RatioError, Resources, STORAGE, US_DOLLARS, format_money, format_quantity, is_size, ledger,
+    manifest_floor, parse_quantity, parse_quantity_exact, parse_typed, worth,
 };
 pub use answer::{Answer, NodeFilter, NodeGroup, NodeGrouping, NodeQuery, NodeSort};
 #[doc(hidden)]
@@ -51,35 +53,41 @@ pub use model::{
     AccessMode, ArmadaClass, ArmadaConfig, ArmadaExecutor, ArmadaJob, ArmadaServer, Attribute, AutoscaledPool,
     Autoscaler, CORES, Claim, Container, Controller, Coverage, CsiDriver, CsiNode, CubeConfig, CubeMaster, CubeNode,
     CubeRatios, CubeTypeSettings, Cubelet, DamagedPart, Device, DeviceAllocation, DeviceChoice, DeviceClaim,
-    DeviceClass, DeviceId, DeviceRequest, DisruptionBudget, DomainLimit, Envelope, Facts, Fault, FloatingResource,
-    Footprint, HOSTNAME_LABEL, HostPort, INSTANCE_TYPE_LABEL, Kind, Labels, LargeSandboxes, LimitItem, LimitRange,
-    LimitScope, ListedJob, MatchAttribute, Mesh, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY, NOMAD_DETAILS_COMMAND,
-    Namespace, Node, NodeDriver, NodeSize, NodeTerm, NomadConfig, NomadConstraint, NomadJob, NomadNode, NomadScheduler,
-    Objects, Operator, Owner, POOL_LABEL, PartSender, Phase, Platform, Pod, PodGroup, PodStatus, PodTerm, Portion,
-    PriorityClass, Protocol, QuotaItem, Requirement, ResourceFault, ResourceQuota, ResourceSlice, Role, RuntimeClass,
-    Selected, Selector, SelectorEvaluator, SidecarSettings, Snapshot, SnapshotBuilder, SnapshotPart, Spread,
-    StorageCapacity, StorageClass, Strategy, TOPOLOGY_LABELS, Taint, TaintEffect, Template, Toleration, Usage, Volume,
-    VolumeAttachment, VolumeClaim, VolumeOffer, Waiting, ZONE_LABEL, nomad_label, unit_of_quota,
+    DeviceClass, DeviceId, DeviceRequest, DisruptionBudget, DoNotDisrupt, DomainLimit, Envelope, Facts, Fault,
+    FloatingResource, Footprint, HOSTNAME_LABEL, HostPort, INSTANCE_TYPE_LABEL, Kind, Labels, LargeSandboxes,
+    LimitItem, LimitRange, LimitScope, ListedJob, MatchAttribute, Mesh, NOMAD_DEFAULT_POOL, NOMAD_DEFAULT_PRIORITY,
+    NOMAD_DETAILS_COMMAND, Namespace, Node, NodeDriver, NodeSize, NodeTerm, NomadConfig, NomadConstraint, NomadJob,
+    NomadNode, NomadScheduler, Objects, Operator, Owner, POOL_LABEL, PartSender, Phase, Platform, Pod, PodGroup,
+    PodReading, PodStatus, PodTerm, Portion, PriorityClass, Protocol, QuotaItem, Recommendation, Recommender,
+    Requirement, ResourceFault, ResourceQuota, ResourceSlice, Role, RuntimeClass, Selected, Selector,
+    SelectorEvaluator, SidecarSettings, Snapshot, SnapshotBuilder, SnapshotPart, Spread, StorageCapacity, StorageClass,
+    Strategy, TOPOLOGY_LABELS, Taint, TaintEffect, Template, Toleration, Usage, Volume, VolumeAttachment, VolumeClaim,
+    VolumeOffer, Waiting, ZONE_LABEL, nomad_label, unit_of_quota,
 };
 pub use pausable::Pausable;
 pub use planner::Planner;
 pub use plugins::extended_resource_toleration::is_extended;
 pub use plugins::inter_pod_affinity::term_matches;
 pub use plugins::node_ports::ports_clash;
+pub use prices::{Catalogue, Offer, OfferQuery};
 pub use report::{
-    Alternative, Amounts, AutoscalerEstimate, Blocker, ByResource, Cause, Ceilings, Check, CheckName, CheckState, Code,
-    ContainerLine, ContainerRequests, Corner, CubeletLimits, Displaced, Finding, Gate, GrowthHint, Headline,
-    LabelChange, Landing, LedgerLine, Level, Loss, LossGroup, Move, NodeReadiness, NodeReasons, NodeReport, NodesAdded,
-    PodLine, PoolOutcome, Preemption, Proof, QuotaLine, REPORT_VERSION, Ratios, Readiness, Reason, ReasonDigest,
-    ReasonSet, Rehearsals, Remedy, RemedyKind, Report, Resilience, Roll, RollStep, RunningWorkload, Severity, Slider,
-    Stages, Stall, StepOutcome, Stretch, Summary, Survival, Tally, UpgradeFigures, UpgradeNode, UpgradeReport, Verdict,
-    Warning, WorkloadOutcome,
+    Alternative, Amounts, AutoscalerEstimate, Blocker, ByResource, Cause, Ceilings, Check, CheckName, CheckState,
+    ClusterSize, Code, ContainerLine, ContainerRequests, Corner, Cost, CubeletLimits, Displaced, Finding, Gate,
+    GrowthHint, Headline, KeptNode, KeptPool, LabelChange, Landing, LedgerLine, Level, Loss, LossGroup, Move,
+    NodeOverview, NodeReadiness, NodeReasons, NodeReport, NodeTotals, NodesAdded, Overview, PodLine, PodTotals,
+    PoolOutcome, PoolTotals, Preemption, Proof, QuotaLine, REPORT_VERSION, Ratios, Readiness, Reason, ReasonDigest,
+    ReasonSet, Rehearsals, Remedy, RemedyKind, Replacement, Report, Resilience, Resize, Roll, RollStep,
+    RunningWorkload, Savings, Severity, Slider, Stages, Stall, StepOutcome, Stretch, Summary, Survival, Tally,
+    UpgradeFigures, UpgradeNode, UpgradeReport, Verdict, Warning, WorkloadOutcome, WorkloadUse,
 };
 pub use scenario::{
-    Assumption, Change, DOCUMENT_VERSION, Document, Edit, Gang, MAX_REPLICAS, NodePool, OwnShape, PlacementRule,
-    Policy, PolicyGroup, PoolMaximum, Preset, Protection, Provider, RatioAt, ReadinessSettings, Reservation, Scenario,
-    ScenarioError, SharedPool, SizingOptions, Upgrade, Workload,
+    Assumption, Change, DOCUMENT_VERSION, Document, Edit, Gang, MAX_REPLICAS, NewRequests, NodePool, OwnPrice,
+    OwnShape, PlacementRule, Policy, PolicyGroup, PoolMaximum, Preset, Pricing, Protection, Provider, RatioAt,
+    ReadinessSettings, Reservation, SavingsOptions, Scenario, ScenarioError, SharedPool, SizingOptions, Upgrade,
+    Workload,
 };
+#[doc(hidden)]
+pub use words::percent;
 
 /// A name, key or value. Short ones need no allocation, and all are cheap to clone.
 pub type Name = smol_str::SmolStr;

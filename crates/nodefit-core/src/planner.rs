@@ -1,14 +1,16 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::advice::{self, Estimates, Preparation, RemedySearch, ResilienceCheck, Search};
+use crate::advice::{self, Estimates, Preparation, RemedySearch, ResilienceCheck, SavingsSearch, Search};
 use crate::amount::Ratio;
 use crate::answer::Answer;
 use crate::model::{Platform, SelectorEvaluator, Snapshot};
 use crate::pausable::{Pausable, finish};
+use crate::prices::Catalogue;
 use crate::question::Evaluator;
 use crate::report::{
-    Corner, Ratios, Readiness, Remedy, Report, RunningWorkload, Slider, Stretch, UpgradeReport, Verdict, Warning,
+    Corner, Overview, Ratios, Readiness, Remedy, Report, RunningWorkload, Savings, Slider, Stretch, UpgradeReport,
+    Verdict, Warning,
 };
 use crate::scenario::{Scenario, ScenarioError, Workload};
 use crate::{Name, cluster, hiding};
@@ -30,9 +32,17 @@ impl Planner {
         Self { evaluator: Evaluator::new(snapshot, Some(selectors)), estimates: Estimates::default() }
     }
 
-    /// Like [`hide_names`](crate::hide_names). Device selectors are hidden too, and keep their results.
+    /// From now on nodes have list prices, given `nodefit_sizing::offers`. Until then they have only the scenario's own.
+    pub fn use_catalogue(&self, catalogue: Catalogue) {
+        self.evaluator.catalogue.set(Some(catalogue));
+    }
+
+    /// Like [`hide_names`](crate::hide_names). Device selectors are hidden too, and keep their results. The nodes'
+    /// region is hidden with their labels, so the scenario names the price list that they had.
     pub fn hide_names(&self, scenario: &Scenario) -> (Snapshot, Scenario) {
-        hiding::hide(self.snapshot(), scenario, self.evaluator.platforms.selectors())
+        let (snapshot, mut hidden) = hiding::hide(self.snapshot(), scenario, self.evaluator.platforms.selectors());
+        hidden.pricing.region = hidden.pricing.region.or_else(|| self.evaluator.prices(scenario).sole_region());
+        (snapshot, hidden)
     }
 
     pub fn snapshot(&self) -> &Arc<Snapshot> {
@@ -189,6 +199,35 @@ impl Planner {
     /// Starts the check on the cluster as the scenario leaves it: edited, and with its workloads placed.
     pub fn resilience(&self, scenario: &Scenario) -> Result<ResilienceCheck, ScenarioError> {
         ResilienceCheck::new(&self.evaluator, &self.scaled(scenario))
+    }
+
+    /// The whole cluster as the scenario's edits leave it. Its workloads play no part.
+    pub fn overview(&self, scenario: &Scenario) -> Result<Overview, ScenarioError> {
+        self.overview_in_steps(scenario).finish()
+    }
+
+    /// [`Self::overview`], in steps.
+    #[doc(hidden)]
+    pub fn overview_in_steps(&self, scenario: &Scenario) -> Pausable<Result<Overview, ScenarioError>> {
+        Pausable::new(advice::overview(self.evaluator.sharing_all(), self.estimates.clone(), scenario.clone()))
+    }
+
+    /// What the cluster as it is can give back. The scenario's workloads, edits and what-if ratios play no part.
+    pub fn savings(&self, scenario: &Scenario) -> Result<Savings, ScenarioError> {
+        self.savings_search(scenario).finish()
+    }
+
+    /// [`Self::savings`], in steps.
+    #[doc(hidden)]
+    pub fn savings_search(&self, scenario: &Scenario) -> SavingsSearch {
+        SavingsSearch::new(self.evaluator.for_other_edits(), scenario)
+    }
+
+    /// What one of a scenario's edits adds to the cost, in cents a month. `None` when a price is unknown.
+    #[doc(hidden)]
+    pub fn cost_of_edit(&self, scenario: &Scenario, position: usize) -> Option<i64> {
+        let edits = scenario.edits.get(..=position)?;
+        self.evaluator.prices(scenario).change_between(&edits[..position], edits)
     }
 
     /// The CPU or memory ratio of nodes that have none of their own: the scenario's, its preset's or the cluster's.

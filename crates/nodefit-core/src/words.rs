@@ -38,3 +38,20 @@ pub(crate) fn unit_of_work(platform: Platform) -> &'static str {
         Platform::CubeSandbox => "sandbox instance",
     }
 }
+
+/// A share in whole percent. It reads 0% only for nothing, and 100% only for all.
+#[doc(hidden)]
+pub fn percent(part: i64, whole: i64) -> String {
+    let share = i128::from(part) * 100 / i128::from(whole.max(1));
+    if share == 0 && part > 0 { "<1%".to_owned() } else { format!("{share}%") }
+}
+
+/// A word for a POSIX shell. A name from a table can hold anything, and must stay one argument.
+pub(crate) fn shell_word(word: &str) -> String {
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_./:".contains(character);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', "'\\''"))
+    }
+}

@@ -12,6 +12,7 @@ pub(crate) fn formats() -> Vec<Box<dyn Format>> {
         Box::new(crate::armada::Armada::default()),
         Box::new(crate::nomad::Nomad::default()),
         Box::new(crate::cube::Cube),
+        Box::new(crate::krr::Krr),
         Box::new(crate::table::Tables),
     ]
 }

@@ -26,6 +26,7 @@ mod error;
 mod format;
 mod importer;
 mod json;
+mod krr;
 mod kubernetes;
 pub mod limits;
 mod nomad;
@@ -59,7 +60,7 @@ pub use nomad::hcl::convert as convert_hcl;
 #[doc(hidden)]
 pub use summary::NO_NODES;
 pub use summary::{Count, Missing, Summary};
-pub use table::{ColumnMapping, ColumnQuestion, ColumnReading, RowReading, TableReading};
+pub use table::{ColumnMapping, ColumnQuestion, ColumnReading, PriceList, RowReading, TableReading, read_prices};
 pub use yaml::document_as_json;
 #[cfg(feature = "xlsx")]
 #[doc(hidden)]

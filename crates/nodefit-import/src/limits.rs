@@ -47,6 +47,11 @@ pub const COMPANIONS: Limit =
     Limit { name: "workloads times other objects in manifests", most: 2_000_000, unit: "pairs" };
 pub const WORKLOADS: Limit = Limit { name: "workloads", most: 5000, unit: "workloads" };
 pub const REPLICAS: Limit = Limit { name: "replicas", most: nodefit_core::MAX_REPLICAS as u64, unit: "replicas" };
+pub const POD_READINGS: Limit = Limit { name: "usage readings of containers", most: 1_000_000, unit: "readings" };
+pub const PRICES: Limit = Limit { name: "prices in a list", most: 10_000, unit: "prices" };
+
+/// The limits on what costs and savings read, which like the next are not in `ALL`.
+pub const ON_COSTS: &[Limit] = &[POD_READINGS, PRICES];
 
 /// The limits on claims, which are not in `ALL` since its length is part of its released type.
 pub const ON_CLAIMS: &[Limit] = &[CLAIMS, COMPANIONS];

@@ -1,6 +1,6 @@
 //! Where formats put what they read, and what they could not.
 
-use nodefit_core::{Node, Platform, Pod, Snapshot, SnapshotBuilder, Warning, Workload};
+use nodefit_core::{Node, Platform, Pod, PodReading, Recommendation, Snapshot, SnapshotBuilder, Warning, Workload};
 
 use crate::error::{Result, quote};
 use crate::partial::Scope;
@@ -95,6 +95,18 @@ impl Output {
         self.note(if pod.status.node.is_some() { Holds::Cluster } else { Holds::Workloads });
         self.builder.add_pod(pod);
         limits::PODS.check_total(self.builder.pods().len())
+    }
+
+    pub(crate) fn add_pod_reading(&mut self, reading: PodReading) -> Result<()> {
+        let readings = &mut self.builder.facts.objects.pod_readings;
+        readings.push(reading);
+        limits::POD_READINGS.check_total(readings.len())
+    }
+
+    pub(crate) fn add_recommendation(&mut self, recommendation: Recommendation) -> Result<()> {
+        let recommendations = &mut self.builder.facts.objects.recommendations;
+        recommendations.push(recommendation);
+        limits::OTHER_OBJECTS.check_total(recommendations.len())
     }
 
     pub(crate) fn add_workload(&mut self, workload: Workload, line: u32) -> Result<()> {

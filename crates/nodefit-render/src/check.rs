@@ -4,7 +4,7 @@ use nodefit_core::{Gate, PODS, Platform, Rehearsals, Report, Summary, Verdict, W
 
 use crate::phrase::{self, SHOWN, UNKNOWN};
 use crate::resources_block::resources_block;
-use crate::{Page, Table, changes, count, gates, nodes, reasons};
+use crate::{Page, Table, changes, cost_after_edits, count, gates, nodes, reasons};
 
 /// The verdict first, then what to do about it, then the working.
 pub fn check(report: &Report) -> Page {
@@ -12,8 +12,9 @@ pub fn check(report: &Report) -> Page {
     let mut page = Page::new(&phrase::title(summary.verdict.label(), &summary.headline));
     page.paragraph(&summary.detail).list(facts(report));
     page.heading("Warnings").list(phrase::warnings(&summary.warnings));
-    page.heading("Remedies").list(phrase::remedies(&report.remedies));
+    page.heading("Remedies").list(phrase::remedies(&report.remedies, summary.cost.as_ref().map(|cost| &cost.currency)));
     changes::write(&mut page, summary);
+    write_cost(&mut page, report);
     gates::write_checks(&mut page, summary);
     write_consequences(&mut page, summary);
     page.heading("Workloads").table(workloads_table(summary));
@@ -56,6 +57,17 @@ fn facts(report: &Report) -> Vec<String> {
     facts.extend(ratios.map(|ratio| format!("Smallest ratio that fits: CPU {}, memory {}", ratio.cpu, ratio.memory)));
     facts.extend(report.growth_ceiling.map(|growth| format!("Growth ceiling: {growth}x")));
     facts
+}
+
+/// Only where some figure in the report depends on prices.
+fn write_cost(page: &mut Page, report: &Report) {
+    let Some(cost) = &report.summary.cost else { return };
+    let differs = (cost.monthly_cents, cost.unpriced_nodes) != (cost.monthly_cents_today, cost.unpriced_nodes_today);
+    let is_change = differs || report.summary.displaced.is_some() || report.summary.autoscaler.is_some();
+    if is_change || report.remedies.iter().any(|remedy| remedy.monthly_cost_change_cents.is_some_and(|it| it != 0)) {
+        page.heading("Cost").paragraph(&if is_change { cost_after_edits(cost) } else { String::new() });
+        page.paragraph(&cost.price_basis);
+    }
 }
 
 /// What happens to the pods that are already there.

@@ -6,9 +6,11 @@
 mod changes;
 mod check;
 mod comparison;
+mod cost;
 mod escape;
 mod gates;
 mod nodes;
+mod overview;
 mod page;
 #[doc(hidden)]
 pub mod phrase;
@@ -16,9 +18,12 @@ mod readiness;
 mod reasons;
 mod resilience;
 mod resources_block;
+mod savings;
 mod sizing;
 mod sizing_view;
 mod table;
+#[doc(hidden)]
+pub mod units;
 mod upgrade;
 mod working;
 
@@ -26,9 +31,11 @@ pub use check::check;
 pub use comparison::{Difference, Side, comparison, differences, full_comparison};
 pub use escape::visible;
 pub use nodes::{ledger, nodes_table};
+pub use overview::{overview, overview_table};
 pub use page::{Block, Page};
 pub use readiness::{findings_table, readiness};
 pub use resilience::resilience;
+pub use savings::{savings, savings_table};
 pub use sizing::{sizing, sizing_table};
 pub use table::Table;
 pub use upgrade::{upgrade, upgrade_nodes_table};
@@ -42,11 +49,13 @@ pub use self::{
     comparison::{
         cluster_differences, comparison_table, describe_edit, differences_table, scenario_differences, what_ifs,
     },
+    cost::{cost_after_edits, cost_change, money},
     nodes::{pods_table, stages_table},
     phrase::count,
     readiness::ready_nodes_table,
     reasons::{describe as describe_reasons, omitted as omitted_reasons},
     resources_block::{corner_block, corner_block_with_limits},
+    savings::{kept_by_reason, patches, plan_table, replacement},
     sizing_view::{NodesView, PoolView, SizingView},
     upgrade::{upgrade_labels_table, upgrade_limits},
 };

@@ -68,8 +68,20 @@ pub(crate) fn warnings(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(|warning| warning.message.clone()).collect()
 }
 
-pub(crate) fn remedies(remedies: &[Remedy]) -> Vec<String> {
-    remedies.iter().map(|remedy| remedy.label.clone()).collect()
+pub(crate) fn remedies(remedies: &[Remedy], currency: Option<&Name>) -> Vec<String> {
+    remedies.iter().map(|it| remedy(it, currency.map(Name::as_str))).collect()
+}
+
+/// Its label, with what it does to the cost. With no currency that is left out.
+pub fn remedy(remedy: &Remedy, currency: Option<&str>) -> String {
+    match remedy
+        .monthly_cost_change_cents
+        .zip(currency)
+        .and_then(|(cents, currency)| crate::cost_change(cents, currency))
+    {
+        Some(change) => format!("{} ({change})", remedy.label),
+        None => remedy.label.clone(),
+    }
 }
 
 /// A title: the label, then the sentence unless that already starts with it.

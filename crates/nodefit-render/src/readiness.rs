@@ -23,7 +23,7 @@ pub fn readiness(report: &Readiness) -> Page {
     );
     page.list(facts).heading("Other findings").list(findings(report));
     page.heading("Warnings").list(phrase::warnings(&report.warnings));
-    page.heading("Remedies").list(phrase::remedies(&report.remedies));
+    page.heading("Remedies").list(phrase::remedies(&report.remedies, None));
     page.heading("Waits for").list(phrase::first_of(&report.waits_for, SHOWN));
     let is_refused = report.verdict != Verdict::Fits && report.reasons != Default::default();
     if is_refused {

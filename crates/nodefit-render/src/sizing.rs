@@ -1,6 +1,6 @@
 //! What to buy.
 
-use nodefit_core::{Amounts, CPU, MEMORY, Platform};
+use nodefit_core::{Amounts, CPU, MEMORY, Platform, US_DOLLARS, format_money};
 use nodefit_sizing::{Basis, NodeLayout, NodeLedger, Ranking, SizeOption, SizingReport};
 
 use crate::phrase::{self, count, first_of, resource_title};
@@ -121,11 +121,16 @@ pub(crate) fn cautions(option: &SizeOption) -> Vec<String> {
     uncertain.into_iter().chain(simulated).collect()
 }
 
-/// Whole currency units, rounded up. The user's own prices may be in any currency, so they get no sign.
+/// Whole currency units, rounded up. Unless a currency is chosen, the user's own prices may be in any, and get no sign.
 pub(crate) fn monthly_cost(option: &SizeOption) -> Option<String> {
-    let mut digits = option.monthly_cost_cents?.unsigned_abs().div_ceil(100).to_string();
-    (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
-    Some(if option.own_price { format!("{digits} (own)") } else { format!("${digits}") })
+    let cents = (option.monthly_cost_cents?.unsigned_abs().div_ceil(100) as i64).saturating_mul(100);
+    let shown = format_money(cents, option.currency.as_deref().unwrap_or(US_DOLLARS));
+    let shown = shown.replace(".00", "");
+    Some(match (option.own_price, &option.currency) {
+        (true, None) => format!("{} (own)", shown.trim_start_matches('$')),
+        (true, Some(_)) => format!("{shown} (own)"),
+        (false, _) => shown,
+    })
 }
 
 pub(crate) fn sizes(amounts: &Amounts) -> String {

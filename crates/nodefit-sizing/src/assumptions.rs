@@ -1,8 +1,10 @@
 //! What a sizing takes for granted, and what it cannot know.
 
-use nodefit_core::{Claim, DISK, Name, PODS, Platform, Provider, Ratio, Resources, Scenario, SizingOptions, Warning};
+use nodefit_core::{
+    Claim, DISK, Name, PODS, Platform, Pricing, Provider, Ratio, Resources, Scenario, SizingOptions, Warning,
+};
 
-use crate::catalogue::header;
+use crate::catalogue::{header, price_lists};
 use crate::machine::platform_daemonsets;
 use crate::pool::Pool;
 use crate::reservation::{CHECKED, KUBELET_MAX_PODS};
@@ -11,7 +13,7 @@ use crate::rules::Rules;
 pub(crate) fn list(scenario: &Scenario, zones: u32, pools: usize) -> Vec<String> {
     let options = &scenario.sizing;
     let mut lines = match (&options.node, options.provider) {
-        (None, Some(provider)) => about_provider(provider, options),
+        (None, Some(provider)) => about_provider(provider, options, &scenario.pricing),
         (room, _) if room.as_ref().is_some_and(|room| room.get(PODS).is_none()) && options.max_pods.is_none() => {
             vec![format!("A node's room is as stated, with the kubelet's default of {KUBELET_MAX_PODS} pod slots.")]
         }
@@ -37,7 +39,9 @@ pub(crate) fn list(scenario: &Scenario, zones: u32, pools: usize) -> Vec<String>
     lines
 }
 
-fn about_provider(provider: Provider, options: &SizingOptions) -> Vec<String> {
+fn about_provider(provider: Provider, options: &SizingOptions, pricing: &Pricing) -> Vec<String> {
+    let (lists, has_region) = price_lists(provider, pricing);
+    let lists: Vec<_> = lists.iter().map(|list| format!("{} of {}", list.region, list.date)).collect();
     let rule = options.reservation.unwrap_or(provider.reservations()[0]);
     let mut lines = vec![
         format!(
@@ -47,11 +51,15 @@ fn about_provider(provider: Provider, options: &SizingOptions) -> Vec<String> {
         ),
         format!("Instance types are as of {}, from {}.", header("shapes"), header("sources")),
         format!(
-            "List prices are on-demand US dollars of {} in one US region, for 730 hours a month. Types with no price \
-             rank after the rest, by waste.",
-            header("prices")
+            "Costs are estimates from on-demand list prices in {}, for 730 hours a month. Types with no price rank \
+             after the rest, by waste.",
+            lists.join(", ")
         ),
     ];
+    if let Some(region) = pricing.region.as_ref().filter(|_| !has_region) {
+        lines.push(format!("Prices in {region} are not known, and may differ."));
+    }
+    lines.extend(Some(pricing.adjustments()).filter(|sentences| !sentences.is_empty()));
     let prices = options.shapes.iter().filter_map(|own| Some(format!("{} at {}", own.name, own.hourly_price?)));
     let prices = prices.collect::<Vec<_>>().join(", ");
     if !prices.is_empty() {

@@ -16,8 +16,10 @@ mod catalogue;
 mod counts;
 mod error;
 mod headline;
+mod list_prices;
 mod machine;
 mod near_miss;
+mod offers;
 mod option;
 pub mod packing;
 mod pool;
@@ -29,6 +31,7 @@ mod search;
 
 pub use error::SizingError;
 use nodefit_core::Scenario;
+pub use offers::offers;
 pub use report::{
     Basis, Density, NearMiss, NodeLayout, NodeLedger, Outcome, PodCount, PoolRanking, Ranking, SIZING_VERSION,
     SizeOption, SizedWorkload, SizingReport, Trial, Unfit,

@@ -98,6 +98,7 @@ impl Case<'_> {
             nodes_by_totals: to_buy(by_totals.max().unwrap_or(0)),
             nodes_if_more_memory: if_more_memory.filter(|&nodes| nodes < recommended),
             hourly_price: shape.hourly_price,
+            currency: None,
             own_price: shape.own_price && shape.hourly_price.is_some(),
             monthly_cost_cents: ranking::monthly_cost_cents(shape.hourly_price, recommended),
             waste_percent: ranking::waste_percent(&shape.size, recommended, &total),

@@ -55,6 +55,12 @@ impl Pool {
         self.members.iter().find(|member| !requirements(&member.workload.template).iter().all(accepts))
     }
 
+    /// Whether a workload's own rules name this instance type.
+    pub(crate) fn names_instance(&self, name: &Name) -> bool {
+        let mut tests = self.members.iter().flat_map(|member| requirements(&member.workload.template));
+        tests.any(|test| test.key == INSTANCE_TYPE_LABEL && test.values.contains(name))
+    }
+
     /// Whether a workload's own rules ask for Arm or for certain instance types.
     pub(crate) fn names_hardware(&self) -> bool {
         let is_hardware = |key: &str| key == INSTANCE_TYPE_LABEL || ARCH_LABELS.contains(&key);

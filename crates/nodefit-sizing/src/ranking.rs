@@ -1,15 +1,10 @@
 //! Orders instance types: by cost where the price is known, and after those by waste. Types on which
 //! a planned count is not enough come last.
 
-use nodefit_core::{CPU, GIB, GPU, MEMORY, Ratio, Resources};
+use nodefit_core::{HOURS_A_MONTH, Ratio, Resources};
 
 use crate::option::Sizing;
 use crate::{Outcome, SizeOption, Unfit};
-
-const HOURS_A_MONTH: i64 = 730;
-/// Roughly how the clouds price them: a vCPU as 8 GiB, and a GPU as 32 vCPUs.
-const BYTES_A_MILLICORE: i64 = 8 * GIB / 1000;
-const MILLICORES_A_GPU: i128 = 32_000;
 
 pub(crate) fn monthly_cost_cents(hourly_price: Option<Ratio>, nodes: u64) -> Option<i64> {
     hourly_price.map(|price| price.times_up(nodes as i64 * HOURS_A_MONTH * 100))
@@ -17,8 +12,7 @@ pub(crate) fn monthly_cost_cents(hourly_price: Option<Ratio>, nodes: u64) -> Opt
 
 /// All resources as one number of millicores.
 pub(crate) fn worth(amounts: &Resources) -> i128 {
-    let memory = amounts.amount(MEMORY) / BYTES_A_MILLICORE;
-    i128::from(amounts.amount(CPU)) + i128::from(memory) + i128::from(amounts.amount(GPU)) * MILLICORES_A_GPU
+    nodefit_core::worth(|resource| amounts.amount(resource)).into()
 }
 
 pub(crate) fn waste_percent(size: &Resources, nodes: u64, requested: &Resources) -> u32 {

@@ -88,6 +88,8 @@ pub struct SizeOption {
     pub nodes_if_more_memory: Option<u64>,
     /// Of one node. Null when unknown.
     pub hourly_price: Option<Ratio>,
+    /// The scenario's. Where that is null, list prices are in US dollars and the user's own in any currency.
+    pub currency: Option<Name>,
     /// Whether the price is the user's and not the catalogue's.
     pub own_price: bool,
     /// Of the recommended nodes for 730 hours, in hundredths of the price's currency.

@@ -106,7 +106,7 @@ mod tests {
     const OBSERVED: &str = include_str!("../tests/data/observed-nodes.csv");
 
     fn shape(name: &str) -> Shape {
-        let catalogue = Catalogue::new(Provider::Kubeadm, &[]).unwrap();
+        let catalogue = Catalogue::new(Provider::Kubeadm, &[], &Default::default()).unwrap();
         catalogue.shapes[catalogue.position(&name.into()).unwrap()].clone()
     }
 

@@ -9,7 +9,9 @@ use crate::machine::Machine;
 use crate::option::{Case, Sizing};
 use crate::pool::{self, Member, Pool};
 use crate::rules::Rules;
-use crate::{PoolRanking, SIZING_VERSION, SizedWorkload, SizingError, SizingReport, assumptions, ranking};
+use crate::{
+    PoolRanking, SIZING_VERSION, SizeOption, SizedWorkload, SizingError, SizingReport, Unfit, assumptions, ranking,
+};
 
 pub struct Search<'a> {
     scenario: &'a Scenario,
@@ -52,7 +54,7 @@ impl<'a> Search<'a> {
         let pools = || self.pools.iter().map(|(pool, _)| pool);
         let requested = total_requests(pools());
         let for_all_pools = self.results.iter().filter(|results| results.len() == self.pools.len());
-        let (options, unfit) = ranking::rank(for_all_pools.map(|results| ranking::sum(results, &requested)));
+        let (options, unfit) = self.rank(for_all_pools.map(|results| ranking::sum(results, &requested)));
         let mut warnings: Vec<Warning> = self.pools.iter().flat_map(|(_, rules)| rules.warnings.clone()).collect();
         warnings.extend(assumptions::about_workloads(self.scenario, &self.pools));
         for note in self.scenario.workloads.iter().flat_map(|workload| &workload.notes) {
@@ -76,10 +78,18 @@ impl<'a> Search<'a> {
         report
     }
 
+    fn rank(&self, results: impl Iterator<Item = Sizing>) -> (Vec<SizeOption>, Vec<Unfit>) {
+        let (mut options, unfit) = ranking::rank(results);
+        for option in &mut options {
+            option.currency.clone_from(&self.scenario.pricing.currency);
+        }
+        (options, unfit)
+    }
+
     fn rank_pool(&self, at: usize) -> PoolRanking {
         let done = self.candidates.iter().zip(&self.results);
         let results = done.filter_map(|((_, pools), results)| Some(results[pools.binary_search(&at).ok()?].clone()));
-        let (options, unfit) = ranking::rank(results);
+        let (options, unfit) = self.rank(results);
         PoolRanking { name: self.pools[at].0.name.clone(), options, unfit }
     }
 }
@@ -117,12 +127,12 @@ fn candidates(scenario: &Scenario, pools: &[Pool]) -> Result<Vec<(Machine, Vec<u
     if !provider.reservations().contains(&rule) {
         return Err(SizingError::WrongReservation { provider: provider.title(), rule: rule.title() });
     }
-    let catalogue = Catalogue::new(provider, &options.shapes)?;
+    let catalogue = Catalogue::new(provider, &options.shapes, &scenario.pricing)?;
     let needs_gpus = total_requests(pools.iter()).amount(GPU) > 0;
     let is_own = |name: &Name| options.shapes.iter().any(|own| own.name == *name);
     let is_ranked = |pool: &Pool, shape: &Shape| {
         let suits = if pool.names_hardware() {
-            pool.refusing(shape).is_none()
+            pool.refusing(shape).is_none() && (!shape.retired || pool.names_instance(&shape.name))
         } else {
             shape.ranked && (options.arm || !shape.arm) && (needs_gpus || shape.size.amount(GPU) == 0)
         };

@@ -16,7 +16,6 @@ pub(crate) mod sliders;
 #[cfg(test)]
 mod tests;
 pub(crate) mod typed;
-pub(crate) mod units;
 pub(crate) mod usage;
 mod view;
 pub(crate) mod what_ifs;
@@ -27,6 +26,7 @@ use std::rc::Rc;
 
 use nodefit_calculator::Calculator;
 use nodefit_core::{Scenario, SelectorEvaluator, Slider, Summary};
+pub(crate) use nodefit_render::units;
 use yew::Reducible;
 
 pub(crate) use self::advice::{Advice, Cached, Largest, MOST_DISPLACED, SLOW_REMEDIES, Wanted};

@@ -3,7 +3,9 @@
 mod calculator;
 mod edits;
 mod policy;
+mod prices;
 mod reading;
+mod tables;
 mod workload;
 
 use std::cell::OnceCell;
@@ -18,12 +20,14 @@ use nodefit_render::Page;
 use calculator::CalculatorFlags;
 pub(crate) use edits::EditFlags;
 pub(crate) use policy::PolicyFlags;
+pub(crate) use prices::{NodePriceFlags, PriceFlags};
 use reading::ReadingFlags;
+pub(crate) use tables::TableFlags;
 use workload::WorkloadFlags;
 
 use crate::document;
 
-/// What is to be placed. Every command takes these.
+/// What is to be placed. Every command that places workloads takes these.
 #[derive(Args)]
 pub(crate) struct Question {
     #[command(flatten)]
@@ -34,16 +38,27 @@ pub(crate) struct Question {
     calculator: CalculatorFlags,
     #[arg(skip)]
     calculation: OnceCell<Calculation>,
+    #[command(flatten)]
+    scenario: ScenarioFlag,
+}
 
+#[derive(Args)]
+pub(crate) struct ScenarioFlag {
     /// A scenario file, as the page saves it. It may carry its cluster; flags override it
     #[arg(long, value_name = "FILE", help_heading = "Scenario")]
     scenario: Option<PathBuf>,
 }
 
-impl Question {
-    /// The `--scenario` file, or an empty document without one.
+impl ScenarioFlag {
+    /// The file, or an empty document without one.
     pub(crate) fn document(&self) -> Result<Document> {
         self.scenario.as_deref().map_or_else(|| Ok(Document::new(Scenario::default(), None)), document::read)
+    }
+}
+
+impl Question {
+    pub(crate) fn document(&self) -> Result<Document> {
+        self.scenario.document()
     }
 
     /// Puts the workloads that the flags name into `scenario`, then applies the overrides.
@@ -51,7 +66,7 @@ impl Question {
     /// `planner` holds the cluster, which may be empty. The warnings belong in the report.
     pub(crate) fn ask(&self, scenario: &mut Scenario, planner: &Planner) -> Result<Vec<Warning>> {
         let mut warnings = self.workload.choose(scenario, planner, &self.reading)?;
-        self.reading.check_rows()?;
+        self.reading.tables.check_rows()?;
         if let Some(calculation) = self.calculator.apply(scenario)? {
             self.calculation.get_or_init(|| calculation);
         }

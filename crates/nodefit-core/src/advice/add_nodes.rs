@@ -60,10 +60,12 @@ impl Adviser<'_> {
         }
         // The only node of its kind may be the one that is lost. A lost zone gets no new nodes.
         let edits = &self.scenario.edits;
-        if edits
-            .iter()
-            .any(|edit| matches!(edit, Edit::FailNode { .. } | Edit::RemoveNode { .. } | Edit::RollNodes { .. }))
-            && !edits.iter().any(|edit| matches!(edit, Edit::LoseZone { .. }))
+        if edits.iter().any(|edit| {
+            matches!(
+                edit,
+                Edit::FailNode { .. } | Edit::RemoveNode { .. } | Edit::RetireNodes { .. } | Edit::RollNodes { .. }
+            )
+        }) && !edits.iter().any(|edit| matches!(edit, Edit::LoseZone { .. }))
             && let Ok(untouched) = self.evaluator.context(edited.profile.platform(), edited.scenario.clone())
         {
             self.add_nodes_like(&untouched, group);

@@ -228,5 +228,6 @@ pub(super) fn as_higher_maximum(answer: &Answer, remedy: Remedy) -> Remedy {
         label: format!("Let the pool {pool} grow to {}", counted(most, "node")),
         changes: vec![Change::PoolMaximum(PoolMaximum { pool: pool.clone(), nodes: most })],
         containers: Vec::new(),
+        ..remedy
     }
 }

@@ -98,7 +98,13 @@ impl Adviser<'_> {
     pub(super) fn offer(&mut self, kind: RemedyKind, label: String, changes: Vec<Change>) -> bool {
         let works = self.works(&changes);
         if works {
-            self.remedies.push(Remedy { kind, label, changes, containers: Vec::new() });
+            self.remedies.push(Remedy {
+                kind,
+                label,
+                changes,
+                containers: Vec::new(),
+                monthly_cost_change_cents: None,
+            });
         }
         works
     }
@@ -160,7 +166,13 @@ impl Adviser<'_> {
         };
         let changes = vec![Change::Requests { workload, requests }];
         if self.works(&changes) {
-            self.remedies.push(Remedy { kind: RemedyKind::Shrink, label, changes, containers });
+            self.remedies.push(Remedy {
+                kind: RemedyKind::Shrink,
+                label,
+                changes,
+                containers,
+                monthly_cost_change_cents: None,
+            });
         }
     }
 
@@ -230,7 +242,8 @@ impl Adviser<'_> {
         let context = &self.question().context;
         let rules = NodeRules::of(group.template());
         let is_drained = |name: &Name| {
-            self.scenario.edits.contains(&Edit::Drain { node: name.clone() }) || self.question().edited.roll.is_some()
+            self.scenario.edits.iter().any(|edit| edit.drained_nodes().contains(name))
+                || self.question().edited.roll.is_some()
         };
         let mut names = Vec::new();
         for (node, status) in context.cluster.nodes.iter().zip(&context.static_filter(group.template()).statuses) {

@@ -69,7 +69,13 @@ pub(super) async fn remedies(
             }
         }
     }
+    let prices = evaluator.prices(scenario);
     if answer.autoscaled_scenario().is_none() {
+        for remedy in &mut found {
+            let mut changed = scenario.clone();
+            remedy.apply(&mut changed);
+            remedy.monthly_cost_change_cents = prices.change_between(&scenario.edits, &changed.edits);
+        }
         return found;
     }
 
@@ -78,8 +84,10 @@ pub(super) async fn remedies(
     for remedy in found.into_iter().map(|remedy| as_higher_maximum(answer, remedy)) {
         let mut changed = asked.clone();
         remedy.apply(&mut changed);
-        if other.fits(&Estimates::default().scaled(&other, &changed).await) {
-            checked.push(remedy);
+        let scaled = Estimates::default().scaled(&other, &changed).await;
+        if other.fits(&scaled) {
+            let monthly_cost_change_cents = prices.change_between(&scenario.edits, &scaled.edits);
+            checked.push(Remedy { monthly_cost_change_cents, ..remedy });
         }
     }
     checked

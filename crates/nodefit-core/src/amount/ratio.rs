@@ -41,6 +41,19 @@ impl Ratio {
         self.times(amount).saturating_add(i64::from(amount % MILLION * self.0 % MILLION > 0))
     }
 
+    /// `self x part / whole`, to the nearest millionth. It stays within a ratio's range.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn portion(self, part: i64, whole: i64) -> Self {
+        let whole = i128::from(whole.max(1));
+        let millionths = (i128::from(self.0) * i128::from(part) + whole / 2) / whole;
+        Self(millionths.clamp(1, (MILLION * MILLION).into()) as i64)
+    }
+
+    pub(crate) fn times_ratio(self, other: Self) -> Self {
+        self.portion(other.0, MILLION)
+    }
+
     /// `amount / self`, rounded down.
     pub(crate) fn divide(self, amount: i64) -> i64 {
         (amount / self.0).saturating_mul(MILLION).saturating_add(amount % self.0 * MILLION / self.0)

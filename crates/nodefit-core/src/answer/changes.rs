@@ -90,7 +90,8 @@ pub(super) fn headline(question: &Question, summary: &Summary) -> Option<String>
 /// For a stall that no node's reasons explain, and for evictions that met no budget. `None` otherwise.
 pub(super) fn detail(question: &Question, summary: &Summary) -> Option<String> {
     let context = &question.context;
-    let evicts = context.scenario.edits.iter().any(|edit| matches!(edit, Edit::Drain { .. } | Edit::RollNodes { .. }));
+    let drains = |edit: &Edit| !edit.drained_nodes().is_empty() || matches!(edit, Edit::RollNodes { .. });
+    let evicts = context.scenario.edits.iter().any(drains);
     let has_no_budgets = context.profile.has_controllers && context.snapshot.facts().budgets.is_empty();
     if summary.verdict == Verdict::Fits && summary.workloads.is_empty() && evicts && has_no_budgets {
         return Some("The input has no disruption budgets, so none was checked.".into());

@@ -111,6 +111,7 @@ impl Answer {
             rehearsals: None,
             roll: None,
             autoscaler: None,
+            cost: evaluator.prices(scenario).cost(&scenario.edits),
             pools: outcome::shared_pools(&explanation.problem),
             quotas: checks::quota_lines(&explanation.problem),
             reasons: explanation.digest(),

@@ -163,6 +163,6 @@ impl Rehearsal<'_> {
 }
 
 /// Whether it is known to have nothing that would replace it. Armada submits its own jobs again.
-fn is_bare(pod: &Pod) -> bool {
+pub(super) fn is_bare(pod: &Pod) -> bool {
     pod.template.owner.is_none() && !pod.template.opaque && pod.template.armada.is_none()
 }

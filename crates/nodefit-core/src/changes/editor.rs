@@ -76,6 +76,8 @@ impl<'a> Editor<'a> {
             Edit::FailNode { node } => self.fail_node(node),
             Edit::LoseZone { zone } => self.lose_zone(zone),
             Edit::RollNodes { labels, surge } => self.roll_nodes(labels, *surge),
+            Edit::RetireNodes { nodes } => self.retire_nodes(nodes),
+            Edit::ResizeWorkloads { workloads } => self.resize_workloads(workloads),
             Edit::ResizeWorkload { workload, requests } => self.resize_workload(workload, requests, replaced),
             Edit::ScaleWorkload { workload, replicas } => self.scale_workload(workload, *replicas),
             Edit::ScaleNamespace { namespace, factor } => self.scale_namespace(namespace, *factor),

@@ -226,7 +226,7 @@ impl Rehearsal<'_> {
     }
 
     /// A Nomad allocation does not show its job's constraints.
-    fn has_unknown_constraints(&self, id: u32) -> bool {
+    pub(super) fn has_unknown_constraints(&self, id: u32) -> bool {
         self.setup.pod(id).template.nomad.as_ref().is_some_and(|job| job.allocated && !job.inspected)
             && !self.setup.context.scenario.assumptions.contains(&Assumption::NoConstraints)
     }

@@ -20,6 +20,8 @@ pub(crate) enum Event {
     Fail(Vec<usize>),
     /// The nodes go, with their Node objects.
     Remove(Vec<usize>),
+    /// Every pod must run again before the next event.
+    Pause,
     /// Each step has a node and its copy. `surge` copies are there before a node is drained.
     Roll { steps: Vec<(usize, usize)>, surge: usize },
     /// The waiting pods have been preempted, so it is for their controllers to replace them.
@@ -29,6 +31,8 @@ pub(crate) enum Event {
 /// How far a run goes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Until {
+    /// A pod that is Pending once a node is drained counts as a stall, though a later drain might make way for it.
+    FirstPending,
     FirstStall,
     /// Each stall is forced through, to find those that come after it.
     End,
@@ -59,7 +63,13 @@ impl<'a> Run<'a> {
         run.now.settle().await;
         for event in events {
             match event {
-                Event::Drain(node) => drop(run.drain(*node).await),
+                Event::Drain(node) => {
+                    run.drain(*node).await;
+                    if until == Until::FirstPending && run.obstacles.is_empty() && !run.now.queue.is_empty() {
+                        run.note_stall(&[], Some(*node)).await;
+                    }
+                }
+                Event::Pause => run.note_stall(&[], None).await,
                 Event::Fail(nodes) => run.now.fail(nodes).await,
                 Event::Remove(nodes) => run.now.remove(nodes).await,
                 Event::Roll { steps, surge } => run.roll(steps, *surge).await,
@@ -80,8 +90,13 @@ impl<'a> Run<'a> {
         self.at_stall.as_deref().unwrap_or(&self.now)
     }
 
+    /// The cluster once all events are over.
+    pub(super) fn into_state(self) -> Rehearsal<'a> {
+        self.now
+    }
+
     fn is_over(&self) -> bool {
-        self.until == Until::FirstStall && !self.obstacles.is_empty()
+        self.until != Until::End && !self.obstacles.is_empty()
     }
 
     /// Records whatever is wrong now, if anything is.
@@ -203,7 +218,7 @@ impl Rehearsal<'_> {
         self.settle().await;
     }
 
-    async fn remove(&mut self, nodes: &[usize]) {
+    pub(super) async fn remove(&mut self, nodes: &[usize]) {
         self.withdraw_pods_for(nodes);
         for &node in nodes {
             for id in self.stranded.remove(&node).unwrap_or_default() {

@@ -11,6 +11,8 @@
 //! | `blockers` | What keeps a run from completing, in words |
 //! | `runs` | Several runs, and the one that is reported |
 //! | `ending` | The cluster that a run leaves |
+//! | `retirement` | Quick trials of taking sets of nodes away, for the search for savings |
+//! | `new_sizes` | A quick test of many rollouts |
 //! | `placed` | The cluster once the workloads are placed, and what becomes of the pods that they evict |
 
 mod blockers;
@@ -20,9 +22,11 @@ mod ending;
 mod events;
 mod evictions;
 mod new_nodes;
+mod new_sizes;
 mod node_edits;
 mod placed;
 mod rehearsal;
+mod retirement;
 mod runs;
 mod setup;
 mod workload_edits;
@@ -34,6 +38,7 @@ use self::editor::Editor;
 pub(crate) use self::ending::LossOutcome;
 pub(crate) use self::events::Event;
 pub(crate) use self::placed::{cluster_after, replace_victims};
+pub(crate) use self::retirement::{Hold, Remaining};
 pub(crate) use self::runs::{Rehearsed, rehearse};
 pub(crate) use self::setup::{Progress, Setup};
 use crate::cluster::Target;

@@ -8,9 +8,7 @@ use super::editor::{DisplacedPod, Editor, new_replica};
 use crate::Name;
 use crate::amount::{CPU, DISK, MEMORY, PODS, Resources};
 use crate::cluster::{model_replica, positions};
-use crate::model::{
-    Coverage, HOSTNAME_LABEL, Kind, Labels, Node, NodeRules, NodeSize, POOL_LABELS, Phase, Pod, Template, Usage,
-};
+use crate::model::{Coverage, HOSTNAME_LABEL, Kind, Labels, Node, NodeRules, POOL_LABELS, Phase, Pod, Template, Usage};
 use crate::scenario::{MAX_ADDED_NODES, ScenarioError};
 
 impl Editor<'_> {
@@ -171,7 +169,7 @@ fn new_node(name: Name, like: Option<&Node>, allocatable: &Resources, labels: &L
         live: Resources::default(),
         ..like.cloned().unwrap_or_default()
     };
-    node.size = resized(&node.size, allocatable);
+    node.size = node.size.resized(allocatable);
     node.taints.retain(|taint| !taint.key.starts_with("node.kubernetes.io/"));
     if let Some(like) = like {
         node.copy_of = Some(like.model_name().clone());
@@ -196,15 +194,4 @@ fn new_node(name: Name, like: Option<&Node>, allocatable: &Resources, labels: &L
 /// A node from a table may be named as its pool or its zone is.
 fn names_a_node(key: &str) -> bool {
     !POOL_LABELS.contains(&key) && !key.ends_with("zone") && key.contains('/')
-}
-
-/// Each resource that changes keeps its reservation.
-pub(super) fn resized(size: &NodeSize, changes: &Resources) -> NodeSize {
-    let (mut allocatable, mut capacity) = (size.allocatable().clone(), size.capacity().clone());
-    for (name, amount) in changes.iter() {
-        let reserved = (capacity.amount(name) - allocatable.amount(name)).max(0);
-        allocatable.set(name, amount);
-        capacity.set(name, amount.saturating_add(reserved));
-    }
-    NodeSize::from_allocatable(allocatable, capacity)
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Event;
 use super::editor::Editor;
-use super::new_nodes::resized;
 use crate::Name;
 use crate::amount::Resources;
 use crate::model::{Labels, Node, Taint};
@@ -31,7 +30,7 @@ impl Editor<'_> {
     pub(super) fn resize_node(&mut self, name: &Name, allocatable: &Resources) -> Result<(), ScenarioError> {
         let position = self.position_of(name)?;
         let node = Arc::make_mut(&mut self.nodes[position]);
-        node.size = resized(&node.size, allocatable);
+        node.size = node.size.resized(allocatable);
         self.displace(self.pods.on(name));
         Ok(())
     }
@@ -41,6 +40,16 @@ impl Editor<'_> {
         let position = self.position_of(name)?;
         self.note_emptied(&[position]);
         self.events.push(Event::Drain(position));
+        Ok(())
+    }
+
+    pub(super) fn retire_nodes(&mut self, names: &[Name]) -> Result<(), ScenarioError> {
+        let mut nodes = Vec::new();
+        for name in names {
+            self.drain(name)?;
+            nodes.push(self.position_of(name)?);
+        }
+        self.events.extend([Event::Pause, Event::Remove(nodes)]);
         Ok(())
     }
 
@@ -101,7 +110,7 @@ impl Editor<'_> {
             match event {
                 Event::Remove(nodes) => nodes.iter().for_each(|&node| is_present[node] = false),
                 Event::Roll { steps, .. } => steps.iter().for_each(|&(old, _)| is_present[old] = false),
-                Event::Drain(_) | Event::Fail(_) | Event::Preempted => {}
+                Event::Drain(_) | Event::Fail(_) | Event::Pause | Event::Preempted => {}
             }
         }
         (0..self.nodes.len()).filter(|&node| is_present[node] && is_chosen(&self.nodes[node])).collect()

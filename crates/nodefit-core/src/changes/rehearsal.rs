@@ -80,6 +80,11 @@ impl<'a> Rehearsal<'a> {
         }
     }
 
+    /// A copy that goes on from here as this run of another change.
+    pub(super) fn for_run(&self, run: u32) -> Self {
+        Self { chance: Chance::of_run(run), placed: 0, ..self.clone() }
+    }
+
     /// A replacement is taken to be as healthy as the pod that it replaces.
     pub(super) fn is_ready(&self, id: u32) -> bool {
         let runs = match self.fates.get(&id) {

@@ -46,15 +46,25 @@ impl Run<'_> {
     }
 }
 
+/// How many runs a change gets, given how its first has ended.
+pub(super) fn runs_needed(first: &Rehearsal<'_>) -> usize {
+    // Each pod takes one node's room, so none can be starved that had more nodes to choose from than there are pods.
+    if first.chance.fewest_choices > first.placed {
+        return 1;
+    }
+    (MOST_WORK / work_of(first)).clamp(1, MOST_RUNS)
+}
+
+/// A measure of a run's time that is the same on every machine.
+pub(super) fn work_of(run: &Rehearsal<'_>) -> usize {
+    run.placed.max(1) * (run.setup.context.cluster.nodes.len() + WORK_PER_POD)
+}
+
 /// `start` is the setup's simulation for these events.
 pub(crate) async fn rehearse<'a>(setup: &'a Setup, start: &Simulation<'a>, events: &'a [Event]) -> Rehearsed<'a> {
     let play = |run: usize, until| Run::play(Rehearsal::new(setup, start.clone(), run as u32), events, until);
     let first = play(0, Until::End).await;
-    let (state, nodes) = (first.state(), setup.context.cluster.nodes.len());
-    // Each pod takes one node's room, so none can be starved that had more nodes to choose from than there are pods.
-    let is_close = state.chance.fewest_choices <= state.placed;
-    let runs =
-        if is_close { (MOST_WORK / (state.placed.max(1) * (nodes + WORK_PER_POD))).clamp(1, MOST_RUNS) } else { 1 };
+    let runs = runs_needed(first.state());
     let mut endings = vec![first.ending()];
     for run in 1..runs {
         endings.push(play(run, Until::FirstStall).await.ending());

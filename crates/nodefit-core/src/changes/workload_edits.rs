@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::editor::{DisplacedPod, Editor, new_replica};
 use crate::Name;
 use crate::amount::{Ratio, Resources};
 use crate::cluster::{Target, claims_of_new_replica, importance, model_replica};
 use crate::model::{Container, Footprint, Pod, split_ordinal};
-use crate::scenario::{MAX_SCALED_PODS, ScenarioError};
+use crate::scenario::{MAX_SCALED_PODS, NewRequests, ScenarioError};
 
 impl Editor<'_> {
     pub(super) fn finish_workloads(&mut self, names: &[Name]) -> Result<(), ScenarioError> {
@@ -34,22 +36,40 @@ impl Editor<'_> {
             );
         }
         self.displace(self.pods.of(&target));
+        self.set_requests(&|pod| target.includes(pod).then_some(requests));
+        Ok(())
+    }
+
+    /// The same as resizing each in turn, but with one pass over the pods for all.
+    pub(super) fn resize_workloads(&mut self, workloads: &[NewRequests]) -> Result<(), ScenarioError> {
+        let mut by_name = FxHashMap::default();
+        for NewRequests { workload, requests } in workloads {
+            let target = Target::running_in(&self.context.cluster, workload)?;
+            self.displace(self.pods.of(&target));
+            by_name.insert(workload, (target, requests));
+        }
+        self.set_requests(&|pod| {
+            let (target, requests) = by_name.get(&pod.workload_path())?;
+            target.includes(pod).then_some(*requests)
+        });
+        Ok(())
+    }
+
+    /// Makes new pods of the displaced ones for which `requests_of` gives any.
+    fn set_requests<'r>(&mut self, requests_of: &dyn Fn(&Pod) -> Option<&'r Resources>) {
         // Replicas that shared a footprint share the new one, or a large workload would fill the memory.
-        let mut latest: Option<(Arc<Footprint>, Arc<Footprint>)> = None;
+        let mut latest: Option<(Arc<Footprint>, &Resources, Arc<Footprint>)> = None;
         for DisplacedPod { pod, is_new, .. } in &mut self.displaced {
-            if !target.includes(pod) {
-                continue;
-            }
+            let Some(requests) = requests_of(pod) else { continue };
             *is_new = true;
             let old = pod.footprint.clone();
             let new = match latest {
-                Some((before, after)) if before == old => after,
+                Some((before, asked, after)) if before == old && asked == requests => after,
                 _ => Arc::new(with_requests(&old, requests)),
             };
             Arc::make_mut(pod).footprint = new.clone();
-            latest = Some((old, new));
+            latest = Some((old, requests, new));
         }
-        Ok(())
     }
 
     pub(super) fn scale_workload(&mut self, name: &Name, wanted: u32) -> Result<(), ScenarioError> {
@@ -175,7 +195,7 @@ enum Place {
 }
 
 /// The old containers with `requests` as their totals, or else one container if theirs cannot come to that.
-fn with_requests(old: &Footprint, requests: &Resources) -> Footprint {
+pub(super) fn with_requests(old: &Footprint, requests: &Resources) -> Footprint {
     let mut total = old.requests();
     total.overlay(requests);
     let mut new = old.as_specified();

@@ -5,6 +5,7 @@
 
 mod domains;
 mod pod_table;
+mod readings;
 mod remaining_pods;
 mod requested;
 mod running;
@@ -20,6 +21,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::domains::Domains;
 pub(crate) use self::pod_table::{BoundPod, importance};
 use self::pod_table::{KnownSizes, NO_NODE, PodTable};
+pub(crate) use self::readings::Readings;
 pub(crate) use self::remaining_pods::RemainingPods;
 pub(crate) use self::requested::Requested;
 pub(crate) use self::running::{

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::Cluster;
 use crate::Name;
 use crate::amount::{CPU, MEMORY};
 use crate::model::{Claim, Controller, Kind, NodeTerm, Phase, Pod, Snapshot, Template, VolumeClaim, split_ordinal};
@@ -32,6 +33,15 @@ impl Target {
     /// A workload's name wins over a pod's. Among workloads of one name, `kind` is preferred.
     pub(crate) fn find(pods: &[Arc<Pod>], path: &Name, kind: Option<Kind>) -> Result<Self, ScenarioError> {
         Self::search(pods, path, kind, false)
+    }
+
+    /// A controller's replicas, some of which have a node. It looks at one namespace's templates, and at no pod.
+    pub(crate) fn running_in(cluster: &Cluster, path: &Name) -> Result<Self, ScenarioError> {
+        let (namespace, name) = path.split_once('/').unwrap_or(("default", path));
+        let owners = cluster.templates_in(namespace).iter().filter_map(|&at| cluster.templates[at].owner.as_ref());
+        let kinds = owners.filter(|owner| owner.name == name).map(|owner| owner.kind);
+        let kind = kinds.min_by_key(|&kind| kind as u8).ok_or_else(|| ScenarioError::UnknownWorkload(path.clone()))?;
+        Ok(Self { namespace: namespace.into(), name: name.into(), owner: Some(kind), takes_terminating: false })
     }
 
     pub(super) fn namespace(&self) -> &Name {

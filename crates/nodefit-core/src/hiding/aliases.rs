@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::storage::OwnClaim;
 use crate::Name;
 use crate::model::{
-    HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Labels, Mesh, Node, NomadConstraint, POOL_LABELS, SelectorEvaluator, Snapshot,
+    HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Labels, Mesh, Node, NomadConstraint, POOL_LABELS, SPOT_LABELS,
+    SelectorEvaluator, Snapshot,
 };
 
 /// Keys that the platforms define, which tell nothing about their users.
@@ -191,7 +192,11 @@ impl<'a> Aliases<'a> {
             && (!key.starts_with("node.") || key.starts_with("node.kubernetes.io/") || !key.contains('/'));
         // A taint may be named after a resource, and resources keep their names.
         let is_resource = || key.contains('/') && self.resources.contains(key);
-        if !(is_public || is_resource() || PUBLIC_KEYS.contains(&key.as_str()) || POOL_LABELS.contains(&key.as_str())) {
+        if !(is_public
+            || is_resource()
+            || PUBLIC_KEYS.contains(&key.as_str())
+            || POOL_LABELS.iter().chain(&SPOT_LABELS).any(|public| key == public))
+        {
             let prefix = nomad_prefix(key).unwrap_or_default();
             self.replace(Sort::Key, key);
             *key = format!("{prefix}{key}").into();
@@ -201,7 +206,7 @@ impl<'a> Aliases<'a> {
     /// A label's value. `key` is the key before it was replaced.
     pub(super) fn value(&mut self, key: &str, value: &mut Name) {
         let sort = match key {
-            _ if KEYS_WITH_PUBLIC_VALUES.contains(&key) => return,
+            _ if KEYS_WITH_PUBLIC_VALUES.contains(&key) || SPOT_LABELS.contains(&key) => return,
             _ if value.parse::<i64>().is_ok() && self.numeric_keys.iter().any(|numeric| numeric == key) => return,
             _ if POOL_LABELS.contains(&key) || key == "armadaproject.io/pool" => Sort::Pool,
             _ if key.ends_with(".kubernetes.io/zone") => Sort::Zone,

@@ -52,6 +52,7 @@ impl Aliases<'_> {
             crash_looping: _,
             unready: _,
             restarts: _,
+            do_not_disrupt: _,
             waiting,
         } = status;
         self.replace_some(Sort::Node, node);
@@ -82,6 +83,7 @@ impl Aliases<'_> {
             release: _,
             // Kubernetes names them.
             features: _,
+            do_not_disrupt: _,
             // Only an edit sets it.
             copy_of: _,
             nomad,

@@ -1,10 +1,10 @@
-//! The names in limit ranges, quotas, pod groups, controllers and autoscalers.
+//! The names in limit ranges, quotas, pod groups, controllers, autoscalers and measurements.
 
 use super::{Aliases, Sort};
 use crate::Name;
 use crate::model::{
     AutoscaledPool, Autoscaler, BY_DEVICE_CLASS, BY_STORAGE_CLASS, Controller, LimitItem, LimitRange, Objects,
-    PodGroup, QuotaItem, Requirement, ResourceQuota,
+    PodGroup, PodReading, QuotaItem, Recommendation, Requirement, ResourceQuota,
 };
 
 impl Aliases<'_> {
@@ -27,6 +27,8 @@ impl Aliases<'_> {
             controllers,
             autoscalers,
             autoscaled_pools,
+            pod_readings,
+            recommendations,
         } = objects;
         for LimitRange { namespace, name, items } in limit_ranges {
             self.namespaced(namespace, name);
@@ -52,9 +54,19 @@ impl Aliases<'_> {
             self.replace(Sort::Namespace, namespace);
             self.replace(Sort::Workload, name);
         }
-        for Autoscaler { namespace, workload, most: _ } in autoscalers {
+        for Autoscaler { namespace, workload, most: _, by_utilisation: _ } in autoscalers {
             self.replace(Sort::Namespace, namespace);
             self.replace(Sort::Workload, workload);
+        }
+        for PodReading { namespace, pod, container, cpu: _, memory: _ } in pod_readings {
+            self.replace(Sort::Namespace, namespace);
+            self.replace(Sort::Workload, pod);
+            self.replace(Sort::Container, container);
+        }
+        for Recommendation { namespace, workload, container, by: _, cpu: _, memory: _ } in recommendations {
+            self.replace(Sort::Namespace, namespace);
+            self.replace(Sort::Workload, workload);
+            self.replace(Sort::Container, container);
         }
         for (position, pool) in autoscaled_pools.iter_mut().enumerate() {
             self.autoscaled_pool(position, pool);

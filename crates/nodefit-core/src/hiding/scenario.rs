@@ -1,10 +1,12 @@
 //! The names in a scenario.
 
 use super::{Aliases, Sort};
+use crate::Name;
 use crate::model::{Fault, SidecarSettings};
+use crate::prices::plain;
 use crate::scenario::{
-    Edit, Gang, NodePool, OwnShape, Policy, PolicyGroup, PoolMaximum, Protection, ReadinessSettings, Scenario,
-    SharedPool, SizingOptions, Upgrade, Workload,
+    Edit, Gang, NewRequests, NodePool, OwnPrice, OwnShape, Policy, PolicyGroup, PoolMaximum, Pricing, Protection,
+    ReadinessSettings, SavingsOptions, Scenario, SharedPool, SizingOptions, Upgrade, Workload,
 };
 
 impl Aliases<'_> {
@@ -26,6 +28,8 @@ impl Aliases<'_> {
             readiness: ReadinessSettings { namespaces: watched, gpu_fallback: _, margin: _ },
             sizing,
             upgrade: Upgrade { to_node: _, nodes_first: _, upgraded_nodes: _ },
+            pricing,
+            savings: SavingsOptions { headroom: _, spare_nodes: _, survive_zone_loss: _, right_size: _, use_margin: _ },
             // A calculator's inputs are its author's names and the reader's numbers.
             inputs: _,
         } = &mut scenario;
@@ -45,6 +49,7 @@ impl Aliases<'_> {
         // A shared pool's name is a resource's.
         let (None | Some(SharedPool { name: _, total: _, used: _ })) = pools.first();
         self.sizing(sizing);
+        self.pricing(pricing, &sizing.shapes);
         scenario
     }
 
@@ -135,10 +140,39 @@ impl Aliases<'_> {
             Edit::ScaleNamespace { namespace, factor: _ } => self.replace(Sort::Namespace, namespace),
             Edit::MaxAutoscalers {} => {}
             Edit::SetBudget { budget, max_unavailable: _ } => self.qualified(budget),
+            Edit::RetireNodes { nodes } => self.replace_all(Sort::Node, nodes),
+            Edit::ResizeWorkloads { workloads } => {
+                for NewRequests { workload, requests: _ } in workloads {
+                    self.qualified(workload);
+                }
+            }
             Edit::Finish { workloads } => {
                 for workload in workloads {
                     self.qualified(workload);
                 }
+            }
+        }
+    }
+
+    /// The region is the name of a price list, and stays.
+    fn pricing(&mut self, pricing: &mut Pricing, shapes: &[OwnShape]) {
+        let Pricing { region: _, discount: _, spot_discount: _, currency: _, exchange_rate: _, own_prices } = pricing;
+        for OwnPrice { name, hourly_price: _ } in own_prices {
+            let nodes = self.nodes;
+            let is_it = |other: &&Name| other.eq_ignore_ascii_case(name);
+            let sorted = [
+                (Sort::Node, nodes.iter().map(|node| &node.name).find(is_it)),
+                (Sort::Pool, nodes.iter().map(|node| node.autoscaled_pool()).find(is_it)),
+            ];
+            if let Some((sort, own)) = sorted.into_iter().find_map(|(sort, own)| Some((sort, own?))) {
+                *name = own.clone();
+                self.replace(sort, name);
+                continue;
+            }
+            // A name that is no instance type here may be another cluster's node.
+            let types = nodes.iter().filter_map(|node| node.instance_type()).chain(shapes.iter().map(|it| &it.name));
+            if !types.into_iter().any(|instance| plain(instance) == plain(name)) {
+                self.replace(Sort::Value, name);
             }
         }
     }

@@ -138,6 +138,9 @@ pub struct Autoscaler {
     /// The workload that it scales.
     pub workload: Name,
     pub most: u32,
+    /// The resources whose use it compares with the request, so that a smaller request would add replicas.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_utilisation: Vec<Name>,
 }
 
 #[cfg(test)]

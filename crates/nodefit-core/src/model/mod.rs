@@ -6,8 +6,10 @@ mod claims;
 mod controllers;
 mod cube;
 mod devices;
+mod do_not_disrupt;
 mod footprint;
 mod labels;
+mod measurements;
 mod node;
 mod node_pools;
 mod node_rules;
@@ -33,12 +35,14 @@ pub use self::devices::{
     Attribute, Device, DeviceAllocation, DeviceChoice, DeviceClaim, DeviceClass, DeviceId, DeviceRequest,
     MatchAttribute, ResourceSlice, Selected, SelectorEvaluator,
 };
+pub use self::do_not_disrupt::DoNotDisrupt;
 pub use self::footprint::{CORES, Container, Footprint, Role};
 pub use self::labels::{
     HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Labels, Operator, POOL_LABEL, Requirement, Selector, ZONE_LABEL,
 };
-pub(crate) use self::node::POOL_LABELS;
+pub use self::measurements::{PodReading, Recommendation, Recommender};
 pub use self::node::{Node, NodeSize, Taint, TaintEffect, Usage};
+pub(crate) use self::node::{POOL_LABELS, SPOT_LABELS};
 pub use self::node_pools::AutoscaledPool;
 pub(crate) use self::node_pools::KARPENTER_POOL_LABEL;
 pub(crate) use self::node_rules::NodeRules;

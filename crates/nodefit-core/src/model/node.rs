@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::{CubeNode, INSTANCE_TYPE_LABEL, KARPENTER_POOL_LABEL, Labels, NomadNode, POOL_LABEL, ZONE_LABEL};
+use super::{
+    CubeNode, DoNotDisrupt, INSTANCE_TYPE_LABEL, KARPENTER_POOL_LABEL, Labels, NomadNode, POOL_LABEL, ZONE_LABEL,
+};
 use crate::ledger::{Allocatable, Capacity};
 use crate::{Name, Resources, is_default};
 
@@ -14,6 +16,20 @@ pub(crate) const POOL_LABELS: [&str; 8] = [
     "alpha.eksctl.io/nodegroup-name",
     "kops.k8s.io/instancegroup",
 ];
+
+/// Each has one of the values `spot` and `true`, in either case, on a node that the cloud may take back.
+pub(crate) const SPOT_LABELS: [&str; 7] = [
+    "karpenter.sh/capacity-type",
+    "eks.amazonaws.com/capacityType",
+    "cloud.google.com/gke-spot",
+    "cloud.google.com/gke-preemptible",
+    "kubernetes.azure.com/scalesetpriority",
+    "kubernetes.azure.com/priority",
+    "attr.platform.aws.instance-life-cycle",
+];
+
+const INSTANCE_TYPE_LABELS: [&str; 2] = [INSTANCE_TYPE_LABEL, "beta.kubernetes.io/instance-type"];
+const REGION_LABELS: [&str; 2] = ["topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -49,6 +65,8 @@ pub struct Node {
     /// `status.declaredFeatures`.
     #[serde(skip_serializing_if = "is_default")]
     pub features: Vec<Name>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub do_not_disrupt: Option<DoNotDisrupt>,
     /// For a node that a what-if adds, the node whose storage drivers and devices it has too.
     #[serde(skip)]
     pub copy_of: Option<Name>,
@@ -73,7 +91,17 @@ impl Node {
     }
 
     pub fn instance_type(&self) -> Option<&Name> {
-        self.labels.get(INSTANCE_TYPE_LABEL).or_else(|| self.labels.get("beta.kubernetes.io/instance-type"))
+        INSTANCE_TYPE_LABELS.iter().find_map(|key| self.labels.get(key))
+    }
+
+    /// Its region, or else its zone, whose name begins with the region's in every cloud.
+    pub(crate) fn location(&self) -> Option<&Name> {
+        REGION_LABELS.iter().find_map(|key| self.labels.get(key)).or_else(|| self.zone())
+    }
+
+    pub fn is_spot(&self) -> bool {
+        let mut values = SPOT_LABELS.iter().filter_map(|key| self.labels.get(key));
+        values.any(|value| value.eq_ignore_ascii_case("spot") || value == "true")
     }
 
     /// The pool, by whichever label the provider uses for it.
@@ -125,6 +153,17 @@ impl NodeSize {
     /// The totals that are known.
     pub fn capacity(&self) -> &Resources {
         &self.capacity
+    }
+
+    /// With other allocatable amounts. Each resource that changes keeps its reservation.
+    pub(crate) fn resized(&self, changes: &Resources) -> Self {
+        let Self { mut allocatable, mut capacity } = self.clone();
+        for (name, amount) in changes.iter() {
+            let reserved = (capacity.amount(name) - allocatable.amount(name)).max(0);
+            allocatable.set(name, amount);
+            capacity.set(name, amount.saturating_add(reserved));
+        }
+        Self { allocatable, capacity }
     }
 
     /// The total, which is the allocatable amount when nothing more is known.

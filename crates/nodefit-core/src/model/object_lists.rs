@@ -10,7 +10,7 @@ use crate::Name;
 #[doc(hidden)]
 impl Objects {
     /// For each list, what one of its objects is called and how many it has.
-    pub fn counts(&self) -> [(&'static str, usize); 17] {
+    pub fn counts(&self) -> [(&'static str, usize); 19] {
         let Self {
             limit_ranges,
             quotas,
@@ -29,6 +29,8 @@ impl Objects {
             controllers,
             autoscalers,
             autoscaled_pools,
+            pod_readings,
+            recommendations,
         } = self;
         [
             ("limit range", limit_ranges.len()),
@@ -48,6 +50,8 @@ impl Objects {
             ("controller", controllers.len()),
             ("autoscaler", autoscalers.len()),
             ("autoscaled pool", autoscaled_pools.len()),
+            ("pod usage reading", pod_readings.len()),
+            ("recommendation", recommendations.len()),
         ]
     }
 
@@ -78,13 +82,15 @@ impl Objects {
         extend(&mut self.controllers, &other.controllers, 14, range_of);
         extend(&mut self.autoscalers, &other.autoscalers, 15, range_of);
         extend(&mut self.autoscaled_pools, &other.autoscaled_pools, 16, range_of);
+        extend(&mut self.pod_readings, &other.pod_readings, 17, range_of);
+        extend(&mut self.recommendations, &other.recommendations, 18, range_of);
     }
 
     pub fn extend(&mut self, other: &Self) {
         self.extend_from(other, &|_, length| 0..length);
     }
 
-    /// Of objects with one name, keeps the one given last.
+    /// Of objects with one name, keeps the one given last. Readings and recommendations all stay, since the highest counts.
     pub fn drop_repeats(&mut self) {
         keep_last(&mut self.limit_ranges, |it| (&it.namespace, &it.name));
         keep_last(&mut self.quotas, |it| (&it.namespace, &it.name));

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AutoscaledPool, Autoscaler, Controller, CsiDriver, CsiNode, DeviceClaim, DeviceClass, Labels, LimitRange, Portion,
-    ResourceQuota, ResourceSlice, Selector, StorageCapacity, StorageClass, Toleration, Volume, VolumeAttachment,
-    VolumeClaim,
+    AutoscaledPool, Autoscaler, Controller, CsiDriver, CsiNode, DeviceClaim, DeviceClass, Labels, LimitRange,
+    PodReading, Portion, Recommendation, ResourceQuota, ResourceSlice, Selector, StorageCapacity, StorageClass,
+    Toleration, Volume, VolumeAttachment, VolumeClaim,
 };
 use crate::{Name, Resources, is_default};
 
@@ -147,8 +147,8 @@ pub struct Envelope {
     pub requests: Option<Resources>,
 }
 
-/// The objects behind admission, quotas, volumes, devices and changes. They come with a snapshot, or with a workload's
-/// manifests.
+/// The objects behind admission, quotas, volumes, devices, changes and right-sizing. They come with a snapshot, or with a
+/// workload's manifests.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -187,4 +187,8 @@ pub struct Objects {
     pub autoscalers: Vec<Autoscaler>,
     #[serde(skip_serializing_if = "is_default")]
     pub autoscaled_pools: Vec<AutoscaledPool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pod_readings: Vec<PodReading>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub recommendations: Vec<Recommendation>,
 }

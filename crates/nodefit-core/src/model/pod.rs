@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Footprint, Kind, Template};
+use super::{Claim, DoNotDisrupt, Footprint, Kind, Template};
 use crate::{Name, is_default};
 
 /// A pod, or a Nomad allocation. Replicas share their template and footprint.
@@ -45,6 +45,8 @@ pub struct PodStatus {
     /// The most restarts of any one container.
     #[serde(skip_serializing_if = "is_default")]
     pub restarts: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub do_not_disrupt: Option<DoNotDisrupt>,
     /// Present for some pods that have no node.
     #[serde(skip_serializing_if = "is_default")]
     pub waiting: Option<Box<Waiting>>,

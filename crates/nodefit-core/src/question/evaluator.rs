@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use crate::framework::Profile;
 use crate::model::{Platform, SelectorEvaluator, Snapshot};
 use crate::pausable::{Pausable, finish, pause};
 use crate::platforms::Platforms;
+use crate::prices::{Catalogue, Prices};
 use crate::report::Verdict;
 use crate::scenario::{MAX_REPLICAS, Scenario, ScenarioError, Workload};
 use crate::scheduler::{CachedCluster, EditsKey, QuestionCache, Rollout, SchedulingContext, TargetKey};
@@ -20,6 +21,7 @@ pub(crate) struct Evaluator {
     pub snapshot: Arc<Snapshot>,
     pub platforms: Platforms,
     pub cache: QuestionCache<EditedCluster>,
+    pub catalogue: Rc<Cell<Option<Catalogue>>>,
     pub(super) cluster: Rc<CachedCluster>,
     /// The edits that [`Self::prepare`] is part-way through.
     unfinished: RefCell<Option<(EditsKey, Pausable<EditedCluster>)>>,
@@ -44,6 +46,7 @@ impl Evaluator {
             platforms,
             snapshot,
             cache: QuestionCache::new(),
+            catalogue: Rc::default(),
             cluster,
             unfinished: RefCell::default(),
             progress: Rc::default(),
@@ -76,11 +79,18 @@ impl Evaluator {
             snapshot: self.snapshot.clone(),
             platforms,
             cache,
+            catalogue: self.catalogue.clone(),
             cluster: self.cluster.clone(),
             unfinished: RefCell::default(),
             progress: Rc::default(),
             checks_resize_edits: true,
         }
+    }
+
+    pub(crate) fn prices(&self, scenario: &Scenario) -> Rc<Prices> {
+        let (pricing, catalogue) = (&scenario.pricing, self.catalogue.get());
+        let key = (pricing.clone(), catalogue.is_some());
+        self.cache.prices.get_or(&key, || Prices::new(self.snapshot.clone(), pricing.clone(), catalogue))
     }
 
     pub(crate) async fn verdict(&self, scenario: &Scenario) -> Result<Verdict, ScenarioError> {

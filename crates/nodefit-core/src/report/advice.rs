@@ -13,6 +13,8 @@ pub struct Remedy {
     pub changes: Vec<Change>,
     /// For a shrink, what to write in the manifest. Empty when that is just the replica's total in `changes`.
     pub containers: Vec<ContainerRequests>,
+    /// What it adds to the cost, in cents a month. Null when a price that it depends on is unknown.
+    pub monthly_cost_change_cents: Option<i64>,
 }
 
 /// New requests for one container or Nomad task. Resources that are left out stay as they are.

@@ -4,9 +4,12 @@ mod advice;
 mod amounts;
 mod changes;
 mod checks;
+mod cost;
 mod node;
+mod overview;
 mod readiness;
 mod reasons;
+mod savings;
 mod upgrade;
 mod verdict;
 
@@ -21,9 +24,12 @@ pub use self::changes::{
     AutoscalerEstimate, Blocker, Cause, NodesAdded, Rehearsals, Roll, RollStep, Stall, StepOutcome,
 };
 pub use self::checks::{Check, CheckName, CheckState, Gate, QuotaLine};
+pub use self::cost::Cost;
 pub use self::node::{ContainerLine, LedgerLine, Level, NodeReport, PodLine};
+pub use self::overview::{NodeOverview, NodeTotals, Overview, PodTotals, PoolTotals};
 pub use self::readiness::{Finding, GrowthHint, Headline, NodeReadiness, Readiness, Severity};
 pub use self::reasons::{Code, NodeReasons, Reason, ReasonDigest, ReasonSet, Tally};
+pub use self::savings::{ClusterSize, KeptNode, KeptPool, Replacement, Resize, Savings, WorkloadUse};
 pub use self::upgrade::{CubeletLimits, LabelChange, Stages, UpgradeFigures, UpgradeNode, UpgradeReport};
 pub use self::verdict::{Proof, Verdict};
 
@@ -108,6 +114,8 @@ pub struct Summary {
     pub roll: Option<Roll>,
     /// Null unless the scenario lets the node autoscaler add nodes.
     pub autoscaler: Option<AutoscalerEstimate>,
+    /// Null when no node has a price.
+    pub cost: Option<Cost>,
     pub pools: Vec<PoolOutcome>,
     pub quotas: Vec<QuotaLine>,
     pub reasons: ReasonDigest,

@@ -87,6 +87,35 @@ pub enum Edit {
         #[serde(default, skip_serializing_if = "is_default")]
         max_unavailable: Option<u32>,
     },
+    /// The nodes are all cordoned, drained in this order, and then removed.
+    RetireNodes {
+        nodes: Vec<Name>,
+    },
+    /// New requests for many running workloads at once.
+    ResizeWorkloads {
+        workloads: Vec<NewRequests>,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct NewRequests {
+    /// As `namespace/name`.
+    pub workload: Name,
+    /// For each replica.
+    pub requests: Resources,
+}
+
+impl Edit {
+    /// The nodes that it drains, in order.
+    pub(crate) fn drained_nodes(&self) -> &[Name] {
+        match self {
+            Self::Drain { node } => std::slice::from_ref(node),
+            Self::RetireNodes { nodes } => nodes,
+            _ => &[],
+        }
+    }
 }
 
 /// One step of a remedy. Workloads are given by position.

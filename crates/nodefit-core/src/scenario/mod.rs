@@ -5,6 +5,8 @@ mod document;
 mod edit;
 mod policy;
 mod preset;
+mod pricing;
+mod savings;
 mod sizing;
 mod upgrade;
 mod workload;
@@ -13,10 +15,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::assumption::Assumption;
 pub use self::document::{DOCUMENT_VERSION, Document};
-pub use self::edit::{Change, Edit, PlacementRule};
+pub use self::edit::{Change, Edit, NewRequests, PlacementRule};
 pub(crate) use self::policy::Setting;
 pub use self::policy::{Policy, PolicyGroup, RatioAt};
 pub use self::preset::Preset;
+pub use self::pricing::{OwnPrice, Pricing};
+pub use self::savings::SavingsOptions;
 pub use self::sizing::{NodePool, OwnShape, Provider, Reservation, SizingOptions};
 pub use self::upgrade::Upgrade;
 pub use self::workload::{Gang, Workload};
@@ -76,6 +80,10 @@ pub struct Scenario {
     pub sizing: SizingOptions,
     #[serde(skip_serializing_if = "is_default")]
     pub upgrade: Upgrade,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pricing: Pricing,
+    #[serde(skip_serializing_if = "is_default")]
+    pub savings: SavingsOptions,
     /// What the reader typed into a calculator, by input name. `workloads` already holds the result.
     #[serde(skip_serializing_if = "is_default")]
     pub inputs: Labels,

@@ -18,8 +18,9 @@ use crate::Name;
 use crate::cluster::{Cluster, Domains, Requested, Target};
 use crate::framework::{Additions, AllocatorBasis, EligibilityKey, ProfileKey};
 use crate::model::{Kind, NodeRules, Template};
+use crate::prices::Prices;
 use crate::report::{Amounts, ContainerRequests, Verdict};
-use crate::scenario::{Edit, Policy, Protection, Scenario, ScenarioError, SharedPool};
+use crate::scenario::{Edit, Policy, Pricing, Protection, Scenario, ScenarioError, SharedPool};
 
 /// A cluster, with what has been worked out about it. An edited cluster starts afresh.
 pub(crate) struct CachedCluster {
@@ -146,6 +147,8 @@ pub(crate) struct QuestionCache<Edited> {
     /// Whether a Pending pod would fit as it is, which its scheduler has denied.
     pub pending_fits: Rc<Lru<Scenario, bool>>,
     pub requests_today: Rc<Lru<Scenario, Option<LoweredRequests>>>,
+    /// The key also says whether there is a catalogue yet.
+    pub prices: Rc<Lru<(Pricing, bool), Prices>>,
 }
 
 type LoweredRequests = (Amounts, Vec<ContainerRequests>);
@@ -159,6 +162,7 @@ impl<Edited> QuestionCache<Edited> {
             verdicts_today: Rc::new(Lru::new(2)),
             pending_fits: Rc::new(Lru::new(2)),
             requests_today: Rc::new(Lru::new(1)),
+            prices: Rc::new(Lru::new(2)),
         }
     }
 
@@ -180,7 +184,7 @@ impl<Edited> QuestionCache<Edited> {
     /// For a search whose edits must not push the user's out. An edited cluster is large, so it keeps only one.
     pub(crate) fn for_other_edits(&self) -> Self {
         let (resized, edited) = (Rc::new(Lru::new(1)), Rc::new(Lru::new(1)));
-        Self { resized, edited, targets: self.targets.clone(), ..Self::new() }
+        Self { resized, edited, targets: self.targets.clone(), prices: self.prices.clone(), ..Self::new() }
     }
 }
 

@@ -122,6 +122,12 @@ impl ResourceLedger {
         Self::of(self.resource.clone(), nodes, self.requested.clone())
     }
 
+    /// Zero on a node that does not state the resource.
+    pub(crate) fn stated_schedulable(&self, node: usize) -> i64 {
+        let line = &self.nodes[node];
+        if line.is_stated { line.supply.schedulable.get() } else { 0 }
+    }
+
     /// By node, what replicas may take. Below zero, the node is over-packed.
     pub(crate) fn rooms(&self, basis: Basis) -> &[i64] {
         let column = &self.rooms[basis.outlook as usize][usize::from(basis.empty)];

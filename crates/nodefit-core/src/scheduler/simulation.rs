@@ -201,6 +201,11 @@ impl<'a> Simulation<'a> {
         replicas_in(room, self.largest_request[need.column][node], need.on(node), most)
     }
 
+    /// What has been booked on a node, less what has been given back.
+    pub(crate) fn taken_since_start(&self, column: usize, node: usize) -> i64 {
+        self.context.ledgers[column].rooms(self.basis)[node] - self.room[column][node]
+    }
+
     /// The most of one resource that one more replica could take on a node.
     #[inline(always)]
     pub(super) fn available(&self, column: usize, node: usize) -> i64 {

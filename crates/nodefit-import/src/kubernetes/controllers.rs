@@ -1,6 +1,6 @@
 //! How controllers replace their pods, in a manifest or in a snapshot.
 
-use nodefit_core::{Autoscaler, Controller, Kind, Portion, Strategy};
+use nodefit_core::{Autoscaler, Controller, Kind, Name, Portion, Strategy};
 
 use super::cluster::push;
 use super::fields::{choice, optional_name, required_name};
@@ -98,7 +98,12 @@ fn retries_left(spec: Value, status: Value) -> Result<Option<u32>> {
 }
 
 /// Adds the autoscaler of a running workload to the snapshot. `most` is the key of its maximum.
-pub(super) fn add_autoscaler(object: Value, most: &str, output: &mut Output) -> Result<bool> {
+pub(super) fn add_autoscaler(
+    object: Value,
+    most: &str,
+    by_utilisation: Vec<Name>,
+    output: &mut Output,
+) -> Result<bool> {
     let (spec, namespace) = (object.get("spec"), namespace(object.get("metadata")));
     let target = spec.get("scaleTargetRef");
     if kinds::controller_kind(target.get("kind").as_str().unwrap_or("Deployment")).is_none() {
@@ -106,7 +111,7 @@ pub(super) fn add_autoscaler(object: Value, most: &str, output: &mut Output) -> 
     }
     let most = spec.get(most).integer()?.unwrap_or(MOST_AUTOSCALED);
     limits::REPLICAS.check(most as usize, spec.line())?;
-    let autoscaler = Autoscaler { namespace, workload: required_name(target, "name")?, most };
+    let autoscaler = Autoscaler { namespace, workload: required_name(target, "name")?, most, by_utilisation };
     push(&mut output.builder.facts.objects.autoscalers, autoscaler)?;
     Ok(true)
 }

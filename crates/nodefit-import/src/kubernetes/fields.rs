@@ -1,6 +1,6 @@
 //! The small values that all Kubernetes objects are made of.
 
-use nodefit_core::{CPU, Labels, Name, QuantityError, Resources, parse_quantity};
+use nodefit_core::{CPU, DoNotDisrupt, Labels, Name, QuantityError, Resources, parse_quantity};
 
 use crate::error::{Result, quote};
 use crate::limits;
@@ -23,6 +23,14 @@ pub(crate) fn names(list: Value) -> Vec<Name> {
 pub(crate) fn labels(map: Value) -> Result<Labels> {
     limits::LABELS.check(map.children().count(), map.line())?;
     Ok(map.children().map(|label| (label.key(), label.text())).collect())
+}
+
+/// The first annotation by which a node or a pod asks to be left alone.
+pub(super) fn do_not_disrupt(metadata: Value) -> Option<DoNotDisrupt> {
+    let is_asked = |annotation: Value| {
+        DoNotDisrupt::ALL.into_iter().find(|mark| mark.key() == annotation.key() && mark.is_asked_by(annotation.text()))
+    };
+    metadata.get("annotations").children().find_map(is_asked)
 }
 
 pub(crate) fn flag(value: Value) -> Result<bool> {

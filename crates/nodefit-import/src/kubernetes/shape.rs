@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use nodefit_core::DoNotDisrupt;
+
 use super::kinds::{self, ObjectKind};
 use super::mesh::{ISTIO_INJECT, ISTIO_SIZES, LINKERD_INJECT, LINKERD_SIZES};
 use crate::shape::Fields;
@@ -49,6 +51,11 @@ const ANNOTATIONS: Shape = Only(&[
     (SET_BY_KUBELET, Any),
     (ARMADA_POOL, Any),
     (ARMADA_GANG, Any),
+    (DoNotDisrupt::ALL[0].key(), Any),
+    (DoNotDisrupt::ALL[1].key(), Any),
+    (DoNotDisrupt::ALL[2].key(), Any),
+    (DoNotDisrupt::ALL[3].key(), Any),
+    (DoNotDisrupt::ALL[4].key(), Any),
     (SELECTED_NODE, Any),
     (BETA_STORAGE_CLASS, Any),
     (DEFAULT_CLASS[0], Any),

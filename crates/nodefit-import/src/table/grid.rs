@@ -4,7 +4,7 @@ use super::{HIDDEN_ROW, number};
 use crate::format::Section;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Separator {
+pub(crate) enum Separator {
     Tab,
     Semicolon,
     Comma,
@@ -19,7 +19,7 @@ pub(super) const SEPARATORS: [Separator; 5] =
 
 const BARS: [char; 2] = ['|', '│'];
 
-pub(super) struct Row {
+pub(crate) struct Row {
     pub line: u32,
     pub cells: Vec<String>,
     pub is_hidden: bool,
@@ -28,17 +28,17 @@ pub(super) struct Row {
 
 impl Row {
     /// A cell's text, and `""` past the row's end.
-    pub(super) fn cell(&self, at: usize) -> &str {
+    pub(crate) fn cell(&self, at: usize) -> &str {
         self.cells.get(at).map_or("", String::as_str)
     }
 
-    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
 }
 
 /// The rows that hold something, without rules such as `|---|---|`.
-pub(super) fn rows<'a>(section: Section<'a>, separator: Separator) -> impl Iterator<Item = Row> + 'a {
+pub(crate) fn rows<'a>(section: Section<'a>, separator: Separator) -> impl Iterator<Item = Row> + 'a {
     let by_line = |split: fn(&str) -> Vec<String>| -> Box<dyn Iterator<Item = Row>> {
         Box::new(section.lines().map(move |(line, text)| Row {
             line,

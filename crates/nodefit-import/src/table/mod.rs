@@ -7,11 +7,12 @@ mod amounts;
 mod cells;
 mod columns;
 mod count;
-mod grid;
+pub(crate) mod grid;
 mod header;
 mod mapping;
 mod nodes;
 mod number;
+mod prices;
 mod reading;
 mod rows;
 mod sheets;
@@ -21,6 +22,7 @@ mod unit;
 mod workloads;
 
 pub use mapping::{ColumnMapping, ColumnQuestion};
+pub use prices::{PriceList, read_prices};
 pub use reading::{ColumnReading, RowReading, TableReading};
 pub(crate) use sheets::read_workbook;
 

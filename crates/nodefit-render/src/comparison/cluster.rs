@@ -150,6 +150,7 @@ fn list_node(settings: &mut Settings, node: &Node) {
         cube,
         release,
         features,
+        do_not_disrupt,
         copy_of: _,
     } = node;
     settings.resources("allocatable", size.allocatable());
@@ -165,6 +166,7 @@ fn list_node(settings: &mut Settings, node: &Node) {
     settings.resources("measured", live);
     settings.optional("kubelet's minor release", release);
     settings.as_written("declared features", features);
+    settings.as_written("annotation against disruption", do_not_disrupt);
     settings.as_written("Nomad", nomad);
     settings.as_written("CubeSandbox", cube);
 }
@@ -186,6 +188,7 @@ fn list_pod(settings: &mut Settings, pod: &Pod) {
         crash_looping,
         unready,
         restarts,
+        do_not_disrupt,
         waiting,
     } = status;
     settings.optional("node", node);
@@ -197,6 +200,7 @@ fn list_pod(settings: &mut Settings, pod: &Pod) {
     settings.flag("crash-looping", *crash_looping);
     settings.flag("not Ready", *unready);
     settings.value("restarts", restarts);
+    settings.as_written("annotation against disruption", do_not_disrupt);
     settings.as_written("waiting", waiting);
     settings.as_written("claims", claims);
     settings.footprint(footprint);

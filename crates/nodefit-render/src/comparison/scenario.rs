@@ -1,9 +1,11 @@
 //! What differs between two scenarios.
 
-use nodefit_core::{Gang, Policy, PoolMaximum, Preset, Protection, ReadinessSettings, Scenario, SharedPool, Workload};
+use nodefit_core::{
+    Edit, Gang, Policy, PoolMaximum, Preset, Protection, ReadinessSettings, Scenario, SharedPool, Workload,
+};
 
 use super::settings::Settings;
-use super::what_ifs::{describe_edit, describe_group};
+use super::what_ifs::{adds_instance_type, describe_edit, describe_group};
 use super::{Difference, Side};
 
 /// Workloads are matched by name, unless each side has just one.
@@ -34,6 +36,8 @@ fn list_scenario(settings: &mut Settings, scenario: &Scenario, other: &Scenario)
         readiness,
         sizing,
         upgrade,
+        pricing,
+        savings,
         inputs,
     } = scenario;
     let platform = settings.platform;
@@ -51,6 +55,10 @@ fn list_scenario(settings: &mut Settings, scenario: &Scenario, other: &Scenario)
     }
     for (at, edit) in edits.iter().enumerate() {
         settings.value(&format!("What-if {}", at + 1), &describe_edit(edit, platform));
+        // Their words leave some of it out.
+        if matches!(edit, Edit::RetireNodes { .. } | Edit::ResizeWorkloads { .. }) || adds_instance_type(edit) {
+            settings.as_written(&format!("What-if {} in full", at + 1), &Some(edit));
+        }
     }
     settings.flag("The node autoscaler adds nodes", *node_autoscaler);
     for PoolMaximum { pool, nodes } in node_groups {
@@ -67,6 +75,8 @@ fn list_scenario(settings: &mut Settings, scenario: &Scenario, other: &Scenario)
     settings.labels("Calculator input", inputs);
     settings.as_written("Sizing options", sizing);
     settings.as_written("CubeSandbox upgrade", upgrade);
+    settings.as_written("Prices", pricing);
+    settings.as_written("Savings options", savings);
 
     let ReadinessSettings { namespaces, gpu_fallback, margin } = readiness;
     settings.about("Readiness");

@@ -1,6 +1,8 @@
 //! A scenario's what-ifs and assumptions in words.
 
-use nodefit_core::{Edit, Labels, Platform, PolicyGroup, Ratio, Resources, Scenario, unit_of_quota};
+use nodefit_core::{
+    Edit, INSTANCE_TYPE_LABEL, Labels, Name, PODS, Platform, PolicyGroup, Ratio, Resources, Scenario, unit_of_quota,
+};
 
 use crate::phrase;
 
@@ -41,7 +43,10 @@ pub fn describe_edit(edit: &Edit, platform: Platform) -> String {
     match edit {
         Edit::AddNodes { count, like, allocatable, labels } => {
             let like = like.as_ref().map(|node| format!(" like {node}")).unwrap_or_default();
-            let own = [exact_amounts(allocatable, platform), pairs(labels)].concat();
+            let mut own = [exact_amounts(allocatable, platform), pairs(labels)].concat();
+            if let Some(instance) = labels.get(INSTANCE_TYPE_LABEL).filter(|_| adds_instance_type(edit)) {
+                own = vec![format!("the type {instance}")];
+            }
             let with = if own.is_empty() { String::new() } else { format!(" with {}", own.join(", ")) };
             format!("Add nodes: {count}{like}{with}")
         }
@@ -58,6 +63,10 @@ pub fn describe_edit(edit: &Edit, platform: Platform) -> String {
         }
         Edit::SetBudget { budget, max_unavailable: None } => format!("Set a budget: {budget} is deleted"),
         Edit::Drain { node } => format!("Drain a node: {node}"),
+        Edit::RetireNodes { nodes } => format!("Drain and remove nodes: {}", first_names(nodes.iter())),
+        Edit::ResizeWorkloads { workloads } => {
+            format!("Resize running workloads: {}", first_names(workloads.iter().map(|it| &it.workload)))
+        }
         Edit::Cordon { node } => format!("Cordon a node: {node}"),
         Edit::Uncordon { node } => format!("Uncordon a node: {node}"),
         Edit::ResizeNode { node, allocatable } => format!("Resize a node: {node} to {}", sized(allocatable)),
@@ -71,6 +80,12 @@ pub fn describe_edit(edit: &Edit, platform: Platform) -> String {
             format!("Set a quota: {key} of {quota} to {}", platform.show_exact(unit_of_quota(key), *hard))
         }
     }
+}
+
+/// Whether it adds nodes as a savings plan does, with the whole estimate of a type's room and all its labels.
+pub(super) fn adds_instance_type(edit: &Edit) -> bool {
+    let Edit::AddNodes { allocatable, labels, .. } = edit else { return false };
+    labels.get(INSTANCE_TYPE_LABEL).is_some() && allocatable.get(PODS).is_some()
 }
 
 /// "pool batch: CPU ratio 2, 1Gi memory reserved".
@@ -94,6 +109,10 @@ fn exact_amounts(resources: &Resources, platform: Platform) -> Vec<String> {
         amounts.push(format!("{} {}", platform.show_exact(resource, amount), platform.resource_name(resource)));
     }
     amounts
+}
+
+fn first_names<'a>(names: impl Iterator<Item = &'a Name>) -> String {
+    phrase::first_of(&names.map(Name::to_string).collect::<Vec<_>>(), 3).join(", ")
 }
 
 fn pairs(labels: &Labels) -> Vec<String> {

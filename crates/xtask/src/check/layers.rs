@@ -9,9 +9,10 @@ use crate::process::{list, read_text};
 const SOURCE: &str = "crates/nodefit-core/src";
 
 /// A module may use those of its own layer and of the layers before it.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["amount", "bisect", "model", "pausable", "report", "scenario", "words"],
     &["cluster"],
+    &["prices"],
     &["framework"],
     // Before the plugins and the platforms, so that it can use neither.
     &["scheduler"],

@@ -20,6 +20,7 @@ mod persistent_volume_claim;
 pub(super) mod pod;
 mod pod_disruption_budget;
 mod pod_group;
+mod pod_metrics;
 mod priority_class;
 mod replica_set;
 mod replication_controller;
@@ -32,6 +33,7 @@ mod scaled_object;
 pub(super) mod service;
 mod stateful_set;
 mod storage_class;
+mod vertical_pod_autoscaler;
 mod volume_attachment;
 
 use nodefit_core::{Facts, Kind, Workload};
@@ -55,6 +57,7 @@ pub(super) static ALL: &[&ObjectKind] = &[
     &pod_disruption_budget::KIND,
     &namespace::KIND,
     &node_metrics::KIND,
+    &pod_metrics::KIND,
     &deployment::KIND,
     &stateful_set::KIND,
     &daemon_set::KIND,
@@ -64,6 +67,7 @@ pub(super) static ALL: &[&ObjectKind] = &[
     &cron_job::KIND,
     &horizontal_pod_autoscaler::KIND,
     &scaled_object::KIND,
+    &vertical_pod_autoscaler::KIND,
     &csi_driver::KIND,
     &csi_node::KIND,
     &csi_storage_capacity::KIND,

@@ -6,7 +6,7 @@ use super::{InManifests, InSnapshot, Namesakes, ObjectKind};
 use crate::error::{Result, quote};
 use crate::kubernetes::cluster::Cluster;
 use crate::kubernetes::describe::capacity_only;
-use crate::kubernetes::fields::{flag, labels, names, required_name, resources};
+use crate::kubernetes::fields::{do_not_disrupt, flag, labels, names, required_name, resources};
 use crate::kubernetes::shape::{CONDITION, SET_BY_KUBELET};
 use crate::kubernetes::template::{each, effect};
 use crate::output::Output;
@@ -68,6 +68,7 @@ fn read(object: Value) -> Result<Node> {
         not_ready: ready.is_some_and(|ready| !ready.get("status").text().eq_ignore_ascii_case("true")),
         release: minor_release(status.get("nodeInfo").get("kubeletVersion").text()),
         features: names(status.get("declaredFeatures")),
+        do_not_disrupt: do_not_disrupt(metadata),
         ..Node::new(required_name(metadata, "name")?, size)
     })
 }

@@ -8,7 +8,7 @@ use super::{InManifests, InSnapshot, Namesakes, ObjectKind, controller_kind};
 use crate::error::Result;
 use crate::kubernetes::claims;
 use crate::kubernetes::cluster::Cluster;
-use crate::kubernetes::fields::{flag, optional_name, required_name, seconds};
+use crate::kubernetes::fields::{do_not_disrupt, flag, optional_name, required_name, seconds};
 use crate::kubernetes::footprint::{add_resizes, footprint};
 use crate::kubernetes::jobs_manager::{envelope, is_jobs_manager};
 use crate::kubernetes::shape::{
@@ -253,6 +253,7 @@ fn pod_status(metadata: Value, status: Value, node: Option<Name>) -> Result<PodS
         crash_looping,
         unready: status.get("conditions").children().any(|it| is_false(it, "Ready")),
         restarts,
+        do_not_disrupt: do_not_disrupt(metadata),
         waiting: None,
     })
 }

@@ -1,10 +1,11 @@
 //! Amounts as people read them: "34.9 of 118 cores", "39.6 GiB". Text boxes and the ledger keep exact quantities.
 
+pub use nodefit_core::percent;
 use nodefit_core::{CPU, GIB, MIB, Platform, is_size};
 
 /// One unit for a column of amounts. Figures are cut off and not rounded, so they never overstate room.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Unit {
+pub struct Unit {
     size: i64,
     /// Empty for a count.
     name: &'static str,
@@ -12,7 +13,7 @@ pub(crate) struct Unit {
 
 impl Unit {
     /// The unit that suits amounts up to `largest`.
-    pub(crate) fn new(platform: Platform, resource: &str, largest: i64) -> Self {
+    pub fn new(platform: Platform, resource: &str, largest: i64) -> Self {
         let (size, name) = match resource {
             CPU if platform != Platform::Nomad => (1000, "cores"),
             CPU if largest >= 100_000 => (1000, "GHz"),
@@ -26,12 +27,12 @@ impl Unit {
     }
 
     /// "39.6 GiB".
-    pub(crate) fn show(self, amount: i64) -> String {
+    pub fn show(self, amount: i64) -> String {
         self.named(self.figures([amount, 0])[0].clone())
     }
 
     /// "34.9 of 118 cores".
-    pub(crate) fn part_of(self, part: i64, whole: i64) -> String {
+    pub fn part_of(self, part: i64, whole: i64) -> String {
         let [part, whole] = self.figures([part, whole]);
         format!("{part} of {}", self.named(whole))
     }
@@ -72,14 +73,8 @@ impl Unit {
 }
 
 /// One amount in the unit that suits it.
-pub(crate) fn readable(platform: Platform, resource: &str, amount: i64) -> String {
+pub fn readable(platform: Platform, resource: &str, amount: i64) -> String {
     Unit::new(platform, resource, amount).show(amount)
-}
-
-/// A share in whole percent. It reads 0% only for nothing, and 100% only for all.
-pub(crate) fn percent(part: i64, whole: i64) -> String {
-    let share = i128::from(part) * 100 / i128::from(whole.max(1));
-    if share == 0 && part > 0 { "<1%".to_owned() } else { format!("{share}%") }
 }
 
 fn with_commas(number: i64) -> String {

@@ -1,0 +1,62 @@
+//! `nodefit overview`.
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::Outcome;
+use crate::output::Format;
+use crate::question::{EditFlags, PolicyFlags, ScenarioFlag, TableFlags};
+use crate::session::ClusterFlags;
+
+const EXAMPLES: &str = "\
+Add the output of `kubectl top nodes` and `kubectl top pods -A --containers` to see what is used.
+
+Examples:
+  nodefit overview cluster.json
+  nodefit overview cluster.json --discount 20 --currency EUR:0.92 --output csv
+  nodefit overview cluster.json --price default:450/month
+
+Exit codes:
+  0  the report was made, whatever needs attention
+  1  bad input or bad usage";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Overview {
+    /// The report's format. CSV has a row for the total and for each pool, namespace and workload
+    #[arg(long, short, value_name = "FORMAT", value_enum, default_value_t)]
+    output: Format,
+
+    #[command(flatten)]
+    pub(crate) cluster: ClusterFlags,
+    #[command(flatten)]
+    scenario: ScenarioFlag,
+    #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
+    policy: PolicyFlags,
+    #[command(flatten)]
+    edits: EditFlags,
+}
+
+impl Overview {
+    pub(crate) fn run(&self) -> Result<Outcome> {
+        let mut session = self.cluster.open(self.scenario.document()?, &self.tables)?;
+        self.tables.check_rows()?;
+        let platform = session.planner.snapshot().platform();
+        self.policy.apply(&mut session.scenario, platform)?;
+        self.edits.apply(&mut session.scenario, platform)?;
+        self.cluster.seal(&mut session, &self.tables)?;
+
+        let mut report = session.planner.overview(&session.scenario)?;
+        report.warnings.append(&mut session.warnings);
+        let page = || {
+            let mut page = nodefit_render::overview(&report);
+            page.heading("What-ifs").list(nodefit_render::what_ifs(&session.scenario, platform));
+            session.describe_input(&mut page);
+            page
+        };
+        self.output.print(&report, page, || nodefit_render::overview_table(&report))?;
+        Ok(Outcome::Passed)
+    }
+}

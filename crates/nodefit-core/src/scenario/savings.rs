@@ -1,0 +1,51 @@
+use serde::{Deserialize, Serialize};
+
+use super::Scenario;
+use crate::{Percent, is_default};
+
+/// What a savings plan must keep, and what it may change. The verdict does not read it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct SavingsOptions {
+    /// The share of each pool's CPU and memory that stays unrequested.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headroom: Percent,
+    /// How many more nodes of a pool could then be lost with no pod left Pending.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spare_nodes: u32,
+    /// The same for any one zone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub survive_zone_loss: bool,
+    /// The plan first sets requests to what is used.
+    #[serde(skip_serializing_if = "is_default")]
+    pub right_size: bool,
+    /// The percentage added to measured use. Absent for [`Self::DEFAULT_MARGIN`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub use_margin: Option<u32>,
+}
+
+impl SavingsOptions {
+    pub const DEFAULT_MARGIN: u32 = 25;
+
+    pub fn margin(&self) -> u32 {
+        self.use_margin.unwrap_or(Self::DEFAULT_MARGIN)
+    }
+}
+
+impl Scenario {
+    /// All that a search for savings reads of it. While this stays the same, so does the plan.
+    #[doc(hidden)]
+    pub fn for_savings(&self) -> Self {
+        Self {
+            policy: self.policy.today(),
+            empty: self.empty,
+            assumptions: self.assumptions.clone(),
+            protect: self.protect.clone(),
+            pools: self.pools.clone(),
+            pricing: self.pricing.clone(),
+            savings: self.savings.clone(),
+            ..Self::default()
+        }
+    }
+}
