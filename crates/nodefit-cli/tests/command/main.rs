@@ -9,6 +9,7 @@ mod gates;
 mod manual;
 mod platforms;
 mod recorded_changes;
+mod recorded_savings;
 mod released;
 mod samples;
 mod scenarios;
