@@ -167,7 +167,7 @@ test("the strip lists what-ifs and assumptions in every view, and takes each bac
   await page.getByLabel("The nodes are empty").check();
   await ask(page, { Memory: "1Gi", "CPU ratio": 2 });
   await addChange(page, "Lose a node");
-  for (const view of ["Cluster", "Changes", "Sizing", "Fit"]) {
+  for (const view of ["Cluster", "Changes", "Savings", "Sizing", "Fit"]) {
     await showTab(page, view);
     await expect(strip(page).getByRole("listitem")).toHaveText(["CPU ×2", "Lose a node: a", "Empty nodes"]);
   }

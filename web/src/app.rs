@@ -8,7 +8,7 @@ use crate::host::{AppProps, Incoming};
 use crate::loader::{Loader, use_loader};
 use crate::page::{Page, Parts, use_asked};
 use crate::state::State;
-use crate::views::{frame, needs, use_view_in_address, view_in_address};
+use crate::views::{frame, needs, shows_cost, use_view_in_address, view_in_address};
 
 #[function_component]
 pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
@@ -26,6 +26,9 @@ pub(crate) fn App(AppProps { host, options }: &AppProps) -> Html {
     let asked = use_asked(&state.work, needs.workload);
     // The one call to the engine in a slider's frame.
     let (outcome, unfinished) = use_answer(&asked, state.is_sliding);
+    let awaits_prices = shows_cost(&state, options, outcome.answer()) && state.lacks_list_prices();
+    let prices_host = host.clone();
+    let _loading = use_memo(awaits_prices, move |&awaits| awaits.then(|| prices_host.load_list_prices()));
     host.set_answering(unfinished.is_some());
     let advice = use_advice(&asked, outcome.answer(), needs.advice);
 

@@ -12,7 +12,7 @@ pub fn overview(report: &Overview) -> Page {
     page.paragraph(&report.price_basis);
     page.heading("Needs attention").list(report.attention.iter().map(|finding| finding.message.clone()).collect());
     page.heading("Warnings").list(phrase::warnings(&report.warnings));
-    page.heading("Room").table(room(report));
+    page.heading("Room").table(room_table(report));
     page.heading("Pools").table(pools(report));
     for (heading, noun, rows) in
         [("Namespaces", "Namespace", &report.namespaces), ("Workloads", "Workload", &report.workloads)]
@@ -69,7 +69,8 @@ fn unit(report: &Overview, resource: &str) -> Unit {
     Unit::new(report.platform, resource, report.total.schedulable.amount(resource))
 }
 
-fn room(report: &Overview) -> Table {
+/// What is schedulable, requested, idle, stranded and used, in all.
+pub fn room_table(report: &Overview) -> Table {
     let total = &report.total;
     let mut table = Table::new(&["", "CPU", "Memory"]);
     let is_priced = total.monthly_cost_cents.is_some();

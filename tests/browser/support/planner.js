@@ -60,8 +60,12 @@ export async function paste(page, text, into = "Cluster snapshot") {
 /** What a click on a copy button puts on the clipboard. */
 export async function copied(page, name) {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText(""));
   await button(page, name).click();
-  return page.evaluate(() => navigator.clipboard.readText());
+  // A long report is written in slices, so it reaches the clipboard after the click.
+  const read = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(read).not.toBe("");
+  return read();
 }
 
 /** Goes to the Changes view, and adds a change there. */

@@ -1,4 +1,4 @@
-// Storage version 4: named plans, and the pieces that their clusters are made of.
+// Storage: named plans, and the pieces that their clusters are made of.
 //
 // A plan is in localStorage, which can be written while the page closes: a line about it, then a line of content.
 // A piece can be too large for that, so it is in IndexedDB, as a list of parts. It never changes, so plans can share it.
@@ -6,8 +6,8 @@
 import { partsOf, partsOfLines, read, transact } from "./database.ts";
 import { removeEarlierWork } from "./earlier.ts";
 
-/** Versions 3 and 4 are read as they are. They lacked only fields of the scenario and of the parts. */
-const VERSION = 6;
+/** Versions 3 to 6 are read as they are. They lacked only fields of the scenario and of the parts. */
+const VERSION = 7;
 
 export interface Plan {
   id: string;

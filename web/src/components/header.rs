@@ -46,7 +46,8 @@ pub(crate) fn problem(page: &Page) -> Html {
     let dismiss = div("row", vec![ui::button("Dismiss", "small", page.act(|| Action::Problem(None)))]);
     let problem = page.state.problem.as_ref().map(|problem| ui::alert(vec![ui::plain(problem), dismiss]));
     let has_cluster_card = page.shows("cluster", true) && page.view() != Some(View::Sizing);
-    let has_workload_card = page.shows("workload", true) && !matches!(page.view(), Some(View::Cluster | View::Changes));
+    let has_workload_card =
+        page.shows("workload", true) && !matches!(page.view(), Some(View::Cluster | View::Changes | View::Savings));
     div(
         "stack banner",
         vec![

@@ -4,6 +4,7 @@ use nodefit_core::{Answer, Edit, NodeReport};
 use nodefit_render::{Table, pods_table, stages_table};
 use yew::prelude::*;
 
+use super::overview::NodeFacts;
 use super::{report_table, section, table_like};
 use crate::page::Page;
 use crate::state::{backing_in_words, edits};
@@ -24,6 +25,7 @@ pub(super) fn node_detail(page: &Page, answer: &Answer, at: usize, node: &NodeRe
     div(
         "node-detail stack",
         vec![
+            html! { <NodeFacts name={node.name.clone()} /> },
             ui::when(!reasons.is_empty(), &|| section("Reasons", vec![ui::bullets(&reasons)])),
             section("Ledger", vec![stages, div("", backing.collect())]),
             section("Pods", vec![pod_list]),

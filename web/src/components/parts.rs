@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use nodefit_core::{Name, Platform, ReasonDigest, Remedy, Tally, Verdict, Warning};
 use nodefit_render::phrase::{self, SHOWN};
-use nodefit_render::{Table, count};
+use nodefit_render::{Table, cost_change, count};
 use yew::prelude::*;
 
 use crate::page::Page;
@@ -83,7 +83,17 @@ pub(crate) fn remedy_list(buttons: Vec<Html>) -> Html {
 pub(crate) fn remedy_buttons(page: &Page, remedies: &[Remedy], are_current: bool) -> Html {
     let button = |remedy: &Remedy| {
         let applied = remedy.clone();
-        remedy_button(&remedy.label, are_current.then(|| page.edit(move |scenario| applied.apply(scenario))))
+        let on_click = are_current.then(|| page.edit(move |scenario| applied.apply(scenario)));
+        let currency = page.scenario().pricing.currency();
+        let cost = remedy.monthly_cost_change_cents.and_then(|cents| cost_change(cents, currency));
+        html! {
+            <>
+                { remedy_button(&remedy.label, on_click) }
+                if let Some(cost) = cost {
+                    <small class="remedy-cost">{ format!("It costs {cost}.") }</small>
+                }
+            </>
+        }
     };
     ui::fragment(remedies.iter().map(button).collect())
 }

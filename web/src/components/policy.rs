@@ -9,6 +9,7 @@ use crate::page::Page;
 use crate::platforms::design_choice;
 use crate::state::edits::set_or_clear;
 use crate::state::workloads::remove_at;
+use crate::state::{Action, View};
 use crate::ui::{self, div, hint};
 
 pub(crate) fn policy_card(page: &Page) -> Html {
@@ -28,7 +29,13 @@ pub(crate) fn policy_card(page: &Page) -> Html {
             </div>
         }
     };
-    ui::card(title, vec![reset], vec![sliders, design_choice(page)])
+    let is_overcommitted = page.scenario().policy.today() != page.scenario().policy;
+    let can_right_size = is_overcommitted && page.view().is_some() && page.platform() == Platform::Kubernetes;
+    let right_size = || {
+        let show = page.act(|| Action::ShowView(View::Savings));
+        div("row", vec![ui::button("Make it real: right-size the requests", "link", show)])
+    };
+    ui::card(title, vec![reset], vec![sliders, design_choice(page), ui::when(can_right_size, &right_size)])
 }
 
 pub(super) fn reservations_and_groups(page: &Page) -> Html {

@@ -102,7 +102,7 @@ fn own_envelope(page: &Page) -> Html {
 }
 
 /// One that the headline already states is reduced to its pods.
-fn finding(page: &Page, finding: &Finding, headline: &str) -> Html {
+pub(super) fn finding(page: &Page, finding: &Finding, headline: &str) -> Html {
     let tone = match finding.severity {
         Severity::Fail => Tone::Bad,
         Severity::Warn => Tone::Caution,

@@ -1,7 +1,7 @@
-//! Bars of what is requested: of each resource, in each pool and by each namespace.
+//! Bars of what is requested: of each resource, in each pool, and by each namespace and workload.
 
-use nodefit_core::{CPU, MEMORY, NamespaceUsage, Platform};
-use nodefit_render::{count, phrase};
+use nodefit_core::{CPU, MEMORY, Overview, Platform, PodTotals, PoolTotals};
+use nodefit_render::{count, money, phrase};
 use yew::prelude::*;
 
 use super::section;
@@ -10,8 +10,8 @@ use crate::state::units::{Unit, percent};
 use crate::state::usage::{Share, Usage};
 use crate::ui;
 
-/// The other namespaces share one row.
-const MOST_NAMESPACES: usize = 10;
+/// The other namespaces or workloads share one row.
+const MOST_ROWS: usize = 10;
 
 pub(crate) fn resources_card(page: &Page, usage: &Usage) -> Html {
     let platform = page.platform();
@@ -27,62 +27,92 @@ pub(crate) fn resources_card(page: &Page, usage: &Usage) -> Html {
     ui::card("Requested in all", Vec::new(), meters)
 }
 
-pub(crate) fn usage_card(page: &Page, usage: &Usage) -> Html {
-    let has_pools = usage.pools.keys().any(Option::is_some);
-    if !has_pools && usage.namespaces.is_empty() {
-        return Html::default();
-    }
-    let body = vec![
-        ui::when(has_pools, &|| section("By pool", vec![pools(page.platform(), usage)])),
-        ui::when(!usage.namespaces.is_empty(), &|| section("By namespace", vec![namespaces(page.platform(), usage)])),
-    ];
-    ui::card("Who requests it", Vec::new(), body)
-}
-
-fn pools(platform: Platform, usage: &Usage) -> Html {
-    let (cpu, memory) = units(platform, usage);
-    let mut rows = Vec::new();
-    for (name, pool) in &usage.pools {
-        let title = row_title(name.as_deref().unwrap_or("No pool"), count(pool.nodes, "node"));
-        rows.push(vec![title, share_meter(pool.cpu, cpu), share_meter(pool.memory, memory)]);
-    }
-    html! { <div class="usage">{ ui::table("Requests by pool", &["Pool", "CPU", "Memory"], rows) }</div> }
-}
-
-fn namespaces(platform: Platform, usage: &Usage) -> Html {
-    let mut shown = usage.namespaces.clone();
-    if shown.len() > MOST_NAMESPACES + 1 {
-        let others = shown.split_off(MOST_NAMESPACES);
-        let mut rest = NamespaceUsage { name: format!("{} others", others.len()).into(), ..Default::default() };
-        for other in others {
-            rest.pods += other.pods;
-            rest.cpu = rest.cpu.saturating_add(other.cpu);
-            rest.memory = rest.memory.saturating_add(other.memory);
-        }
-        shown.push(rest);
-    }
-    // Each bar is drawn against the largest, so that small namespaces can still be told apart.
-    let most_cpu = shown.iter().map(|namespace| namespace.cpu).max().unwrap_or(0);
-    let most_memory = shown.iter().map(|namespace| namespace.memory).max().unwrap_or(0);
-    let (cpu, memory) = units(platform, usage);
-    let noun = if platform == Platform::Nomad { "allocation" } else { "pod" };
-    let cell = |amount, most, unit: Unit, whole| {
-        let (words, share) = (unit.show(amount), percent(amount, whole));
-        html! { <Meter part={amount} whole={most} {words} {share} class="open" /> }
+pub(crate) fn usage_card(overview: &Overview) -> Html {
+    let by = |noun: &str, rows: &[PodTotals]| {
+        ui::when(!rows.is_empty(), &|| {
+            section(&format!("By {}", noun.to_lowercase()), vec![pods(overview, noun, rows)])
+        })
     };
-    let mut rows = Vec::new();
-    for namespace in &shown {
-        rows.push(vec![
-            row_title(&namespace.name, count(namespace.pods, noun)),
-            cell(namespace.cpu, most_cpu, cpu, usage.total.cpu.whole),
-            cell(namespace.memory, most_memory, memory, usage.total.memory.whole),
-        ]);
-    }
-    html! { <div class="usage">{ ui::table("Requests by namespace", &["Namespace", "CPU", "Memory"], rows) }</div> }
+    let sharing = "A node's cost is divided among its resources, and each pod bears the part that it requests.";
+    let body = vec![
+        section("By pool", vec![pools(overview)]),
+        by("Namespace", &overview.namespaces),
+        by("Workload", &overview.workloads),
+        ui::when(overview.total.monthly_cost_cents.is_some(), &|| ui::hint(sharing)),
+    ];
+    ui::card("Where the room goes", Vec::new(), body)
 }
 
-fn units(platform: Platform, usage: &Usage) -> (Unit, Unit) {
-    (Unit::new(platform, CPU, usage.total.cpu.whole), Unit::new(platform, MEMORY, usage.total.memory.whole))
+fn pools(overview: &Overview) -> Html {
+    let mut rows = Vec::new();
+    for PoolTotals { name, totals } in &overview.pools {
+        let mut cells = vec![row_title(name, count(totals.nodes, "node"))];
+        for resource in [CPU, MEMORY] {
+            let (unit, whole) = (unit(overview, resource), totals.schedulable.amount(resource));
+            let requested = totals.requested.as_ref().map(|it| it.amount(resource));
+            let stranded = totals.stranded.as_ref().map(|it| it.amount(resource)).filter(|amount| *amount > 0);
+            let stranded = stranded.map(|amount| format!("{} stranded", unit.show(amount)));
+            cells.push(with_note(share_meter(Share { requested, whole }, unit), stranded));
+        }
+        let idle = totals.idle_cost_cents.map(|cents| format!("{} idle", money(Some(cents), &overview.currency)));
+        let unpriced =
+            (totals.unpriced_nodes > 0).then(|| format!("{} with no price", count(totals.unpriced_nodes, "node")));
+        cells.push(with_note(ui::plain(&money(totals.monthly_cost_cents, &overview.currency)), unpriced.or(idle)));
+        rows.push(cells);
+    }
+    table(overview, "Pool", rows)
+}
+
+fn pods(overview: &Overview, noun: &str, all: &[PodTotals]) -> Html {
+    let pod = if overview.platform == Platform::Nomad { "allocation" } else { "pod" };
+    let shown = if all.len() > MOST_ROWS + 1 { &all[..MOST_ROWS] } else { all };
+    let others = &all[shown.len()..];
+    let mut groups: Vec<_> = shown.iter().map(|it| (it.name.to_string(), std::slice::from_ref(it))).collect();
+    if !others.is_empty() {
+        groups.push((format!("{} others", others.len()), others));
+    }
+    let requested = |group: &[PodTotals], resource| sum(group.iter().map(|it| it.requested.amount(resource)));
+    let mut rows = Vec::new();
+    for (name, group) in &groups {
+        let mut cells = vec![row_title(name, count(group.iter().map(|it| it.pods).sum::<usize>(), pod))];
+        for resource in [CPU, MEMORY] {
+            // Each bar is drawn against the largest, so that small ones can still be told apart.
+            let most = groups.iter().map(|(_, group)| requested(group, resource)).max().unwrap_or(0);
+            let (part, unit) = (requested(group, resource), unit(overview, resource));
+            let (words, share) = (unit.show(part), percent(part, overview.total.schedulable.amount(resource)));
+            let used: Option<Vec<_>> = group.iter().map(|it| Some(it.used.as_ref()?.amount(resource))).collect();
+            let used = used.map(|amounts| format!("{} used", unit.show(sum(amounts.into_iter()))));
+            cells.push(with_note(html! { <Meter {part} whole={most} {words} {share} class="open" /> }, used));
+        }
+        let cents = group.iter().filter_map(|it| it.monthly_cost_cents).reduce(i64::saturating_add);
+        let unpriced: usize = group.iter().map(|it| it.unpriced_pods).sum();
+        let unpriced = (unpriced > 0).then(|| format!("{} with no price", count(unpriced, pod)));
+        cells.push(with_note(ui::plain(&money(cents, &overview.currency)), unpriced));
+        rows.push(cells);
+    }
+    table(overview, noun, rows)
+}
+
+/// The last cell of each row is its cost, which is left out when no node has a price.
+fn table(overview: &Overview, noun: &str, mut rows: Vec<Vec<Html>>) -> Html {
+    let columns = if overview.total.monthly_cost_cents.is_some() { 4 } else { 3 };
+    for row in &mut rows {
+        row.truncate(columns);
+    }
+    let name = format!("Requests by {}", noun.to_lowercase());
+    html! { <div class="usage">{ ui::table(&name, &[noun, "CPU", "Memory", ">A month"][..columns], rows) }</div> }
+}
+
+fn sum(amounts: impl Iterator<Item = i64>) -> i64 {
+    amounts.fold(0, i64::saturating_add)
+}
+
+fn unit(overview: &Overview, resource: &str) -> Unit {
+    Unit::new(overview.platform, resource, overview.total.schedulable.amount(resource))
+}
+
+fn with_note(figure: Html, note: Option<String>) -> Html {
+    html! { <>{ figure }{ note.map(|note| ui::text("small", "under", &note)) }</> }
 }
 
 fn row_title(name: &str, note: String) -> Html {

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::banner::{Banner, no_answer, what_if_mark};
 use super::consequences::{blockers, consequences};
 use super::node_autoscaler::{LET_IT_ADD, nodes_added};
+use super::prices::cost_of_what_ifs;
 use super::remedies::remedies;
 use super::{checks, reason_tally, reasons_by_node, remedy_button, remedy_list, section, tone, warnings};
 use crate::deferred::{finish_in_slices, is_large};
@@ -58,6 +59,7 @@ pub(crate) fn verdict_card(page: &Page) -> Html {
         checks::ways_to_settle(page, summary),
         open_questions(page, summary),
         remedies(page, summary),
+        cost_of_what_ifs(summary),
         consequences(page, summary),
         ui::when(summary.verdict != Verdict::Fits && summary.reasons != Default::default(), &|| reasons(page, summary)),
     ]);

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use nodefit_core::{CPU, Edit, MEMORY, Name, Ratio, Resources, unit_of_quota};
+use nodefit_core::{CPU, Edit, MEMORY, Name, NewRequests, Ratio, Resources, unit_of_quota};
+use nodefit_render::cost_change;
 use yew::prelude::*;
 
 use super::node_autoscaler::node_autoscaler_control;
-use super::{entry, picker};
+use super::{entry, name_list, picker};
 use crate::page::Page;
 use crate::state::workloads::remove_at;
 use crate::state::{edits, typed};
@@ -80,7 +81,7 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
     };
     let explained = |words| ui::wide(hint(words));
     let allocatable = ["Allocatable CPU", "Allocatable memory"];
-    let fields = match edit {
+    let mut fields = match edit {
         Edit::AddNodes { count: how_many, like, allocatable: size, labels } => {
             vec![
                 count("How many", *how_many),
@@ -121,6 +122,22 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
         Edit::ResizeNode { node, allocatable: size } => {
             vec![ui::wide(subject("Node", &names.nodes, node)), amounts(page, at, allocatable, size)]
         }
+        Edit::RetireNodes { nodes } => {
+            let on_names = page.adjust("Nodes", move |scenario, typed| {
+                if let Some(Edit::RetireNodes { nodes }) = scenario.edits.get_mut(at) {
+                    *nodes = typed;
+                }
+            });
+            vec![
+                ui::wide(ui::names_field("Nodes", nodes, "none", on_names)),
+                explained("All are cordoned, then each is drained in this order and deleted."),
+            ]
+        }
+        Edit::ResizeWorkloads { workloads } => {
+            let describe =
+                |it: &NewRequests| format!("{}: {}", it.workload, typed::show_resources(&it.requests, page.platform()));
+            vec![ui::wide(name_list(&workloads.iter().map(describe).collect::<Vec<_>>()))]
+        }
         Edit::LoseZone { zone } => vec![subject("Zone", &names.zones, zone)],
         Edit::ResizeWorkload { workload, requests } => {
             let amounts = amounts(page, at, ["New CPU request", "New memory request"], requests);
@@ -140,6 +157,10 @@ fn row(page: &Page, at: usize, edit: &Edit) -> Html {
             ]
         }
     };
+    let cents = page.planner().cost_of_edit(page.scenario(), at);
+    if let Some(change) = cents.and_then(|cents| cost_change(cents, page.scenario().pricing.currency())) {
+        fields.push(ui::wide(hint(&format!("It costs {change}."))));
+    }
     entry(edits::title(edit), page.edit(move |scenario| remove_at(&mut scenario.edits, at)), fields)
 }
 

@@ -57,7 +57,7 @@ extern "C" {
     pub(super) type Abort;
 
     #[wasm_bindgen(method)]
-    pub(super) fn abort(this: &Abort);
+    pub(super) fn abort(this: &Abort, reason: &str);
 }
 
 /// A plain JavaScript object.

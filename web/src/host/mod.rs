@@ -2,6 +2,7 @@
 
 #[allow(unreachable_pub, reason = "JavaScript reaches it")]
 mod bridge;
+mod catalogue;
 mod envelope;
 #[allow(unreachable_pub, reason = "JavaScript reaches it")]
 mod exports;
@@ -30,6 +31,7 @@ use std::rc::Rc;
 use yew::{Callback, Properties};
 
 use self::bridge::Bridge;
+pub(crate) use self::catalogue::SizingRequest;
 pub(crate) use self::json::{from_json, to_json};
 pub(crate) use self::options::Options;
 use self::plan::Shown;

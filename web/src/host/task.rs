@@ -23,7 +23,8 @@ impl Task {
 
 impl Drop for Task {
     fn drop(&mut self) {
-        self.abort.abort();
+        // The default reason is an error, whose stack would keep this instance's memory alive.
+        self.abort.abort("cancelled");
     }
 }
 

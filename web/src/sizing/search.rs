@@ -8,7 +8,7 @@ use nodefit_core::{Provider, Scenario};
 use nodefit_render::SizingView;
 use yew::prelude::*;
 
-use crate::host::{Host, RunEvent, Task, from_json, to_json};
+use crate::host::{Host, RunEvent, SizingRequest, Task, from_json, to_json};
 use crate::ui::{self, Tone};
 
 pub(super) const DEFAULT_PROVIDER: Provider = Provider::Eks;
@@ -114,5 +114,5 @@ fn start(host: &Host, scenario: Rc<Scenario>, update: Rc<dyn Fn(Run)>) -> Task {
         };
         update(Run { asked: Some(scenario.clone()), answer: Some(answer), is_over });
     };
-    host.run_addon("sizing", to_json(&question).as_bytes(), on_event.into())
+    host.run_addon("sizing", to_json(&SizingRequest::Size(&question)).as_bytes(), on_event.into())
 }

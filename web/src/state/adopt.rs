@@ -78,6 +78,8 @@ fn can_take(cluster: &Cluster, scenario: &Scenario, edit: &Edit) -> bool {
         | Edit::Cordon { node }
         | Edit::Uncordon { node }
         | Edit::ResizeNode { node, .. } => any_node(&|known| known.name == *node),
+        Edit::RetireNodes { nodes } => nodes.iter().all(|node| any_node(&|known| known.name == *node)),
+        Edit::ResizeWorkloads { workloads } => workloads.iter().all(|it| cluster.running().contains(&it.workload)),
         Edit::LoseZone { zone } => any_node(&|node| node.zone() == Some(zone)),
         Edit::ResizeWorkload { workload, .. } | Edit::ScaleWorkload { workload, .. } => runs(cluster, workload),
         Edit::RollNodes { labels, .. } => {

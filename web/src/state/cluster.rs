@@ -83,7 +83,7 @@ impl Cluster {
     /// From a link, a file or an older release's storage, which may hold the sample or no cluster at all.
     pub(crate) fn of_whole(piece: Piece, origin: Origin) -> Result<Self, String> {
         let is_the_pages = origin == Origin::Embedded;
-        let origin = if *piece.snapshot == sample::snapshot() { Origin::Sample } else { origin };
+        let origin = if sample::is_sample(&piece.snapshot) { Origin::Sample } else { origin };
         let pieces = if *piece.snapshot == Snapshot::default() { Pieces::default() } else { Pieces::of(piece) };
         Ok(Self { is_the_pages, ..Self::of(pieces, origin)? })
     }

@@ -45,6 +45,8 @@ pub(crate) fn title(edit: &Edit) -> &'static str {
         Edit::MaxAutoscalers {} => "Autoscalers at maximum",
         Edit::SetBudget { .. } => "Set a budget",
         Edit::Drain { .. } => "Drain a node",
+        Edit::RetireNodes { .. } => "Give nodes back",
+        Edit::ResizeWorkloads { .. } => "Right-size workloads",
         Edit::Cordon { .. } => "Cordon a node",
         Edit::Uncordon { .. } => "Uncordon a node",
         Edit::ResizeNode { .. } => "Resize a node",
@@ -120,7 +122,8 @@ pub(crate) fn set_subject(edit: &mut Edit, name: Name, cluster: &Cluster) {
         | Edit::Uncordon { node } => *node = name,
         Edit::ScaleNamespace { namespace, .. } => *namespace = name,
         Edit::SetBudget { budget, .. } => *budget = name,
-        Edit::MaxAutoscalers {} => {}
+        Edit::RetireNodes { nodes } => *nodes = vec![name],
+        Edit::MaxAutoscalers {} | Edit::ResizeWorkloads { .. } => {}
         // Any other name stands for all nodes.
         Edit::RollNodes { labels, .. } => {
             let member = cluster.snapshot.nodes().iter().find(|node| node.pool() == Some(&name));

@@ -25,7 +25,7 @@ pub(crate) mod workloads;
 use std::rc::Rc;
 
 use nodefit_calculator::Calculator;
-use nodefit_core::{Scenario, SelectorEvaluator, Slider, Summary};
+use nodefit_core::{Catalogue, Scenario, SelectorEvaluator, Slider, Summary};
 pub(crate) use nodefit_render::units;
 use yew::Reducible;
 
@@ -65,6 +65,7 @@ pub(crate) struct State {
     pub checkpoints: u32,
     /// Why a link, a stored document or an attribute could not be used.
     pub problem: Option<String>,
+    pub list_prices: ListPrices,
     pub view: View,
     /// The chosen tab's label, within a view or among an embed's panels.
     pub tab: &'static str,
@@ -74,6 +75,14 @@ pub(crate) struct State {
     pub is_sliding: bool,
     /// The titles of the open disclosures, and of the ticked choices that are no part of the scenario.
     pub open: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ListPrices {
+    /// They are fetched only once something on show has a cost.
+    NotLoaded,
+    Loaded(Catalogue),
+    Failed,
 }
 
 /// A question and the cluster that it is put to.
@@ -137,6 +146,8 @@ pub(crate) enum Action {
     RestorePinned(Work),
     /// The add-on that evaluates device selectors has been loaded. It is no step to undo.
     UseSelectors(SelectorEvaluator),
+    /// Nor is this.
+    UseListPrices(ListPrices),
     /// What attributes, storage and links do. The page as it opens is not a step that can be undone.
     ByThePage(Box<Action>),
     Checkpoint,
@@ -175,6 +186,7 @@ impl State {
             is_opened: false,
             checkpoints: 0,
             problem: None,
+            list_prices: ListPrices::NotLoaded,
             view: View::default(),
             tab: "",
             holds_chart: false,
@@ -185,6 +197,12 @@ impl State {
 
     pub(crate) fn awaits_selectors(&self) -> bool {
         self.work.cluster.awaits_selectors || self.pinned.as_ref().is_some_and(|it| it.work.cluster.awaits_selectors)
+    }
+
+    /// Whether the cluster has nodes that list prices may apply to, and they have not been fetched.
+    pub(crate) fn lacks_list_prices(&self) -> bool {
+        let mut nodes = self.work.cluster.snapshot.nodes().iter();
+        matches!(self.list_prices, ListPrices::NotLoaded) && nodes.any(|node| node.instance_type().is_some())
     }
 
     fn use_selectors(&mut self, selectors: SelectorEvaluator) {
@@ -222,8 +240,8 @@ impl State {
                 workloads::replace(&mut changed, manifest.workloads.clone());
                 self.go_to(Work { cluster, scenario: Rc::new(changed) }, control);
                 self.manifest = Some(manifest);
-                // The Cluster view shows nothing of a workload that is dropped on it.
-                if self.view == View::Cluster {
+                // These views show nothing of a workload that is dropped on them.
+                if matches!(self.view, View::Cluster | View::Savings) {
                     self.view = View::Fit;
                 }
             }
@@ -235,6 +253,11 @@ impl State {
                 self.pinned = summary.ok().map(|summary| Rc::new(Pinned { work, summary }));
             }
             Action::UseSelectors(selectors) => self.use_selectors(selectors),
+            Action::UseListPrices(prices) => {
+                self.list_prices = prices;
+                // A new value, so that the question is answered again.
+                self.work.scenario = Rc::new(Scenario::clone(&scenario));
+            }
             Action::ByThePage(action) => {
                 let is_untouched = !self.history.can_undo() && !self.history.can_redo();
                 self.apply(*action);
@@ -325,6 +348,10 @@ impl Reducible for State {
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
         state.apply(action);
+        // Undo can bring back a planner that was made before they were loaded.
+        if let ListPrices::Loaded(catalogue) = state.list_prices {
+            state.work.cluster.planner.use_catalogue(catalogue);
+        }
         Rc::new(state)
     }
 }

@@ -2,10 +2,12 @@
 
 use nodefit_core::{
     CPU, Container, Coverage, DISK, Footprint, GIB, GPU, HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, Kind, Labels, MEMORY,
-    MIB, Node, NodeSize, Owner, PODS, POOL_LABEL, Phase, Pod, PodStatus, PriorityClass, Resources, Snapshot,
-    SnapshotBuilder, Taint, Template, Toleration, Workload, ZONE_LABEL,
+    MIB, Node, NodeSize, Owner, PODS, POOL_LABEL, Phase, Pod, PodReading, PodStatus, PriorityClass, Resources,
+    Snapshot, SnapshotBuilder, Taint, Template, Toleration, Workload, ZONE_LABEL,
 };
 
+const REGION: &str = "eu-west-1";
+const SPOT_NODES: [&str; 2] = ["general-7", "general-8"];
 const ZONES: [&str; 3] = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
 /// Name, instance type, node count, cores and GiB.
 const POOLS: [(&str, &str, usize, i64, i64); 3] =
@@ -32,22 +34,72 @@ const RUNNING: [Row; 12] = [
     ("ml", "ranker", Kind::Deployment, 1, 4000, 16_384, &[11]),
 ];
 
+/// What each row of `RUNNING` uses of its CPU and memory requests, in percent.
+const USE: [(i64, i64); 12] = [
+    (20, 45),
+    (60, 70),
+    (30, 40),
+    (35, 50),
+    (20, 40),
+    (125, 75),
+    (55, 85),
+    (25, 60),
+    (40, 80),
+    (90, 70),
+    (5, 25),
+    (70, 65),
+];
+
+/// The first has the same requests, but no region, spot nodes, large limits or readings of use.
+#[derive(Clone, Copy, PartialEq)]
+enum Edition {
+    First,
+    Current,
+}
+
 pub(crate) fn workload() -> Workload {
     Workload::envelope(Resources::cpu_memory(1000, 4 * GIB), 1)
 }
 
 pub(crate) fn snapshot() -> Snapshot {
+    let mut builder = nodes_and_pods(Edition::Current);
+    for (&(namespace, name, _, _, cpu, mebibytes, nodes), (cpu_percent, memory_percent)) in RUNNING.iter().zip(USE) {
+        for replica in 0..nodes.len() {
+            builder.facts.objects.pod_readings.push(PodReading {
+                namespace: namespace.into(),
+                pod: format!("{name}-{replica}").into(),
+                container: name.into(),
+                cpu: cpu * cpu_percent / 100,
+                memory: mebibytes * memory_percent / 100 * MIB,
+            });
+        }
+    }
+    builder.finish()
+}
+
+/// Links and files may hold the sample as it first was.
+pub(crate) fn is_sample(other: &Snapshot) -> bool {
+    *other == snapshot() || *other == nodes_and_pods(Edition::First).finish()
+}
+
+fn nodes_and_pods(edition: Edition) -> SnapshotBuilder {
     let mut builder = SnapshotBuilder::default();
     builder.facts.pod_list = Coverage::Complete;
     let class = |&(name, value): &(&str, i32)| PriorityClass { name: name.into(), value, ..PriorityClass::default() };
     builder.facts.priority_classes = CLASSES.iter().map(class).collect();
     for (pool, instance_type, count, cores, gibibytes) in POOLS {
         for at in 0..count {
-            builder.add_node(node(pool, at, instance_type, Resources::cpu_memory(cores * 1000, gibibytes * GIB)));
+            let mut node = node(pool, at, instance_type, Resources::cpu_memory(cores * 1000, gibibytes * GIB));
+            if edition == Edition::Current {
+                node.labels.insert("topology.kubernetes.io/region", REGION);
+                let capacity_type = if SPOT_NODES.contains(&node.name.as_str()) { "SPOT" } else { "ON_DEMAND" };
+                node.labels.insert("eks.amazonaws.com/capacityType", capacity_type);
+            }
+            builder.add_node(node);
         }
     }
-    RUNNING.iter().for_each(|row| add_replicas(&mut builder, row));
-    builder.finish()
+    RUNNING.iter().for_each(|row| add_replicas(&mut builder, row, edition));
+    builder
 }
 
 fn node(pool: &str, at: usize, instance_type: &str, machine: Resources) -> Node {
@@ -72,9 +124,16 @@ fn node(pool: &str, at: usize, instance_type: &str, machine: Resources) -> Node 
     }
 }
 
-fn add_replicas(builder: &mut SnapshotBuilder, &(namespace, name, kind, class, cpu, mebibytes, nodes): &Row) {
+fn add_replicas(
+    builder: &mut SnapshotBuilder,
+    &(namespace, name, kind, class, cpu, mebibytes, nodes): &Row,
+    edition: Edition,
+) {
     let mut requests = Resources::cpu_memory(cpu, mebibytes * MIB);
-    let limits = Resources::default().with(CPU, 2 * cpu).with(MEMORY, mebibytes * MIB);
+    let mut limits = Resources::default().with(CPU, 2 * cpu).with(MEMORY, mebibytes * MIB);
+    if namespace == "previews" && edition == Edition::Current {
+        limits.set(MEMORY, 24 * GIB);
+    }
     let mut template = Template {
         namespace: namespace.into(),
         labels: Labels::from_iter([("app", name)]),

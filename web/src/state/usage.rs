@@ -1,14 +1,9 @@
-//! The cluster's requests, summed for the whole of it, for each pool and for each namespace.
+//! The cluster's requests, summed. Unlike the overview, they are there as soon as the answer is.
 
-use std::collections::BTreeMap;
-
-use nodefit_core::{Answer, CPU, MEMORY, Name, NamespaceUsage, NodeUsage, ResourceUsage};
+use nodefit_core::{Answer, CPU, MEMORY, Name, NodeUsage, ResourceUsage};
 
 pub(crate) struct Usage {
     pub total: Nodes,
-    /// By name. Nodes with no pool are under `None`.
-    pub pools: BTreeMap<Option<Name>, Nodes>,
-    pub namespaces: Vec<NamespaceUsage>,
     /// Every resource that some node has, CPU and memory first.
     pub resources: Vec<(Name, Share)>,
     /// How many nodes are cordoned or not Ready.
@@ -54,10 +49,9 @@ impl Nodes {
 
 impl Usage {
     pub(crate) fn new(answer: &Answer) -> Self {
-        let (mut total, mut pools, mut unschedulable) = (Nodes::default(), BTreeMap::<_, Nodes>::new(), 0);
+        let (mut total, mut unschedulable) = (Nodes::default(), 0);
         for node in answer.node_usage() {
             total.add(&node);
-            pools.entry(node.pool.clone()).or_default().add(&node);
             unschedulable += usize::from(!node.is_schedulable);
         }
         let mut resources = vec![(Name::new_static(CPU), total.cpu), (Name::new_static(MEMORY), total.memory)];
@@ -69,7 +63,7 @@ impl Usage {
                 resources.push((line.resource, Share { requested, whole: line.schedulable }));
             }
         }
-        Self { total, pools, namespaces: answer.namespace_usage(), resources, unschedulable }
+        Self { total, resources, unschedulable }
     }
 }
 
@@ -81,12 +75,9 @@ mod tests {
     use crate::state::Cluster;
 
     #[test]
-    fn pools_and_namespaces_each_add_up_to_the_total() {
+    fn the_nodes_add_up_to_the_total() {
         let usage = Usage::new(&Cluster::sample().planner.evaluate(&Scenario::default()).unwrap());
         assert_eq!((usage.total.nodes, usage.total.cpu.whole), (12, 12 * 7910));
         assert_eq!(usage.total.cpu.requested, Some(50_600));
-        assert_eq!(usage.pools.values().map(|pool| pool.cpu.requested).sum::<Option<i64>>(), Some(50_600));
-        assert_eq!(usage.namespaces.iter().map(|namespace| namespace.cpu).sum::<i64>(), 50_600);
-        assert_eq!((usage.namespaces[0].name.as_str(), usage.namespaces[0].pods), ("shop", 17));
     }
 }

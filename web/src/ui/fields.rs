@@ -1,6 +1,6 @@
 //! Labelled text boxes for each kind of value. An empty box means "not set". Put several in `div("fields", ..)`.
 
-use nodefit_core::{Labels, Name, Platform, Portion, Ratio, Resources};
+use nodefit_core::{Labels, Name, Percent, Platform, Portion, Ratio, Resources};
 use yew::prelude::*;
 
 use super::{OnText, element, parsed, text, text_box};
@@ -38,6 +38,17 @@ pub(crate) fn portion_field(
     let shown = value.map_or(String::new(), |portion| portion.to_string());
     let parse = |words: &str| typed::optional(words, &|words| words.parse().map_err(str::to_owned));
     text_field(label, &shown, placeholder, parsed(parse, on))
+}
+
+pub(crate) fn percent_field(
+    label: &str,
+    value: Option<Percent>,
+    placeholder: &str,
+    on: Callback<Option<Percent>>,
+) -> Html {
+    let shown = value.map_or(String::new(), |percent| percent.to_string());
+    let percent = |words: &str| words.parse().map_err(|_| "write a percentage below 100, like 20%".to_owned());
+    text_field(label, &shown, placeholder, parsed(move |words| typed::optional(words, &percent), on))
 }
 
 pub(crate) fn ratio_field(label: &str, value: Option<Ratio>, placeholder: &str, on: Callback<Option<Ratio>>) -> Html {

@@ -9,6 +9,8 @@ use crate::components::banner::{Banner, no_answer};
 use crate::components::cluster::cluster_card;
 use crate::components::map::NodeMap;
 use crate::components::nodes::Nodes;
+use crate::components::overview::{Figures, attention_card, totals_card, use_figures};
+use crate::components::prices::prices_card;
 use crate::components::readiness::ReadinessCard;
 use crate::components::usage::{resources_card, usage_card};
 use crate::page::{Page, PageProps};
@@ -19,18 +21,23 @@ use crate::ui::Tone;
 #[function_component]
 pub(super) fn ClusterView(PageProps { page }: &PageProps) -> Html {
     let usage = use_memo((page.asked.clone(), page.answer().is_some()), |_| page.answer().map(Usage::new));
+    let figures = use_figures(page);
     let Some(usage) = &*usage else {
         return columns(html! { <>{ cluster_card(page) }</> }, html! { <>{ no_answer(page).unwrap_or_default() }</> });
     };
-    let inputs = html! { <>{ cluster_card(page) }{ resources_card(page, usage) }</> };
+    let inputs = html! { <>{ cluster_card(page) }{ resources_card(page, usage) }{ prices_card(page) }</> };
     let answer = html! {
-        <>
+        <ContextProvider<Option<Figures>> context={figures.clone()}>
             { no_answer(page).unwrap_or_else(|| headline(page, usage)) }
             <NodeMap page={page.clone()} />
-            { usage_card(page, usage) }
+            if let Some(figures) = &figures {
+                { attention_card(page, figures.overview()) }
+                { totals_card(page, figures) }
+                { usage_card(figures.overview()) }
+            }
             <ReadinessCard page={page.clone()} />
             <Nodes page={page.clone()} />
-        </>
+        </ContextProvider<Option<Figures>>>
     };
     columns(inputs, answer)
 }

@@ -5,8 +5,12 @@ mod changes;
 mod cluster;
 mod fit;
 mod panels;
+mod savings;
 mod sizing;
 
+use std::rc::Rc;
+
+use nodefit_core::{Answer, Verdict};
 use yew::prelude::*;
 
 pub(crate) use self::address::{use_view_in_address, view_in_address};
@@ -33,8 +37,20 @@ pub(crate) fn needs(state: &State, options: &Options) -> Needs {
     match if has_views(options) { state.view } else { View::Fit } {
         View::Fit => Needs { workload: true, advice: wanted(true, true) },
         View::Changes => Needs { workload: state.open.contains(&changes::WITH_WORKLOAD), advice: wanted(true, false) },
-        View::Cluster | View::Sizing => Needs { workload: false, advice: wanted(false, false) },
+        View::Cluster | View::Savings | View::Sizing => Needs { workload: false, advice: wanted(false, false) },
     }
+}
+
+/// Whether anything on show has a cost: the cluster, a what-if, or a remedy for a workload that does not fit.
+pub(crate) fn shows_cost(state: &State, options: &Options, answer: Option<&Rc<Answer>>) -> bool {
+    let scenario = &state.work.scenario;
+    let is_short = answer.is_some_and(|answer| answer.summary().verdict != Verdict::Fits);
+    has_views(options)
+        && match state.view {
+            View::Cluster | View::Savings => true,
+            View::Fit | View::Changes => is_short || !scenario.edits.is_empty() || scenario.node_autoscaler,
+            View::Sizing => false,
+        }
 }
 
 pub(crate) fn frame(page: &Page) -> Html {
@@ -51,6 +67,7 @@ pub(crate) fn frame(page: &Page) -> Html {
         Some(View::Fit) => fit::view(page),
         Some(View::Cluster) => html! { <cluster::ClusterView page={page.clone()} /> },
         Some(View::Changes) => html! { <changes::ChangesView page={page.clone()} /> },
+        Some(View::Savings) => html! { <savings::SavingsView page={page.clone()} /> },
         Some(View::Sizing) => sizing::view(page),
     };
     // The key keeps one view's boxes from being reused for another's.

@@ -1,27 +1,41 @@
-//! The search for nodes to buy, with the instance catalogue. A scenario in, a `SizingView` out, both as JSON.
-//! Each progress message is the view so far.
+//! The instance catalogue, and the search for nodes to buy. A `Request` in and its answer out, both as JSON.
 
 use std::error::Error;
 
 use js_sys::{Date, Function, Uint8Array};
-use nodefit_core::Scenario;
+use nodefit_core::{OfferQuery, Scenario};
 use nodefit_render::SizingView;
 use nodefit_sizing::Search;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 /// The clock decides only when to report, never what the answer is.
 const FIRST_REPORT_MS: f64 = 50.0;
 const REPORT_EVERY_MS: f64 = 250.0;
 
+#[derive(Deserialize)]
+enum Request {
+    /// Gives a `SizingView`. Each progress message is the view so far.
+    Size(Box<Scenario>),
+    /// Gives instance types with their list prices.
+    Offers(OfferQuery),
+}
+
 #[wasm_bindgen]
 pub fn run(request: &[u8], progress: &Function) -> Result<Vec<u8>, String> {
     console_error_panic_hook::set_once();
-    size(request, progress).map_err(|error| error.to_string())
+    answer(request, progress).map_err(|error| error.to_string())
 }
 
-fn size(request: &[u8], progress: &Function) -> Result<Vec<u8>, Box<dyn Error>> {
-    let scenario: Scenario = serde_json::from_slice(request)?;
-    let mut search = Search::new(&scenario)?;
+fn answer(request: &[u8], progress: &Function) -> Result<Vec<u8>, Box<dyn Error>> {
+    match serde_json::from_slice(request)? {
+        Request::Size(scenario) => size(&scenario, progress),
+        Request::Offers(query) => Ok(serde_json::to_vec(&nodefit_sizing::offers(&query))?),
+    }
+}
+
+fn size(scenario: &Scenario, progress: &Function) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut search = Search::new(scenario)?;
     let view = |search: &Search| SizingView::new(&search.report(), search.progress());
     let mut due = Date::now() + FIRST_REPORT_MS;
     while !search.step()? {

@@ -13,6 +13,7 @@ use yew::prelude::*;
 use self::layout::Layout;
 use self::tiles::{Tiles, describe};
 use super::node_detail::node_detail;
+use super::overview::Figures;
 use crate::answering::Outcome;
 use crate::deferred::use_own_frame;
 use crate::page::{Page, PageProps};
@@ -37,6 +38,7 @@ pub(crate) fn NodeMap(PageProps { page }: &PageProps) -> Html {
     let chosen_name = use_state(|| None::<Name>);
     let pointed = use_state_eq(|| None::<usize>);
     let is_due = use_own_frame(page);
+    let is_measured = use_context::<Option<Figures>>().flatten().is_some_and(|it| it.overview().total.used.is_some());
     let Some(answer) = page.answer() else { return Html::default() };
 
     let (layout, is_current) = layout_to_show(page, answer, is_due, &mut drawn.borrow_mut());
@@ -69,7 +71,7 @@ pub(crate) fn NodeMap(PageProps { page }: &PageProps) -> Html {
             }
         </>
     };
-    ui::card("Map", vec![legend(&layout, has_workload)], vec![body])
+    ui::card("Map", vec![legend(&layout, has_workload, is_measured)], vec![body])
 }
 
 /// The layout, and whether it is of the current answer.
@@ -112,10 +114,11 @@ fn use_width(element: &NodeRef) -> Option<usize> {
     *width
 }
 
-fn legend(layout: &Layout, has_workload: bool) -> Html {
+fn legend(layout: &Layout, has_workload: bool, is_measured: bool) -> Html {
     let has_arrivals = layout.tiles.iter().any(|tile| tile.arrivals > 0);
     let keys = [
         (true, "requested", "Requested"),
+        (is_measured && layout.pitch().is_none(), "used", "Used"),
         (has_workload, "workload", "This workload"),
         (!has_workload && has_arrivals, "arrivals", "Gets displaced pods"),
         (has_workload, "closed", "Takes no replica"),

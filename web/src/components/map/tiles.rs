@@ -1,13 +1,15 @@
 //! The map's drawing: pools, their zones, and a tile for each node.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use nodefit_core::ResourceUsage;
-use nodefit_render::count;
+use nodefit_core::{CPU, MEMORY, ResourceUsage};
+use nodefit_render::{count, phrase};
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::layout::{Grid, Layout, Pool, Tile, Zone, fullness, short_name};
+use crate::components::overview::Figures;
 use crate::state::units::percent;
 use crate::ui;
 
@@ -32,10 +34,11 @@ impl PartialEq for TilesProps {
 
 #[function_component]
 pub(super) fn Tiles(props: &TilesProps) -> Html {
-    html! { for pool in &props.layout.pools { { pool_box(props, pool) } } }
+    let figures = use_context::<Option<Figures>>().flatten();
+    html! { for pool in &props.layout.pools { { pool_box(props, pool, figures.as_ref()) } } }
 }
 
-fn pool_box(props: &TilesProps, pool: &Pool) -> Html {
+fn pool_box(props: &TilesProps, pool: &Pool, figures: Option<&Figures>) -> Html {
     let nodes: usize = pool.zones.iter().map(|zone| zone.nodes.len()).sum();
     let unnamed = if props.layout.pools.len() > 1 { "No pool" } else { "All nodes" };
     let has_zones = pool.zones.iter().any(|zone| zone.name.is_some());
@@ -44,6 +47,9 @@ fn pool_box(props: &TilesProps, pool: &Pool) -> Html {
             <p>
                 <strong>{ pool.name.as_deref().unwrap_or(unnamed).to_owned() }</strong>
                 <small>{ format!("× {nodes}") }</small>
+                if let Some(types) = figures.and_then(|figures| instance_types(&props.layout, pool, figures)) {
+                    <small>{ format!(" {types}") }</small>
+                }
             </p>
             <div class="map-zones">
                 for zone in &pool.zones {
@@ -54,7 +60,7 @@ fn pool_box(props: &TilesProps, pool: &Pool) -> Html {
                         if let Some(pitch) = props.layout.pitch() {
                             { squares(props, zone, Grid::new(pitch, zone.nodes.len(), pool.zones.len(), props.width)) }
                         } else {
-                            <div class="tiles">{ for zone.nodes.iter().map(|&node| named_tile(props, node)) }</div>
+                            <div class="tiles">{ for zone.nodes.iter().map(|&node| named_tile(props, node, figures)) }</div>
                         }
                     </div>
                 }
@@ -63,9 +69,25 @@ fn pool_box(props: &TilesProps, pool: &Pool) -> Html {
     }
 }
 
-fn named_tile(props: &TilesProps, node: usize) -> Html {
+/// "m6i.large, m6i.xlarge (2 spot)".
+fn instance_types(layout: &Layout, pool: &Pool, figures: &Figures) -> Option<String> {
+    let (mut types, mut spot) = (BTreeSet::new(), 0);
+    let members = pool.zones.iter().flat_map(|zone| &zone.nodes);
+    for node in members.filter_map(|&node| figures.node(&layout.tiles[node].usage.name)) {
+        types.extend(&node.instance);
+        spot += usize::from(node.spot);
+    }
+    let types: Vec<_> = types.into_iter().map(ToString::to_string).collect();
+    let spot = if spot > 0 { format!(" ({spot} spot)") } else { String::new() };
+    (!types.is_empty()).then(|| phrase::first_of(&types, 2).join(", ") + &spot)
+}
+
+fn named_tile(props: &TilesProps, node: usize, figures: Option<&Figures>) -> Html {
     let tile = &props.layout.tiles[node];
-    let words = describe(tile, props.noun);
+    let facts = figures.and_then(|figures| figures.node(&tile.usage.name));
+    let is_spot = facts.is_some_and(|facts| facts.spot);
+    let words = describe(tile, props.noun) + if is_spot { ", spot" } else { "" };
+    let used = |resource| Some(facts?.used.as_ref()?.amount(resource));
     html! {
         <button
             type="button"
@@ -79,18 +101,24 @@ fn named_tile(props: &TilesProps, node: usize) -> Html {
             if tile.arrivals > 0 {
                 <b>{ format!("+{}", tile.arrivals) }</b>
             }
-            { bar(&tile.usage.cpu) }
-            { bar(&tile.usage.memory) }
+            if is_spot && tile.arrivals == 0 {
+                <small>{ "spot" }</small>
+            }
+            { bar(&tile.usage.cpu, used(CPU)) }
+            { bar(&tile.usage.memory, used(MEMORY)) }
         </button>
     }
 }
 
-fn bar(usage: &ResourceUsage) -> Html {
+fn bar(usage: &ResourceUsage, used: Option<i64>) -> Html {
     let (before, after) = fullness(usage).unwrap_or_default();
     html! {
         <svg class={usage.requested.is_none().then_some("unknown")}>
             <rect class="requested" width={ui::percent(before)} />
             <rect class="workload" x={ui::percent(before)} width={ui::percent(after - before)} />
+            if let Some(used) = used {
+                <rect class="used" width={ui::percent((used as f64 * 1000.0 / usage.schedulable.max(1) as f64) as u32)} />
+            }
         </svg>
     }
 }
