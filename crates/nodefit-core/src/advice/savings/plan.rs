@@ -1,5 +1,6 @@
 //! A plan while it is being made: as edits, checked by the engine as any what-if is, and as a report.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::margins::Fill;
@@ -155,7 +156,8 @@ impl<'a> Plan<'a> {
             currency: self.prices.currency(),
             price_basis: self.prices.basis.clone(),
             today: size(self.sizes[0], today),
-            plan: size(self.sizes[1], after),
+            // A rehearsal starts by binding nominated pods, which is no change of the plan's.
+            plan: size(self.sizes[usize::from(!edits.is_empty())], after),
             monthly_saving_cents: today.known().map(|cents| cents - after.cents),
             resize: self.resize.clone(),
             remove_nodes: self.names_of(&self.removed),
@@ -250,6 +252,22 @@ impl<'a> Plan<'a> {
                  and may have no room for a rollout or a lost node."
             );
             warnings.push(Warning::new("no-headroom", message));
+        }
+        let mut emptied = BTreeSet::new();
+        let nodes = &self.today.cluster.nodes;
+        emptied.extend(self.removed.iter().map(|&position| nodes[position].autoscaled_pool()));
+        let removed: BTreeSet<_> = self.removed.iter().collect();
+        for (position, node) in nodes.iter().enumerate() {
+            if !removed.contains(&position) {
+                emptied.remove(node.autoscaled_pool());
+            }
+        }
+        if !emptied.is_empty() {
+            let message = format!(
+                "The plan leaves no node in {}. Pods that need such a node later wait until one is added.",
+                listed(&emptied.into_iter().collect::<Vec<_>>())
+            );
+            warnings.push(Warning::new("empties-pool", message));
         }
         let is_resized = |usage: &WorkloadUse| self.resize.iter().any(|resize| resize.workload == usage.workload);
         let short = self.usage.iter().filter(|it| it.exceeds_request.iter().any(|it| it == MEMORY) && !is_resized(it));

@@ -3,7 +3,7 @@
 //! Only a rehearsal can tell whether a set can go, and it is slow. So the search takes the nodes in some order, and keeps
 //! each one with which the set can still go. A large cluster takes them many at a time, and halves the number when a
 //! rehearsal fails. While work is left it tries other orders, and then it puts one node of the best set back to see
-//! whether more valuable ones can go in its place.
+//! whether more valuable ones can go in its place. A small cluster can afford to try each node as the first.
 
 use std::cell::Cell;
 use std::cmp::Reverse;
@@ -24,6 +24,8 @@ const MOST_WORK: usize = 120_000_000;
 const MOST_WORK_TO_IMPROVE: usize = 60_000_000;
 /// With more nodes than this, they are taken several at a time.
 const MOST_NODES_ONE_BY_ONE: usize = 48;
+/// With no more nodes than this, the search also starts from each of them.
+const MOST_NODES_FROM_EACH: usize = 16;
 /// The percentages of the whole search at which each stage starts and ends.
 const SEARCHING: (usize, usize) = (5, 70);
 const EXPLAINING: (usize, usize) = (75, 85);
@@ -99,6 +101,20 @@ impl<'a> Removal<'a> {
             self.extend(fewer, &others, on_better).await;
             position = if self.value_of(&self.best) > before { 0 } else { position + 1 };
         }
+        if self.nodes.len() > MOST_NODES_FROM_EACH {
+            return;
+        }
+        for &first in &orders[0] {
+            // A rehearsal alone would let the last node of a zone go.
+            if self.possible_by_totals(&[], &[first]).is_empty() {
+                continue;
+            }
+            for order in &orders {
+                if self.work.get() < MOST_WORK_TO_IMPROVE && self.can_go(&[first], on_better).await {
+                    self.extend(vec![first], order, on_better).await;
+                }
+            }
+        }
     }
 
     /// The first takes the nodes that save the most for what must move. The others are from the emptiest up, by each
@@ -110,7 +126,8 @@ impl<'a> Removal<'a> {
         fn full(node: &Candidate, column: usize) -> i128 {
             share(node.fill.requested.0[column], node.fill.schedulable.0[column])
         }
-        let keys: [fn(&Candidate) -> (i128, i128); 8] = [
+        type SortKey = fn(&Candidate) -> (i128, i128);
+        let keys: [SortKey; 8] = [
             |node| (share(node.fill.requested.worth() - node.own.worth(), node.value), 0),
             |node| (node.fill.requested.0[0].into(), 0),
             |node| (full(node, 0), 0),
