@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use nodefit_core::{Name, Percent, Pricing, Ratio};
 use nodefit_import::{PriceList, read_prices};
@@ -63,7 +63,9 @@ impl PriceFlags {
         }
         for path in &self.prices {
             let (name, bytes) = document::read_whole(path)?;
-            read_prices(&name, &bytes)?.add_to(pricing).map_err(|why| anyhow!("{name}: {why}"))?;
+            let list = read_prices(&name, &bytes)?;
+            ensure!(!list.prices.is_empty(), "{name}: there is no price in it");
+            list.add_to(pricing).map_err(|why| anyhow!("{name}: {why}"))?;
         }
         Ok(())
     }

@@ -85,9 +85,13 @@ fn read(text: &str) -> Result<PriceList> {
 /// By the first separator that splits the first row. Failing that, a name ends at a space, a colon or an equals sign.
 fn split_rows(section: Section) -> Result<(Vec<Row>, Separator)> {
     limits::PRICES.check(section.text.lines().count(), 1)?;
-    let is_content = |row: &Row| !row.cell(0).starts_with('#') && !row.cell(0).starts_with("sep=");
+    let is_content = |row: &Row| !["#", "sep=", "```"].iter().any(|start| row.cell(0).starts_with(start));
     for separator in SEPARATORS {
-        let rows: Vec<_> = grid::rows(section, separator).filter(is_content).collect();
+        let mut rows: Vec<_> = grid::rows(section, separator).filter(is_content).collect();
+        let titles = rows.iter().take_while(|row| row.filled().count() < 2).count();
+        if rows.get(titles).is_some_and(is_header) {
+            rows.drain(..titles);
+        }
         // In `m5.large 0,096` the comma is a decimal mark.
         let is_split = |row: &Row| row.filled().count() > 1 && (is_header(row) || !row.cell(0).contains(' '));
         if rows.first().is_some_and(is_split) {
@@ -103,8 +107,13 @@ fn split_rows(section: Section) -> Result<(Vec<Row>, Separator)> {
 }
 
 fn is_header(row: &Row) -> bool {
-    row.filled().any(is_price_header)
-        && row.filled().all(|cell| !cell.starts_with(|first: char| first.is_ascii_digit()))
+    row.filled().any(is_price_header) && !row.filled().any(starts_with_figure)
+}
+
+/// After any currency, so that `corporate, $5` is no header although its name has "rate" in it.
+fn starts_with_figure(cell: &str) -> bool {
+    let before = cell.find(|it: char| it.is_ascii_digit()).map(|start| &cell[..start]);
+    before.is_some_and(|before| before.contains('$') || words(before).all(|word| currency_in(word).is_some()))
 }
 
 fn is_price_header(cell: &str) -> bool {
