@@ -71,7 +71,9 @@ pub struct Cluster {
 
 impl Cluster {
     fn new(snapshot: Snapshot, warnings: Vec<String>) -> Self {
-        Self { planner: Planner::with_selectors(Arc::new(snapshot), nodefit_cel::evaluate), warnings }
+        let planner = Planner::with_selectors(Arc::new(snapshot), nodefit_cel::evaluate);
+        planner.use_catalogue(nodefit_sizing::offers);
+        Self { planner, warnings }
     }
 }
 
