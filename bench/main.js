@@ -4,6 +4,7 @@ import { cpus, loadavg } from "node:os";
 import { measureClaims, measureLargest, measureOpening, measureYaml } from "./browser.js";
 import { measureChanges, measurePauses } from "./changes.js";
 import { measureCommand } from "./command.js";
+import { measureSavings } from "./savings.js";
 import { measureAgainstScheduler } from "./scheduler.js";
 import { measureSizing } from "./sizing.js";
 
@@ -14,6 +15,7 @@ const groups = {
   largest: measureLargest,
   claims: measureClaims,
   changes: measureChanges,
+  savings: measureSavings,
   pauses: measurePauses,
   yaml: measureYaml,
   scheduler: measureAgainstScheduler,

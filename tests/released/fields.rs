@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use nodefit_calculator::{Calculation, Calculator};
-use nodefit_core::{Document, LedgerLine, PodLine, Readiness, Report, Resilience, Summary, UpgradeReport};
+use nodefit_core::{
+    Document, LedgerLine, Overview, PodLine, Readiness, Report, Resilience, Savings, Summary, UpgradeReport,
+};
 use nodefit_sizing::SizingReport;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -22,6 +24,8 @@ fn every_released_field_and_enum_value_remains() {
         ("ledger-line", schema::<LedgerLine>(&output)),
         ("pod-line", schema::<PodLine>(&output)),
         ("upgrade", schema::<UpgradeReport>(&output)),
+        ("overview", schema::<Overview>(&output)),
+        ("savings", schema::<Savings>(&output)),
         ("sizing", schema::<SizingReport>(&output)),
         ("calculation", schema::<Calculation>(&output)),
         ("document", schema::<Document>(&input)),

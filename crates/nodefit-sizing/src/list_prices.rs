@@ -12,8 +12,11 @@ const REGIONS: &str = include_str!("../data/regions.csv");
 /// A region's prices are given in these parts of the home region's.
 const PARTS: i64 = 10_000;
 
-/// By plain name: the cloud, the type's own name, its price at home and its group.
-static TYPES: LazyLock<FxHashMap<String, (&str, &str, Ratio, usize)>> = LazyLock::new(|| {
+/// The cloud, the type's own name, its price at home and its group.
+type TypeRow = (&'static str, &'static str, Ratio, usize);
+
+/// By plain name.
+static TYPES: LazyLock<FxHashMap<String, TypeRow>> = LazyLock::new(|| {
     let parse = |row: &'static str| {
         let [cloud, name, price, group] = row.split(',').collect::<Vec<_>>()[..] else { return None };
         Some((plain(name), (cloud, name, price.parse().ok()?, group.parse().ok()?)))

@@ -19,7 +19,8 @@ Usage: cargo xtask COMMAND
   dist               Write the static site, the offline file and the npm package to dist/
   site DIRECTORY     Write the static site alone
   test [STEP]...     Run lint, rust, browser and size. Further steps: python, install, firefox, or all
-  bench [GROUP]...   Measure beside baselines: open, command, largest, claims, changes, pauses, yaml, sizing, scheduler
+  bench [GROUP]...   Measure beside baselines: open, command, largest, claims, changes, savings, pauses, yaml,
+                     sizing, scheduler
 
   --dev              The development build: quick to make, large, and without the npm package.
                      It is the default for serve, and for the browser and firefox steps

@@ -5,4 +5,5 @@ mod extremes;
 mod levels;
 mod model;
 mod plans;
+mod savings;
 mod what_ifs;

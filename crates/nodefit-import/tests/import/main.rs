@@ -11,4 +11,6 @@ mod objects;
 mod operators;
 mod pastes;
 mod pieces;
+mod prices;
 mod support;
+mod usage;

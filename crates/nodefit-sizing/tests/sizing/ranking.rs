@@ -1,5 +1,5 @@
-use nodefit_core::{CPU, GIB, MEMORY, MIB, OwnShape, Provider, Ratio, Resources, Scenario};
-use nodefit_sizing::{Search, size};
+use nodefit_core::{CPU, GIB, MEMORY, MIB, OwnPrice, OwnShape, Provider, Ratio, Resources, Scenario};
+use nodefit_sizing::{Search, SizeOption, size};
 
 use crate::{best, on_provider, workload};
 
@@ -10,13 +10,28 @@ fn shop(provider: Provider) -> Scenario {
 #[test]
 fn priced_types_rank_by_cost_and_the_rest_by_waste() {
     for provider in Provider::ALL {
-        let options = size(&shop(provider)).unwrap().options;
+        // With no exchange rate, only the types that get an own price have one.
+        let mut scenario = shop(provider);
+        let own =
+            |option: &SizeOption| Some(OwnPrice { name: option.instance.clone(), hourly_price: option.hourly_price? });
+        scenario.pricing.own_prices = size(&scenario).unwrap().options.iter().step_by(2).filter_map(own).collect();
+        scenario.pricing.currency = Some("EUR".into());
+        let options = size(&scenario).unwrap().options;
         let priced = options.iter().take_while(|option| option.monthly_cost_cents.is_some()).count();
         assert!(priced > 20 && options.len() > priced + 20);
         assert!(options[..priced].is_sorted_by_key(|option| option.monthly_cost_cents));
         assert!(options[priced..].iter().all(|option| option.monthly_cost_cents.is_none()));
         assert!(options[priced..].is_sorted_by_key(|option| option.waste_percent));
         assert!(options.iter().all(|o| o.lower_bound <= o.minimum_nodes && o.minimum_nodes <= o.recommended_nodes));
+    }
+}
+
+#[test]
+fn nearly_every_ranked_type_has_a_list_price() {
+    for provider in Provider::ALL {
+        let options = size(&shop(provider)).unwrap().options;
+        let priced = options.iter().take_while(|option| option.monthly_cost_cents.is_some()).count();
+        assert!(priced > 40 && priced * 100 >= options.len() * 95, "{provider:?}: {priced} of {}", options.len());
     }
 }
 
