@@ -58,7 +58,7 @@ test("no page is wider than a phone, and the contents are one tap away", async (
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(360);
   }
   await page.getByRole("link", { name: "Contents", exact: true }).click();
-  await expect(page.getByRole("link", { name: "Overview" })).toBeInViewport();
+  await expect(page.getByRole("link", { name: "Overview", exact: true })).toBeInViewport();
 });
 
 for (const colorScheme of ["light", "dark"]) {

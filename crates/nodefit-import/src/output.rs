@@ -249,6 +249,11 @@ impl Output {
         self.close(is_empty)?;
         if self.purpose == Purpose::Workloads {
             self.builder = SnapshotBuilder::default();
+            if self.skipped.iter().any(|skipped| skipped.what == "Node") {
+                let message = "this is a cluster's snapshot, so each pod is taken as a new workload, DaemonSets' pods \
+                               too. To find the nodes that the cluster needs, use `nodefit savings` or the Savings view";
+                self.warn(None, "cluster-as-workloads", message);
+            }
         }
         let snapshot = self.builder.finish();
         let summary = Summary::of(self.pieces, &snapshot, &self.workloads, self.skipped);

@@ -70,7 +70,10 @@ fn OwnPrices(PageProps { page }: &PageProps) -> Html {
             let Some(area) = pasted.cast::<HtmlTextAreaElement>() else { return };
             let mut pricing = page.scenario().pricing.clone();
             let list = read_prices("The list", area.value().as_bytes()).map_err(|error| error.to_string());
-            let added = list.and_then(|list| list.add_to(&mut pricing));
+            let added = match list {
+                Ok(list) if list.prices.is_empty() => Err("The list has no prices.".to_owned()),
+                list => list.and_then(|list| list.add_to(&mut pricing)),
+            };
             if added.is_ok() {
                 page.edit(move |scenario| scenario.pricing = pricing.clone()).emit(());
                 area.set_value("");

@@ -115,8 +115,13 @@ fn with_note(figure: Html, note: Option<String>) -> Html {
     html! { <>{ figure }{ note.map(|note| ui::text("small", "under", &note)) }</> }
 }
 
-fn row_title(name: &str, note: String) -> Html {
-    html! { <><strong>{ name.to_owned() }</strong>{ " " }<small>{ note }</small></> }
+/// A narrow column breaks a workload's name after its namespace.
+pub(super) fn row_title(name: &str, note: String) -> Html {
+    let name = match name.split_once('/') {
+        Some((namespace, own)) => html! { <>{ format!("{namespace}/") }<wbr />{ own.to_owned() }</> },
+        None => ui::plain(name),
+    };
+    html! { <><strong>{ name }</strong>{ " " }<small>{ note }</small></> }
 }
 
 fn share_meter(Share { requested, whole }: Share, unit: Unit) -> Html {

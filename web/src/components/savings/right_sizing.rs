@@ -5,8 +5,9 @@ use nodefit_render::phrase::{self, SHOWN};
 use nodefit_render::{count, patches};
 use yew::prelude::*;
 
+use crate::components::usage::row_title;
 use crate::page::Page;
-use crate::ui::{self, hint, plain, text};
+use crate::ui::{self, hint};
 
 const TITLE: &str = "Right-sizing";
 const READ_USE: &str = "kubectl top pods -A --containers";
@@ -52,8 +53,7 @@ fn row(plan: &Savings, usage: &WorkloadUse, is_planned: bool) -> Vec<Html> {
     if is_planned && usage.suggestion.is_some() && in_plan.is_none() {
         about += ", not in the plan";
     }
-    let mut cells =
-        vec![ui::fragment(vec![text("strong", "", &usage.workload), plain(" "), text("small", "", &about)])];
+    let mut cells = vec![row_title(&usage.workload, about)];
     for resource in [CPU, MEMORY] {
         let show = |amount| plan.platform.show(resource, amount);
         let requested = usage.requested.amount(resource);

@@ -1,6 +1,6 @@
 //! A cheaper instance type for what is left of each pool.
 //!
-//! Totals give the count of each type that would be filled to some share: 95%, and then less. Those are rehearsed from
+//! Totals give the count of each type that would be filled to some share: all, and then less. Those are rehearsed from
 //! the cheapest up, as new nodes that get the cluster's DaemonSets, and the first that takes the pool's pods is chosen.
 
 use std::cell::Cell;
@@ -21,7 +21,7 @@ use crate::prices::{Bill, Offer};
 use crate::report::{KeptPool, Replacement};
 use crate::scenario::{Edit, MAX_ADDED_NODES, ScenarioError};
 
-const FILLED_PERCENTS: [i64; 4] = [95, 88, 78, 65];
+const FILLED_PERCENTS: [i64; 4] = [100, 92, 82, 68];
 /// For each of those, how many of the cheapest types are tried.
 const TYPES_TRIED: usize = 3;
 /// A smaller saving is not worth moving every pod for.
@@ -50,6 +50,7 @@ struct Pool<'a> {
     zones: Vec<(&'a Node, i64)>,
     /// What the pods that move request together, and the most that any one does.
     moving: Resources,
+    moving_pods: i64,
     largest: Resources,
     /// What the model's DaemonSets and static pods request.
     per_node: Resources,
@@ -123,6 +124,7 @@ impl<'a> Pool<'a> {
         }
 
         let (mut moving, mut largest, mut per_node) = <(Resources, Resources, Resources)>::default();
+        let mut moving_pods = 0;
         let mut zones = BTreeMap::<_, (&Node, i64)>::new();
         let mut kept_apart = FxHashMap::<usize, i64>::default();
         for &position in &nodes {
@@ -138,6 +140,7 @@ impl<'a> Pool<'a> {
                 if !pod.is_node_bound() {
                     zone.1 = zone.1.saturating_add(crate::amount::worth(|resource| requests.amount(resource)));
                     moving.add(&requests);
+                    moving_pods += 1;
                     largest.raise_to(&requests);
                     if pod.template.pod_anti_affinity.iter().any(|term| term.topology_key == HOSTNAME_LABEL) {
                         *kept_apart.entry(context.cluster.template_of(id)).or_default() += 1;
@@ -150,7 +153,8 @@ impl<'a> Pool<'a> {
         // A pool of several nodes does not become a single one.
         let fewest_nodes = kept_apart.into_values().max().unwrap_or(0).max(zones.len().max(nodes.len().min(2)) as i64);
         let zones = zones.into_values().collect();
-        Ok(Self { name, nodes, model, offer, cents: bill.cents, zones, moving, largest, per_node, fewest_nodes })
+        let cents = bill.cents;
+        Ok(Self { name, nodes, model, offer, cents, zones, moving, moving_pods, largest, per_node, fewest_nodes })
     }
 
     /// Adds the cheapest replacement that works to the plan, or else gives the reason why there is none.
@@ -214,8 +218,8 @@ impl<'a> Pool<'a> {
                     found.push(Candidate { instance: offer.instance.clone(), allocatable, count, cents: count * each });
                 }
             }
-            // At the same cost, more and smaller nodes lose less to one failure.
-            found.sort_by_key(|candidate| (candidate.cents, Reverse(candidate.count)));
+            // At the same cost, the least change is best.
+            found.sort_by_key(|candidate| (candidate.cents, candidate.count.abs_diff(self.nodes.len() as i64)));
             all.extend(found.into_iter().take(TYPES_TRIED).map(|candidate| (filled, candidate)));
         }
         all.sort_by_key(|(_, candidate)| candidate.cents);
@@ -247,7 +251,8 @@ impl<'a> Pool<'a> {
                 return None;
             }
             let usable = if [CPU, MEMORY].contains(&resource.as_str()) {
-                (i128::from(size) * i128::from(filled) / 10_000) as i64
+                // About half a pod's room is left over on each node, which weighs more on small ones.
+                (i128::from(size) * i128::from(filled) / 10_000) as i64 - needed / self.moving_pods.max(1) / 2
             } else {
                 size
             };
