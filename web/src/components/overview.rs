@@ -9,8 +9,7 @@ use nodefit_render::phrase::SHOWN;
 use nodefit_render::{money, room_table};
 use yew::prelude::*;
 
-use super::readiness::finding;
-use super::report_table;
+use super::{report_table, severity_tone};
 use crate::deferred::Slices;
 use crate::page::Page;
 use crate::state::units::percent;
@@ -79,9 +78,13 @@ pub(crate) fn totals_card(page: &Page, figures: &Figures) -> Html {
     ui::card("Totals", vec![copy], body)
 }
 
-pub(crate) fn attention_card(page: &Page, overview: &Overview) -> Html {
+pub(crate) fn attention_card(overview: &Overview) -> Html {
     let findings = &overview.attention;
-    let mut body: Vec<_> = findings.iter().take(SHOWN).map(|it| finding(page, it, "")).collect();
+    let mut body: Vec<_> = findings
+        .iter()
+        .take(SHOWN)
+        .map(|it| ui::note(severity_tone(it.severity), vec![ui::plain(&it.message)]))
+        .collect();
     if findings.len() > SHOWN {
         body.push(hint(&format!("There are {} more.", findings.len() - SHOWN)));
     }

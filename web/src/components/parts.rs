@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use nodefit_core::{Name, Platform, ReasonDigest, Remedy, Tally, Verdict, Warning};
+use nodefit_core::{Name, Platform, ReasonDigest, Remedy, Severity, Tally, Verdict, Warning};
 use nodefit_render::phrase::{self, SHOWN};
 use nodefit_render::{Table, cost_change, count};
 use yew::prelude::*;
@@ -20,6 +20,15 @@ pub(crate) fn tone(verdict: Verdict) -> Tone {
         Verdict::FitsWithPreemption | Verdict::WaitsForJobs => Tone::Caution,
         Verdict::Unverified => Tone::Unknown,
         Verdict::OverCommitted | Verdict::TooLarge | Verdict::Blocked => Tone::Bad,
+    }
+}
+
+pub(crate) fn severity_tone(severity: Severity) -> Tone {
+    match severity {
+        Severity::Fail => Tone::Bad,
+        Severity::Warn => Tone::Caution,
+        Severity::Unknown | Severity::Note => Tone::Unknown,
+        Severity::Ok => Tone::Good,
     }
 }
 

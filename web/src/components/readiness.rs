@@ -1,11 +1,11 @@
 //! Readiness: is anything broken or stuck, and can a pod of an ordinary size start here?
 
-use nodefit_core::{CPU, Finding, Headline, MEMORY, Readiness, Severity, Workload};
+use nodefit_core::{CPU, Finding, Headline, MEMORY, Readiness, Workload};
 use nodefit_render::phrase::{self, SHOWN};
 use yew::prelude::*;
 
 use super::workload::ask_about;
-use super::{name_list, remedy_buttons, remedy_list, report_table, section};
+use super::{name_list, remedy_buttons, remedy_list, report_table, section, severity_tone};
 use crate::deferred::use_readiness;
 use crate::page::{Page, PageProps, use_asked};
 use crate::state::edits::set_or_clear;
@@ -102,13 +102,8 @@ fn own_envelope(page: &Page) -> Html {
 }
 
 /// One that the headline already states is reduced to its pods.
-pub(super) fn finding(page: &Page, finding: &Finding, headline: &str) -> Html {
-    let tone = match finding.severity {
-        Severity::Fail => Tone::Bad,
-        Severity::Warn => Tone::Caution,
-        Severity::Unknown | Severity::Note => Tone::Unknown,
-        Severity::Ok => Tone::Good,
-    };
+fn finding(page: &Page, finding: &Finding, headline: &str) -> Html {
+    let tone = severity_tone(finding.severity);
     let pending = &page.cluster().names().pending;
     let names: Vec<_> = finding.pods.iter().map(String::as_str).collect();
     let mut pods = Vec::new();

@@ -31,7 +31,7 @@ pub(super) fn ClusterView(PageProps { page }: &PageProps) -> Html {
             { no_answer(page).unwrap_or_else(|| headline(page, usage)) }
             <NodeMap page={page.clone()} />
             if let Some(figures) = &figures {
-                { attention_card(page, figures.overview()) }
+                { attention_card(figures.overview()) }
                 { totals_card(page, figures) }
                 { usage_card(figures.overview()) }
             }

@@ -145,6 +145,8 @@ fn every_report_field_is_in_the_manual() {
         "check cluster.json --memory 20Gi --replicas 2 --priority 10 --ledger worker-1 --survive any",
         "check cluster.json --memory 26Gi --drain worker-3 --alternative memory=28Gi --pool lic=1/2",
         "doctor cluster.json --cpu 1 --memory 1Gi",
+        "overview cluster.json --price worker-1:1",
+        "savings cluster.json --price worker-1:1",
     ] {
         field_names(&desk.json(arguments).1, &mut names);
     }

@@ -155,7 +155,18 @@ fn endless_input_is_refused_as_it_arrives() {
 #[test]
 fn the_manual_states_every_limit() {
     let manual = std::fs::read_to_string(repository("docs/limits.md")).unwrap().replace(',', "");
-    for limit in limits::ALL.iter().chain(limits::ON_CLAIMS).chain([&limits::ARCHIVE_SIZE]) {
+    for limit in limits::ALL.iter().chain(limits::ON_CLAIMS).chain(limits::ON_COSTS).chain([&limits::ARCHIVE_SIZE]) {
         assert_contains(&manual, &format!("| {} | {} |", limit.name, limit.amount()));
     }
+}
+
+#[test]
+fn a_snapshot_that_is_given_as_workloads_is_warned_of() {
+    let is_warned_of = |text: &str| {
+        let imported = nodefit_import::read_workloads("cluster.json", text.as_bytes()).unwrap();
+        imported.warnings.iter().any(|warning| warning.code == "cluster-as-workloads")
+    };
+    let (node, pod) = (crate::support::node("n1"), crate::support::pod("web-1", "1"));
+    assert!(is_warned_of(&crate::support::list(&[node, pod.clone()])));
+    assert!(!is_warned_of(&crate::support::list(&[pod])));
 }
