@@ -93,7 +93,7 @@ test("Cluster sums requests by pool and namespace, and gives no share where use 
   await expect(group(page, "Requests by pool").getByRole("row", { name: "web" }).getByRole("cell")).toHaveText([
     "web 2 nodes",
     "6 of 8 cores 75%",
-    "8 of 32 GiB 25%",
+    /^8 of 32 GiB 25%\s*21\.3 GiB stranded$/,
   ]);
   await expect(group(page, "Requests by namespace").getByRole("cell")).toHaveText([
     "shop 2 pods",
