@@ -75,9 +75,14 @@ test("a node with no price is counted as such until the user's list gives it one
   await expect(cost(page)).toHaveText("$280");
 });
 
-test("a what-if and a remedy show their change in cost", async ({ page }) => {
+test("a what-if and a remedy show their change in cost, even if prices come after the remedy", async ({ page }) => {
+  let letPricesCome;
+  const mayCome = new Promise((resolve) => (letPricesCome = resolve));
+  await page.route("**/nodefit-sizing*", (route) => mayCome.then(() => route.continue()));
   await start(page, priced);
   await ask(page, { CPU: 3, Replicas: 2 });
+  await expect(button(page, /^Add 1 node/)).toBeEnabled();
+  letPricesCome();
   await expect(part(page, "Remedies")).toContainText("It costs about $140 a month more.");
   await addChange(page, "Add nodes");
   await box(page, "How many").fill("2");

@@ -64,15 +64,22 @@ type Steps<T> = Box<dyn FnMut() -> Option<T>>;
 struct Inputs {
     cluster: Weak<Cluster>,
     scenario: Scenario,
+    has_list_prices: bool,
 }
 
 impl Inputs {
     fn new(cluster: &Rc<Cluster>, scenario: &Scenario) -> Self {
-        Self { cluster: Rc::downgrade(cluster), scenario: scenario.clone() }
+        Self {
+            cluster: Rc::downgrade(cluster),
+            scenario: scenario.clone(),
+            has_list_prices: cluster.has_list_prices.get(),
+        }
     }
 
     fn are(&self, cluster: &Rc<Cluster>, scenario: &Scenario) -> bool {
-        self.cluster.as_ptr() == Rc::as_ptr(cluster) && self.scenario == *scenario
+        self.cluster.as_ptr() == Rc::as_ptr(cluster)
+            && self.scenario == *scenario
+            && self.has_list_prices == cluster.has_list_prices.get()
     }
 }
 

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use nodefit_core::{Name, Node, Planner, Resources, SelectorEvaluator, Snapshot};
+use nodefit_core::{Catalogue, Name, Node, Planner, Resources, SelectorEvaluator, Snapshot};
 use nodefit_import::Summary;
 use nodefit_import::pieces::{Combined, Piece, Pieces};
 use rustc_hash::FxHashSet;
@@ -39,6 +39,8 @@ pub(crate) struct Cluster {
     pub lacks_usage: bool,
     /// It has devices, and its planner was made before selectors could be evaluated.
     pub awaits_selectors: bool,
+    /// Remedies that were found without them lack their costs.
+    pub has_list_prices: Cell<bool>,
     names: OnceCell<Names>,
     running: OnceCell<Rc<[Name]>>,
 }
@@ -118,9 +120,15 @@ impl Cluster {
             pieces: Pieces::default(),
             summary: Summary::default(),
             largest,
+            has_list_prices: Cell::new(false),
             names: OnceCell::new(),
             running: OnceCell::new(),
         }
+    }
+
+    pub(super) fn use_list_prices(&self, catalogue: Catalogue) {
+        self.planner.use_catalogue(catalogue);
+        self.has_list_prices.set(true);
     }
 
     /// What a new piece may join. A sample is never merged with anything.

@@ -350,7 +350,7 @@ impl Reducible for State {
         state.apply(action);
         // Undo can bring back a planner that was made before they were loaded.
         if let ListPrices::Loaded(catalogue) = state.list_prices {
-            state.work.cluster.planner.use_catalogue(catalogue);
+            state.work.cluster.use_list_prices(catalogue);
         }
         Rc::new(state)
     }
